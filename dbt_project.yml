@@ -1,0 +1,45 @@
+name: osmleads
+config-version: 2
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+profile: osmleads
+
+model-paths: [models]
+macro-paths: [macros]
+function-paths: [functions]
+seed-paths: [seeds]
+test-paths: [tests/dbt]
+
+flags:
+  send_anonymous_usage_stats: false
+  require_generic_test_arguments_property: true
+
+# `shared` is built once for all regions, `regional` once for each. Select by these tags:
+# excluding a model would silently drop the tests that span it.
+seeds:
+  osmleads:
+    +schema: shared
+    +tags: [shared]
+
+functions:
+  osmleads:
+    +schema: shared
+    +tags: [shared]
+
+models:
+  osmleads:
+    # Tables, because dbt's cascading drops deadlock on views over rebuilt tables.
+    +materialized: table
+    # All of it can be built again, so none of it needs the write-ahead log.
+    +unlogged: true
+    +post-hook: ["{{ analyze_table() }}"]
+    staging:
+      +materialized: ephemeral
+    shared:
+      +schema: shared
+      +tags: [shared]
+    intermediate:
+      +schema: region
+      +tags: [regional]
+    marts:
+      +schema: region
+      +tags: [regional]

@@ -1,0 +1,30 @@
+{# <prefix>_shared and <prefix>_r_<region>. The target's schema is the prefix. #}
+{% macro generate_schema_name(custom_schema_name, node) -%}
+    {%- if custom_schema_name == 'region' -%}
+        {{ target.schema }}_r_{{ region_id() | replace('-', '_') }}
+    {%- else -%}
+        {{ target.schema }}_shared
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# Without the variable the project still parses, for docs and linting, and builds an empty region. #}
+{% macro region_id() -%}
+    {%- set region = var('region', 'none') | string -%}
+    {%- if not modules.re.fullmatch('[a-z][a-z0-9_-]{0,29}', region) -%}
+        {{ exceptions.raise_compiler_error("'" ~ region ~ "' is no region name; see `osmleads status`.") }}
+    {%- endif -%}
+    {{- region -}}
+{%- endmacro %}
+
+
+{% macro this_region() -%}
+    '{{ region_id() }}'
+{%- endmacro %}
+
+
+{% macro analyze_table() -%}
+    {%- if model.config.materialized in ('table', 'incremental') -%}
+        analyze {{ this }}
+    {%- endif -%}
+{%- endmacro %}
