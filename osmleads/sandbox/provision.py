@@ -1,0 +1,95 @@
+"""Furnishes a new sandbox: roles, users, the lead table and a downstream table."""
+
+from typing import Any
+
+import httpx
+import psycopg
+from psycopg import sql
+
+from noco.contract import COLUMNS, VIRTUAL_COLUMN
+from osmleads.sandbox.client import call
+from osmleads.sandbox.state import NOCO_DATABASE, NOCO_ROLE, READ_ROLE, Sandbox
+from sidecar.server import OWNER
+
+ADDED_BY_SERVER = {"id", "created_at", "updated_at", "created_by", "updated_by", "nc_order"}
+# This version has no Deleted type, and a Meta column makes every bulk PATCH fail silently.
+STAND_IN_TYPES = {"Deleted": "Checkbox", "Meta": "JSON"}
+
+
+def create_database(sandbox: Sandbox) -> None:
+    """Start from nothing, also where an earlier attempt was interrupted."""
+    with psycopg.connect(sandbox.noco_database.dsn("postgres"), autocommit=True) as connection:
+        connection.execute(f"drop database if exists {NOCO_DATABASE} (force)")
+        connection.execute(f"drop role if exists {NOCO_ROLE}, {READ_ROLE}")
+        for statement, password in (
+            (f"alter role {OWNER}", sandbox.admin_password),
+            (f"create role {NOCO_ROLE} login", sandbox.noco_password),
+            (f"create role {READ_ROLE} login", sandbox.read_password),
+        ):
+            connection.execute(sql.SQL(statement + " password {}").format(password))
+        connection.execute(f"alter role {READ_ROLE} set default_transaction_read_only = on")
+        connection.execute(f"create database {NOCO_DATABASE} owner {NOCO_ROLE}")
+        connection.execute(f"revoke temporary on database {NOCO_DATABASE} from public")
+
+
+def create_users_and_tables(sandbox: Sandbox) -> None:
+    with httpx.Client(base_url=sandbox.noco_url, timeout=120, trust_env=False) as http:
+
+        def post(session: str, path: str, body: object) -> Any:
+            return call(http, "POST", path, json=body, headers={"xc-auth": session})
+
+        def join(email: str) -> tuple[str, str, str]:
+            login = {"email": email, "password": sandbox.login_password}
+            session = call(http, "POST", "/api/v1/auth/user/signup", json=login)["token"]
+            http.cookies.clear()
+            user = call(http, "GET", "/api/v1/auth/user/me", headers={"xc-auth": session})
+            return session, user["id"], post(session, "/api/v1/tokens", {"description": "sandbox"})["token"]
+
+        # The first user owns the server.
+        owner, sandbox.person_id, sandbox.person_token = join(sandbox.person_email)
+        _, sandbox.writer_id, sandbox.writer_token = join(sandbox.writer_email)
+        _, sandbox.scraper_id, sandbox.scraper_token = join(sandbox.scraper_email)
+        post(owner, "/api/v1/app-settings", {"invite_only_signup": True})
+
+        sandbox.noco_base_id = post(owner, "/api/v2/meta/bases", {"title": "Leads"})["id"]
+        base = f"/api/v2/meta/bases/{sandbox.noco_base_id}"
+        for email in (sandbox.writer_email, sandbox.scraper_email):
+            post(owner, f"{base}/users", {"email": email, "roles": "editor"})
+        table = post(owner, f"{base}/tables", _lead_table())
+        virtual = {"title": VIRTUAL_COLUMN.title, "uidt": VIRTUAL_COLUMN.ui_type}
+        post(owner, f"/api/v2/meta/tables/{table['id']}/columns", virtual)
+    sandbox.noco_table = table["table_name"]
+    _create_downstream_and_grant(sandbox)
+    sandbox.noco_table_id = table["id"]
+
+
+def _lead_table() -> dict[str, object]:
+    columns = [
+        {
+            "title": column.title,
+            "column_name": column.name,
+            "uidt": STAND_IN_TYPES.get(column.ui_type, column.ui_type),
+        }
+        for column in COLUMNS
+        if column.name not in ADDED_BY_SERVER
+    ]
+    return {"title": "Scraper Leads", "table_name": "Scraper Leads", "columns": columns}
+
+
+def _create_downstream_and_grant(sandbox: Sandbox) -> None:
+    with psycopg.connect(sandbox.noco_admin_dsn) as connection:
+        connection.execute(
+            f"""
+            create table {sandbox.downstream_relation} (
+                id serial primary key,
+                source_id text,
+                domain text,
+                email text,
+                website text,
+                imported boolean not null default false
+            );
+            grant select on {sandbox.noco_relation}, {sandbox.downstream_relation}, nc_comments, nc_audit_v2
+                to {READ_ROLE};
+            grant select (id, email) on nc_users_v2 to {READ_ROLE};
+            """
+        )
