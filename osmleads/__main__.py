@@ -1,0 +1,5 @@
+import sys
+
+from osmleads.cli import main
+
+sys.exit(main())

@@ -1,0 +1,145 @@
+"""Runs dbt in this process, against the sidecar, under the prefix that only osmleads uses."""
+
+import json
+import logging
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from osmleads.rules import Rules
+from osmleads.workspace import Workspace
+from sidecar.connection import connect, first_line, parse_dsn
+from sidecar.errors import Failed, Refused
+
+PREFIX = "ops"
+SHARED_SCHEMA = f"{PREFIX}_shared"
+
+# What a DSN can say and profiles.yml does not; libpq reads it from these variables.
+_LIBPQ_VARIABLES = {
+    "sslmode": "PGSSLMODE",
+    "sslrootcert": "PGSSLROOTCERT",
+    "sslcert": "PGSSLCERT",
+    "sslkey": "PGSSLKEY",
+    "passfile": "PGPASSFILE",
+    "hostaddr": "PGHOSTADDR",
+}
+_SESSION_OPTIONS = "-c timezone=UTC -c datestyle=ISO -c extra_float_digits=1 -c jit=off"
+
+log = logging.getLogger("osmleads")
+_manifests: dict[str, Any] = {}
+
+
+def region_schema(region: str, prefix: str = PREFIX) -> str:
+    return f"{prefix}_r_{region.replace('-', '_')}"
+
+
+def dbt_variables(dsn: str, prefix: str, threads: int) -> dict[str, str]:
+    """The environment that profiles.yml reads, without the password."""
+    with connect(dsn) as connection:
+        info = connection.info
+        variables = {
+            "OSMLEADS_DBT_HOST": info.host,
+            "OSMLEADS_DBT_PORT": str(info.port),
+            "OSMLEADS_DBT_USER": info.user,
+            "OSMLEADS_DBT_DATABASE": info.dbname,
+        }
+    parts = parse_dsn(dsn)
+    variables |= {variable: parts[key] for key, variable in _LIBPQ_VARIABLES.items() if key in parts}
+    return variables | {
+        "OSMLEADS_DBT_PREFIX": prefix,
+        "OSMLEADS_DBT_THREADS": str(threads),
+        "PGOPTIONS": f"{parts.get('options', '')} {_SESSION_OPTIONS}".strip(),
+    }
+
+
+def dbt_build(
+    workspace: Workspace,
+    select: Sequence[str],
+    variables: Mapping[str, str] | None = None,
+    *,
+    full_refresh: bool = False,
+) -> dict[str, float]:
+    """Builds the selection and runs its data tests. Returns the seconds that each node took."""
+    dsn = workspace.sidecar_dsn()
+    environment = dbt_variables(dsn, PREFIX, workspace.settings.sidecar.threads)
+    secret = {"DBT_ENV_SECRET_OSMLEADS_PASSWORD": parse_dsn(dsn).get("password", "")}
+    command = ["build", "--select", *select, "--exclude-resource-type", "unit_test"]
+    command += ["--indirect-selection", "buildable", *(["--full-refresh"] if full_refresh else [])]
+    with _environment(environment | secret):
+        results = _invoke(workspace.rules, command, json.dumps(variables or {}), json.dumps(environment))
+    for result in results:
+        if result.status == "error":
+            cause = " ".join(str(result.message).partition("compiled code at")[0].split())
+            raise Failed(f"dbt could not build {result.node.name}, and nothing was recorded: {cause}")
+    if failed := [result for result in results if result.status == "fail"]:
+        tests = "; ".join(_failed_test(result) for result in failed)
+        raise Refused(f"A data test failed, so nothing was recorded: {tests}")
+    return {result.node.name: result.execution_time for result in results}
+
+
+def _failed_test(result: Any) -> str:
+    remedy = " ".join(result.node.description.split())
+    return f"{result.node.name} ({result.failures} rows). {remedy}".strip()
+
+
+def _invoke(rules: Rules, command: list[str], variables: str, target: str) -> list[Any]:
+    from dbt.cli.main import dbtRunner
+
+    with tempfile.TemporaryDirectory(prefix="osmleads-dbt-") as scratch:
+        options = [
+            "--project-dir",
+            str(rules.folder),
+            "--profiles-dir",
+            str(rules.folder),
+            "--vars",
+            variables,
+        ]
+        options += ["--target-path", scratch, "--log-path", scratch, "--no-write-json", "--no-version-check"]
+        options += ["--log-level", "none", "--log-level-file", "none", "--no-send-anonymous-usage-stats"]
+        key = f"{rules.hash} {variables} {target}"
+        if key not in _manifests:
+            _manifests[key] = _result(dbtRunner().invoke(["parse", "--no-partial-parse", *options]))
+        manifest = _manifests[key].deepcopy()
+        manifest.build_flat_graph()
+        runner = dbtRunner(manifest=manifest, callbacks=[_log_progress])
+        return list(_result(runner.invoke([*command, *options])).results)
+
+
+def _result(outcome: Any) -> Any:
+    if isinstance(outcome.exception, KeyboardInterrupt):
+        raise outcome.exception
+    if outcome.exception is not None or outcome.result is None:
+        cause = " ".join(str(outcome.exception).split()) or first_line(outcome.exception)
+        raise Failed(f"dbt could not run, and nothing was recorded: {cause}")
+    return outcome.result
+
+
+def _log_progress(event: Any) -> None:
+    if event.info.name == "LogModelResult":
+        step = event.data
+        # Only what took long enough to be waited for is worth a line.
+        level = logging.INFO if step.execution_time >= 2 else logging.DEBUG
+        log.log(
+            level,
+            "Built %s (%d of %d) in %.0f s",
+            step.node_info.node_name,
+            step.index,
+            step.total,
+            step.execution_time,
+        )
+
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = dict(os.environ)
+    # An analyst's own DBT_ variables must not steer a plan.
+    for name in [name for name in before if name.startswith("DBT_")]:
+        del os.environ[name]
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)

@@ -1,0 +1,20 @@
+"""Text that is safe to show in a terminal."""
+
+import re
+
+# Control characters but the line end, and the marks that reorder text.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(value: object, width: int = 80) -> str:
+    """A lead's value within a line of ours, so that it cannot pose as the next line."""
+    text = "" if value is None else str(value).replace("\n", "\\n")
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,3 @@
+from importlib.metadata import version
+
+CODE_VERSION = version("osmleads")
