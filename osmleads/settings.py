@@ -72,7 +72,7 @@ class SidecarSettings(Section):
     """With an external server: the variable with the DSN that a bare `dbt` uses."""
     analyst_dsn_file: LocalPath | None = None
     """A file with that DSN."""
-    threads: int = Field(2, ge=1, le=64)
+    threads: int = Field(default=2, ge=1, le=64)
     """How many models dbt builds at once."""
 
 
@@ -119,7 +119,7 @@ class DownstreamSettings(Section):
     """The variable with a read-only DSN. Without a DSN, the lead table's database is read."""
     dsn_file: LocalPath | None = None
     """A file with that DSN."""
-    db_schema: Text = Field("public", alias="schema")
+    db_schema: Text = Field(default="public", alias="schema")
     """The table's schema."""
     table: Text
     """The table's name."""
@@ -145,33 +145,33 @@ class RegionSettings(Section):
 
 
 class SafetySettings(Section):
-    min_missing_snapshots: int = Field(2, ge=2, le=1000)
+    min_missing_snapshots: int = Field(default=2, ge=2, le=1000)
     """Monthly snapshots that must lack an object before it is stale."""
-    min_missing_days: int = Field(60, ge=60, le=36500)
+    min_missing_days: int = Field(default=60, ge=60, le=36500)
     """Days that must have passed since it was last seen."""
-    max_snapshot_age_days: int = Field(45, ge=1)
+    max_snapshot_age_days: int = Field(default=45, ge=1)
     """`apply` refuses deletes that rest on older data."""
 
 
 class MatchingSettings(Section):
-    hold_score: float = Field(0.8, ge=0, le=1)
+    hold_score: float = Field(default=0.8, ge=0, le=1)
     """An open candidate with this score or more holds the creation of its object."""
 
 
 class WriterSettings(Section):
-    create_batch: int = Field(50, ge=1, le=100)
+    create_batch: int = Field(default=50, ge=1, le=100)
     """Rows in one POST."""
-    update_batch: int = Field(25, ge=1, le=100)
+    update_batch: int = Field(default=25, ge=1, le=100)
     """Rows in one PATCH."""
-    timeout_seconds: float = Field(30, gt=0)
+    timeout_seconds: float = Field(default=30, gt=0)
     """How long one request may take."""
-    retries: int = Field(3, ge=0, le=10)
+    retries: int = Field(default=3, ge=0, le=10)
     """Repeats of a request that is safe to repeat."""
-    retry_wait_seconds: float = Field(0.75, ge=0)
+    retry_wait_seconds: float = Field(default=0.75, ge=0)
     """The first wait before a repeat; it doubles each time."""
-    requests_per_second: float = Field(20, gt=0)
+    requests_per_second: float = Field(default=20, gt=0)
     """The most requests sent in a second."""
-    settle_seconds: float = Field(60, ge=0)
+    settle_seconds: float = Field(default=60, ge=0)
     """How long a write whose answer was lost may still land before it is sent again."""
 
 
@@ -180,14 +180,14 @@ class GeofabrikSettings(Section):
     """Where extracts are downloaded from."""
     cache_dir: LocalPath = Path(".osmleads/extracts")
     """Where downloads are kept."""
-    keep_extracts: int = Field(2, ge=1)
+    keep_extracts: int = Field(default=2, ge=1)
     """Downloads kept for each region."""
 
 
 class Settings(Section):
     dbt_project: LocalPath | None = None
     """A dbt project to use in place of the one that ships."""
-    sidecar: SidecarSettings = Field({})  # type: ignore[assignment]
+    sidecar: SidecarSettings = Field(default={})  # type: ignore[assignment]
     noco: NocoSettings
     users: UserSettings = UserSettings()
     downstream: list[DownstreamSettings] | None = None
@@ -196,7 +196,7 @@ class Settings(Section):
     safety: SafetySettings = SafetySettings()
     matching: MatchingSettings = MatchingSettings()
     writer: WriterSettings = WriterSettings()
-    geofabrik: GeofabrikSettings = Field({})  # type: ignore[assignment]
+    geofabrik: GeofabrikSettings = Field(default={})  # type: ignore[assignment]
 
     @field_validator("downstream")
     @classmethod
