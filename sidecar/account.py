@@ -44,6 +44,14 @@ class Account:
             for path in (*folder.rglob("*"), folder):
                 os.chown(path, self.uid, self.gid, follow_symlinks=False)
 
+    def write(self, file: Path, text: str) -> None:
+        """Give this account a new file. Root must not follow a link in a folder that is not its own."""
+        file.unlink(missing_ok=True)
+        with file.open("x") as stream:
+            stream.write(text)
+            if os.geteuid() == 0:
+                os.fchown(stream.fileno(), self.uid, self.gid)
+
     def process_options(self, folder: Path) -> dict[str, Any]:
         """Arguments for `subprocess` that run a program in `folder` under this account."""
         environment = {"PATH": os.defpath, "HOME": "/nonexistent", "TZ": "UTC", "LC_ALL": "C"}

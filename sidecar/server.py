@@ -41,6 +41,22 @@ def program(name: str) -> Path:
     return prefix / "bin" / name
 
 
+def _lines(lock_file: Path) -> list[str]:
+    try:
+        return lock_file.read_text(errors="replace").splitlines()
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _postgres_named_in(lock_file: Path) -> psutil.Process | None:
+    """After a reboot the number in the file may be anyone's."""
+    with contextlib.suppress(IndexError, ValueError, psutil.Error):
+        process = psutil.Process(int(_lines(lock_file)[0]))
+        if processes.is_alive(process) and process.name() == "postgres":
+            return process
+    return None
+
+
 class EmbeddedServer:
     """A server whose data lives in `dir`. It keeps running until `stop`.
 
@@ -102,45 +118,35 @@ class EmbeddedServer:
                 "choose a folder that you own, on a disk with room."
             ) from error
 
-    def _pid_lines(self) -> list[str]:
-        try:
-            return self._pid_file.read_text(errors="replace").splitlines()
-        except (FileNotFoundError, NotADirectoryError):
-            return []
-
-    def _recorded_process(self) -> psutil.Process | None:
-        """The live PostgreSQL that the pid file names. After a reboot the number may be anyone's."""
-        with contextlib.suppress(IndexError, ValueError, psutil.Error):
-            process = psutil.Process(int(self._pid_lines()[0]))
-            if processes.is_alive(process) and process.name() == "postgres":
-                return process
-        return None
-
-    def _postmaster(self) -> psutil.Process | None:
-        process = self._recorded_process()
+    def _postmaster(self, lock_file: Path | None = None) -> psutil.Process | None:
+        process = _postgres_named_in(lock_file or self._pid_file)
         with contextlib.suppress(psutil.Error):
             if process and str(self.socket_dir) in process.cmdline():
                 return process
         return None
 
     def _state(self) -> str:
-        return "".join(self._pid_lines()[7:8]).strip() if self.is_running() else "stopped"
+        return "".join(_lines(self._pid_file)[7:8]).strip() if self.is_running() else "stopped"
 
     def _has_socket(self) -> bool:
         return (self.socket_dir / f".s.PGSQL.{self.port or DEFAULT_PORT}").exists()
 
     def _stop(self) -> None:
         if postmaster := self._postmaster():
-            if not processes.end(postmaster, (signal.SIGINT, 120), (signal.SIGQUIT, 15)):
-                raise Failed(f"PostgreSQL (process {postmaster.pid}) does not stop; see {self.log}.")
+            self._end(postmaster)
             shutil.rmtree(self.socket_dir, ignore_errors=True)
+
+    def _end(self, postmaster: psutil.Process) -> None:
+        if not processes.end(postmaster, (signal.SIGINT, 120), (signal.SIGQUIT, 15)):
+            raise Failed(f"PostgreSQL (process {postmaster.pid}) does not stop; see {self.log}.")
 
     def _launch(self) -> None:
         account = Account.for_data(self.data)
         if not self.data.exists():
             self._initialise(account)
         self._check_version()
-        self._release_pid_file()
+        account.take(self.data)
+        self._release_pid_file(account)
         self._configure(account)
         self._make_socket_dir(account)
         child = processes.spawn(
@@ -148,7 +154,8 @@ class EmbeddedServer:
             self.log,
             **account.process_options(self.data),
         )
-        while child.poll() is None and not self.is_running():
+        deadline = time.monotonic() + START_SECONDS
+        while child.poll() is None and not self.is_running() and time.monotonic() < deadline:
             time.sleep(0.01)
 
     def _initialise(self, account: Account) -> None:
@@ -176,8 +183,9 @@ class EmbeddedServer:
                 f"Cannot create a PostgreSQL cluster in {self.dir} "
                 f"({processes.last_complaint(result.stdout)}); mend that, or choose another folder."
             )
-        (draft / "pg_hba.conf").write_text(ACCESS_RULES)
-        (draft / "postgresql.conf").write_text("include 'osmleads.conf'\n# Your own settings go below.\n")
+        account.take(draft)
+        account.write(draft / "pg_hba.conf", ACCESS_RULES)
+        account.write(draft / "postgresql.conf", "include 'osmleads.conf'\n# Your own settings go below.\n")
         self._prepared.unlink(missing_ok=True)
         draft.rename(self.data)
 
@@ -189,11 +197,11 @@ class EmbeddedServer:
                 "choose another folder, or restore this one from a backup."
             )
 
-    def _release_pid_file(self) -> None:
+    def _release_pid_file(self, account: Account) -> None:
         """Disown a dead server's number. The file stays: by it PostgreSQL finds backends that still live."""
-        lines = self._pid_lines()
-        if lines and not self._recorded_process():
-            self._pid_file.write_text("\n".join([str(IMPOSSIBLE_PID), *lines[1:], ""]))
+        lines = _lines(self._pid_file)
+        if lines and not _postgres_named_in(self._pid_file):
+            account.write(self._pid_file, "\n".join([str(IMPOSSIBLE_PID), *lines[1:], ""]))
 
     def _configure(self, account: Account) -> None:
         settings = {
@@ -209,12 +217,9 @@ class EmbeddedServer:
             "log_error_verbosity": "terse",
             **self._settings,
         }
-        file = self.data / "osmleads.conf"
         lines = [f"{name} = '{value}'\n" for name, value in settings.items()]
-        file.write_text("".join(["# Rewritten at each start. Override it in postgresql.conf.\n", *lines]))
-        if os.geteuid() == 0:
-            os.chown(file, account.uid, account.gid)
-        account.take(self.data)
+        heading = "# Rewritten at each start. Override it in postgresql.conf.\n"
+        account.write(self.data / "osmleads.conf", "".join([heading, *lines]))
 
     def _make_socket_dir(self, account: Account) -> None:
         folder = self.socket_dir
@@ -224,6 +229,10 @@ class EmbeddedServer:
         if not stat.S_ISDIR(status.st_mode) or status.st_uid not in (account.uid, os.geteuid()):
             raise Failed(f"{folder} is meant for PostgreSQL's socket but is someone else's; have it removed.")
         folder.chmod(0o700)
+        # The server of a deleted `dir` lives on for a minute, and would take our socket with it.
+        for lock_file in list(folder.glob(".s.PGSQL.*.lock")):
+            if predecessor := self._postmaster(lock_file):
+                self._end(predecessor)
         for leftover in folder.iterdir():
             leftover.unlink()
         account.take(folder)

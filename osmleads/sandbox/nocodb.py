@@ -100,6 +100,7 @@ class NocoProcess:
             "PATH": os.defpath,
             "HOME": str(self.dir),
             "TZ": "UTC",
+            "NO_COLOR": "1",
             "PORT": str(port),
             "NC_DB": database_url,
             "NC_TOOL_DIR": str(self.dir),

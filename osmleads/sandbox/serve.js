@@ -1,4 +1,5 @@
 // Serves NocoDB on loopback. Its one argument is the folder that npm installed it into.
+const fs = require("node:fs");
 const { createRequire } = require("node:module");
 const path = require("node:path");
 
@@ -13,6 +14,9 @@ function giveUp(error) {
   console.error(`Fatal: ${error.message}`);
   process.exit(1);
 }
+
+// Once the sandbox's folder is deleted, `down` can no longer find this process.
+setInterval(() => fs.existsSync("process.json") || giveUp(new Error("the sandbox is gone")), 5000).unref();
 
 const { Noco } = installed("nocodb");
 const app = installed("express")();
