@@ -1,0 +1,10 @@
+{%- set neighbours = seed_lookup(ref('category_neighbours'), "category_group || ' ' || neighbour") -%}
+select
+    coalesce(
+        first_group <> second_group
+        and first_group <> ''
+        and second_group <> ''
+        and not {{ neighbours }} ? (first_group || ' ' || second_group)
+        and not {{ neighbours }} ? (second_group || ' ' || first_group),
+        false
+    )

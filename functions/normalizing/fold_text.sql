@@ -1,0 +1,36 @@
+-- Lower case without accents. Whatever is left outside ASCII is a letter of another script.
+declare
+    folded text collate "C" := lower(left(value, 500) collate "C");
+begin
+    if {{ is_ascii('folded') }} then
+        return folded;
+    end if;
+    -- Before decomposing, which would spell out the trade mark sign and split the acute accent.
+    folded := regexp_replace(folded, '[\u00b4\u02b9-\u02bf\u2018\u2019\u2032]', '''', 'g');
+    folded := normalize(replace(folded, '™', ''), nfkd);
+    -- Accents, Hebrew and Arabic vowel points, and characters that take no room.
+    folded := lower(regexp_replace(
+        folded,
+        '[\u00ad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]+',
+        '', 'g'
+    ));
+    if {{ is_ascii('folded') }} then
+        return folded;
+    end if;
+    folded := {{ unicode_lower('folded') }};
+    folded := replace(replace(replace(replace(folded, 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'), 'þ', 'th');
+    if {{ is_ascii('folded') }} then
+        return folded;
+    end if;
+    folded := translate(folded, 'øđðłıħəς‐–—−⁄،、', 'oddliheσ----/,,');
+    if folded ~ '[\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u09e6-\u09ef\u0e50-\u0e59]' then
+        folded := translate(folded, '٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९০১২৩৪৫৬৭৮৯๐๑๒๓๔๕๖๗๘๙', repeat('0123456789', 5));
+    end if;
+    -- Punctuation, symbols and emoji.
+    folded := regexp_replace(
+        folded,
+        '[\u0080-\u00bf\u00d7\u00f7\u05be\u061b\u061f\u0964\u0965\u2000-\u2bff\u2e00-\u2e7f\u3000-\u3004\u3008-\u3020\u30fb\ue000-\uf8ff\ufffd\U0001f000-\U0001faff]+',
+        ' ', 'g'
+    );
+    return normalize(folded, nfc);
+end

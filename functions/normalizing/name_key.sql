@@ -1,0 +1,44 @@
+{%- set kinds = seed_lookup(ref('name_words'), 'word', 'kind', "kind in ('article', 'filler', 'conjunction', 'legal_form')") -%}
+{%- set spellings = seed_lookup(ref('name_words'), 'word', 'spelling', 'spelling is not null') -%}
+declare
+    folded text collate "C" := {{ function('fold_text') }}(name);
+    words text[] collate "C";
+    kept text[] collate "C" := '{}';
+    kind text collate "C";
+    last_word integer;
+begin
+    if strpos(folded, '.') > 0 then
+        -- S.A.R.L. is one word, and so is S.à r.l.
+        folded := regexp_replace(replace(folded, 's.a r.l', 'sarl'), '(?<=\m[a-z])\.(?=[a-z]\M)', '', 'g');
+    end if;
+    if strpos(folded, 'l''') > 0 then
+        -- An elided article is a word of its own: L'Escale is Escale.
+        folded := substr(replace(' ' || folded, ' l''', ' l '), 2);
+    end if;
+    words := {{ function('words_of') }}(folded);
+    last_word := cardinality(words);
+    if {{ is_placeholder("array_to_string(words, '')") }} then
+        return null;
+    end if;
+
+    while last_word > 1 and {{ kinds }} ->> words[last_word] in ('legal_form', 'conjunction')
+        and length(words[last_word]) > 1 loop
+        last_word := last_word - 1;
+    end loop;
+
+    for place in 1..last_word loop
+        kind := {{ kinds }} ->> words[place];
+        if kind is null or not (
+            kind = 'filler'
+            -- A lone letter is an initial where another stands beside it: L & M, A E Jones.
+            or kind = 'article' and place = 1 and place < last_word and length(words[2]) > 1
+            or kind = 'legal_form' and place = 1 and place < last_word and length(words[1]) > 2
+            or kind = 'conjunction' and place > 1 and place < last_word
+            and (length(words[place]) > 1 or length(words[place - 1]) > 1)
+        ) then
+            kept := kept || coalesce({{ spellings }} ->> words[place], words[place]);
+        end if;
+    end loop;
+    -- A long name is cut, to fit an index.
+    return left(array_to_string(case when kept = '{}' then words else kept end, ' '), 200);
+end

@@ -1,0 +1,52 @@
+declare
+    written text collate "C" := replace({{ function('fold_text') }}(phone), '(0)', ' 0');
+    home text collate "C" := upper(country collate "C");
+    piece text collate "C" := replace(replace(replace(replace(written, ' ', ''), '-', ''), '(', ''), ')', '');
+    key text collate "C";
+    keys text[] collate "C" := '{}';
+begin
+    if coalesce(piece, '') = '' then
+        return keys;
+    end if;
+    if length(home) > 2 then
+        home := {{ function('country_code') }}(home);
+    end if;
+    if strpos(phone collate "C", '(0)') > 4 or strpos(phone collate "C", '(0)') > 1 and left(piece, 1) = '+' then
+        -- The trunk prefix that callers from abroad leave out.
+        written := replace({{ function('fold_text') }}(phone), '(0)', '');
+        piece := replace(replace(written, ' ', ''), '-', '');
+    end if;
+    if piece ~ '^\+?[0-9]+$' then
+        key := {{ function('e164') }}(piece, home);
+        if key is not null then
+            return array[key];
+        end if;
+    end if;
+
+    if left(phone, 500) collate "C" ~ '^[+(0-9][-0-9 ()]*-(?!EXT)[A-Z]{3}[-A-Z0-9]*$' then
+        written := translate(written, 'abcdefghijklmnopqrstuvwxyz', '22233344455566677778889999');
+    end if;
+    -- A spreadsheet's decimal point, and extensions.
+    written := regexp_replace(
+        written, '(?<=^\+?[0-9]{7,15})\.0$|(ext[a-z]*|x|#|poste|int[a-z]*|durchwahl|dw|ramal|доб)[ .:=]*[0-9]{1,6}(?![- .]?[0-9])', ';', 'g'
+    );
+    -- A slash follows an area code, or a whole number.
+    written := regexp_replace(written, '([1-9](?:[- .()]*[0-9]){7}[ )]*)/', '\1;', 'g');
+    written := regexp_replace(replace(written, '+', ';+'), '[- ./()\t]', '', 'g');
+    foreach piece in array regexp_split_to_array(written, '[^0-9+]+') loop
+        -- What is short after a first number is its other ending: 123456/57.
+        continue when length(piece) < case when keys = '{}' then 4 else 7 end;
+        key := {{ function('e164') }}(piece, home);
+        if key is null and length(piece) between 16 and 26 and left(piece, 1) <> '+' and length(piece) % 2 = 0
+            and left(piece, 1) = substr(piece, length(piece) / 2 + 1, 1) then
+            -- Two national numbers with only a space between them.
+            keys := keys || {{ function('e164') }}(left(piece, length(piece) / 2), home);
+            key := {{ function('e164') }}(right(piece, length(piece) / 2), home);
+        end if;
+        keys := array_remove(keys || key, null);
+    end loop;
+    if cardinality(keys) > 1 then
+        keys := ({{ sorted_set('keys') }})[:5];
+    end if;
+    return keys;
+end

@@ -1,0 +1,10 @@
+declare
+    key text collate "C" := replace({{ function('fold_text') }}(left(postcode, 40)), ' ', '');
+begin
+    if key !~ '^[a-z0-9]*$' then
+        -- A spreadsheet's 98000.0, the four digits after a ZIP code, a country's letters in MC-98000.
+        key := regexp_replace(key, '\.0$|(?<=^[0-9]{5})-[0-9]{4}$|^[a-z]{1,2}-(?=[0-9]{4})', '', 'g');
+        key := regexp_replace(key, '[^a-z0-9]', '', 'g');
+    end if;
+    return case when key ~ '[1-9]' and length(key) > 1 then upper(key) end;
+end

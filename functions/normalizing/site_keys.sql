@@ -1,0 +1,48 @@
+declare
+    written text collate "C" := lower(left(website, 2000) collate "C");
+    urls text[] collate "C" := array[written];
+    url text collate "C";
+    authority text collate "C";
+    key text collate "C";
+    shared text[] collate "C";
+    keys text[] collate "C" := '{}';
+begin
+    if coalesce(written, '') = '' then
+        return keys;
+    elsif written ~ '[^a-z0-9:/.?=&_%#-]' then
+        -- A comma also occurs within a link, so it separates only what starts like another.
+        urls := regexp_split_to_array(
+            written, ',?[\s;|"<>\u00a0\u200b-\u200f\u3000\ufeff]+|,(?=https?:|www\.|[a-z0-9.-]+\.[a-z]{2,}(?:[/,]|$))'
+        );
+    end if;
+    foreach url in array urls loop
+        if starts_with(url, 'https://') or starts_with(url, 'http://') then
+            url := substr(url, strpos(url, '/') + 2);
+        elsif strpos(split_part(url, '/', 1), '@') > 0 then
+            continue;
+        end if;
+        authority := split_part(split_part(split_part(url, '/', 1), '?', 1), '#', 1);
+        key := {{ function('host_key') }}(authority);
+        if key is null then
+            -- Brackets, a doubled or mistyped scheme, a user or a port.
+            url := regexp_replace(btrim(url, '()[]'',.'), '^(?:(?:h?t+ps?|ftp)(?::/*|//)|//)+', '');
+            authority := split_part(split_part(split_part(url, '/', 1), '?', 1), '#', 1);
+            key := {{ function('host_key') }}(split_part(split_part(authority, '@', -1), ':', 1));
+        end if;
+        shared := {{ function('shared_host_of') }}(key);
+        if shared is not null then
+            key := case
+                when shared[2] = 'subdomains' and key <> shared[1] then key
+                when shared[2] = 'profiles' then shared[1] || {{ function('page_key') }}(substr(url, length(authority) + 1), shared[2])
+                else key || {{ function('page_key') }}(substr(url, length(authority) + 1), shared[2])
+            end;
+        end if;
+        if key is not null then
+            keys := keys || key;
+        end if;
+    end loop;
+    if cardinality(keys) > 1 then
+        keys := ({{ sorted_set('keys') }})[:5];
+    end if;
+    return keys;
+end

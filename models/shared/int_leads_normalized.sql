@@ -1,0 +1,121 @@
+{#- A changed or vanished lead loses its row first, so that all the rest is an append. -#}
+{{ config(
+    materialized='incremental',
+    incremental_strategy='append',
+    on_schema_change='fail',
+    pre_hook='{{ forget_outdated_leads() }}',
+    indexes=[
+        {'columns': ['noco_record_id'], 'unique': true},
+        {'columns': ['osm_id', 'osm_type']},
+        {'columns': ['country']},
+        {'columns': ['loaded_in']},
+    ],
+) }}
+
+with leads as (
+    select * from {{ source('raw', 'lead') }}
+    {% if is_incremental() %}
+        where loaded_in > {{ newest_normalized_load() }}
+    {% endif %}
+),
+
+-- `offset 0` keeps PostgreSQL from calling a function again wherever its result is used.
+parsed as (
+    select
+        id::bigint as noco_record_id,
+        loaded_in,
+        source as source_label,
+        website,
+        phone,
+        address,
+        city,
+        postcode,
+        category,
+        coalesce(__nc_deleted, false) as is_trashed,
+        btrim(concat(place_id, cid, data_id, maps_link, foursquare_id, foursquare_url)) <> '' as has_foreign_ids,
+        case
+            when btrim(name) <> '' then name
+            else {{ function('safe_jsonb') }}(nullif(raw_tags_json, '')) ->> 'brand'
+        end as name_or_brand,
+        {{ function('osm_type_of') }}(nullif(osm_type, '')) as column_osm_type,
+        {{ function('osm_id_of') }}(nullif(osm_id, '')) as column_osm_id,
+        {{ function('osm_ref_of_url') }}(nullif(osm_url, '')) as url_ref,
+        btrim(osm_type) <> '' as has_osm_type,
+        btrim(osm_id) <> '' as has_osm_id,
+        btrim(osm_url) <> '' as has_osm_url,
+        -- The lead's own country first: the others describe the job that found it.
+        coalesce(
+            {{ function('country_code') }}(nullif(lead_country, '')),
+            {{ function('country_code') }}(nullif(country_code, '')),
+            {{ function('country_code') }}(nullif(country, '')),
+            {{ function('country_code') }}(nullif(country_name, ''))
+        ) as country,
+        case
+            when maps_link <> '' or raw_json <> '' then {{ function('position_of') }}(maps_link, raw_json)
+        end as lat_lon,
+        ltrim(raw_tags_json) <> '' and not {{ function('is_readable_json') }}(raw_tags_json) as has_broken_tags,
+        ltrim(raw_json) <> '' and not {{ function('is_readable_json') }}(raw_json) as has_broken_json,
+        {{ longest_value(['name', 'website', 'phone', 'email', 'address', 'city', 'postcode', 'category']) }} > 2000
+        or {{ longest_value(text_columns_of(source('raw', 'lead'))) }} >= 100000 as has_oversized_value
+    from leads
+    offset 0
+),
+
+keyed as (
+    select
+        noco_record_id,
+        loaded_in,
+        is_trashed,
+        source_label,
+        has_foreign_ids,
+        column_osm_type,
+        column_osm_id,
+        split_part(url_ref, '/', 1) as url_osm_type,
+        split_part(url_ref, '/', 2)::bigint as url_osm_id,
+        country,
+        {{ match_keys('name_or_brand', 'website', 'phone', 'address', 'city', 'postcode', 'category', 'country') }},
+        lat_lon[1] as lat,
+        lat_lon[2] as lon,
+        array_remove(array[
+            case when has_broken_json then 'broken_raw_json' end,
+            case when has_broken_tags then 'broken_raw_tags_json' end,
+            case when has_osm_id and column_osm_id is null then 'nonsense_osm_id' end,
+            case when has_osm_type and column_osm_type is null then 'nonsense_osm_type' end,
+            case when has_osm_url and url_ref is null then 'nonsense_osm_url' end,
+            case when has_oversized_value then 'oversized_value' end
+        ], null) as problems
+    from parsed
+    offset 0
+)
+
+select
+    noco_record_id,
+    loaded_in,
+    is_trashed,
+    source_label,
+    coalesce(source_label = 'OSM', false) as is_osm_source,
+    has_foreign_ids,
+    column_osm_type,
+    column_osm_id,
+    url_osm_type,
+    url_osm_id,
+    -- An id without its type names three objects, and so none.
+    coalesce(url_osm_type, case when column_osm_id is not null then column_osm_type end) as osm_type,
+    coalesce(url_osm_id, case when column_osm_type is not null then column_osm_id end) as osm_id,
+    coalesce(column_osm_type <> url_osm_type or column_osm_id <> url_osm_id, false) as identity_conflict,
+    country,
+    name_key,
+    site_keys,
+    phone_keys,
+    address_key,
+    city_key,
+    postcode_key,
+    category_group,
+    lat,
+    lon,
+    problems,
+    md5(row(
+        column_osm_type, column_osm_id, url_osm_type, url_osm_id, country,
+        name_key, site_keys, phone_keys, address_key, city_key, postcode_key, category_group, lat, lon
+    )::text) as compared_hash
+from keyed

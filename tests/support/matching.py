@@ -1,0 +1,110 @@
+"""The normalising and pairing part of the dbt project, built alone on a database of its own."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import psycopg
+import pytest
+from psycopg import sql
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.rows import dict_row
+
+ROOT = Path(__file__).resolve().parents[2]
+PARTS = (
+    "dbt_project.yml",
+    "profiles.yml",
+    "macros",
+    "functions/normalizing",
+    "seeds/normalizing",
+    "models/staging/_sources.yml",
+    "models/shared/int_leads_normalized.sql",
+    "models/shared/int_leads_normalized.yml",
+    "models/intermediate/pairs",
+)
+PLACE_COLUMNS = (
+    "name text, website text, phone text, address text, city text, postcode text, category text,"
+    " country text, lat float8, lon float8"
+)
+KEYS = "{{ match_keys('name', 'website', 'phone', 'address', 'city', 'postcode', 'category', 'country') }}"
+# The two inputs of the pair models, fed from plain tables instead of snapshots.
+INPUTS = {
+    "int_objects_to_match": f"select osm_type, osm_id, country, {KEYS}, lat, lon from public.objects",
+    "int_leads_to_match": f"select noco_record_id, country, {KEYS}, lat, lon from public.leads",
+}
+
+
+class Rules:
+    def __init__(self, dsn, folder):
+        from sidecar.migrate import migrate
+
+        self.dsn = dsn
+        self.folder = folder
+        for part in PARTS:
+            (folder / part).parent.mkdir(parents=True, exist_ok=True)
+            if (ROOT / part).is_dir():
+                shutil.copytree(ROOT / part, folder / part, dirs_exist_ok=True)
+            else:
+                shutil.copy(ROOT / part, folder / part)
+        for model, query in INPUTS.items():
+            (folder / "models" / "intermediate" / f"{model}.sql").write_text(query)
+        self.connection = psycopg.connect(dsn, autocommit=True, row_factory=dict_row)
+        migrate(self.connection, dsn)
+        self.sql("set search_path = dev_shared, dev_r_none, public")
+        self.sql(f"create table if not exists public.objects (osm_type text, osm_id bigint, {PLACE_COLUMNS})")
+        self.sql(f"create table if not exists public.leads (noco_record_id bigint, {PLACE_COLUMNS})")
+
+    def dbt(self, *arguments):
+        server = conninfo_to_dict(self.dsn)
+        variables = {
+            "OSMLEADS_DBT_HOST": server["host"],
+            "OSMLEADS_DBT_PORT": server.get("port", "5432"),
+            "OSMLEADS_DBT_USER": server["user"],
+            "OSMLEADS_DBT_DATABASE": server["dbname"],
+            "OSMLEADS_DBT_PREFIX": "dev",
+        }
+        done = subprocess.run(
+            [Path(sys.executable).with_name("dbt"), *arguments, "--quiet"],
+            cwd=self.folder,
+            env=os.environ | variables,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    def sql(self, statement, parameters=None):
+        cursor = self.connection.execute(statement, parameters)
+        return cursor.fetchall() if cursor.description else []
+
+    def call(self, function, *arguments):
+        marks = ", ".join(["%s"] * len(arguments))
+        return self.sql(f"select {function}({marks}) as result", arguments)[0]["result"]
+
+    def insert(self, table, rows):
+        names = sorted({name for row in rows for name in row})
+        columns = sql.SQL(", ").join(map(sql.Identifier, names))
+        if rows:
+            statement = sql.SQL("copy {} ({}) from stdin").format(sql.SQL(table), columns)
+            with self.connection.cursor().copy(statement) as copy:
+                for row in rows:
+                    copy.write_row([row.get(name) for name in names])
+
+    def compiled(self, model):
+        return next((self.folder / "target" / "compiled").rglob(f"{model}.sql")).read_text()
+
+    def rerun(self, *models):
+        """Fill models again from the SQL that dbt compiled, which saves starting dbt."""
+        for model in models:
+            self.sql(f"drop table {model}")
+            self.sql(f"create unlogged table dev_r_none.{model} as {self.compiled(model)}")
+            self.sql(f"analyze {model}")
+
+
+@pytest.fixture(scope="session")
+def rules(postgres, tmp_path_factory):
+    built = Rules(postgres.create_database(), tmp_path_factory.mktemp("rules"))
+    built.dbt("build")
+    yield built
+    built.connection.close()
