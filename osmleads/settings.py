@@ -182,6 +182,10 @@ class GeofabrikSettings(Section):
     """Where downloads are kept."""
     keep_extracts: int = Field(default=2, ge=1)
     """Downloads kept for each region."""
+    retries: int = Field(default=3, ge=0, le=10)
+    """Repeats of a request that broke off or found the server busy."""
+    retry_wait_seconds: float = Field(default=1, ge=0)
+    """The first wait before a repeat; it doubles each time."""
 
 
 class Settings(Section):

@@ -1,0 +1,1 @@
+"""OpenStreetMap evidence in: downloads, extracts and change files."""

@@ -1,0 +1,201 @@
+"""The blocks of a PBF file and the ids in them.
+
+pyosmium can count objects, check their order or test them against a sparse set of ids only by handing each
+one to Python, at five seconds a million. Reading just the ids here takes a hundredth of that. Everything else
+is decoded by libosmium, from the blocks as they are unpacked here, so nothing is unpacked twice.
+"""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+import lz4.block
+import numpy as np
+from numpy.typing import NDArray
+
+Ids: TypeAlias = NDArray[np.int64]
+
+TYPES = ("node", "way", "relation")
+
+# The format's own limits.
+_MAX_HEADER_BYTES = 64 * 1024
+_MAX_BLOCK_BYTES = 32 * 1024 * 1024
+
+# Field numbers of fileformat.proto and osmformat.proto.
+_BLOB_TYPE, _BLOB_SIZE = 1, 3
+_RAW, _RAW_SIZE, _ZLIB, _LZ4 = 1, 2, 3, 6
+_GROUP = 2
+_PLAIN_NODE, _DENSE_NODES, _WAY, _RELATION = 1, 2, 3, 4
+_ID = 1
+
+
+@dataclass(frozen=True)
+class Blob:
+    """A block as the file stores it."""
+
+    offset: int
+    kind: bytes
+    packed: bytes
+
+
+@dataclass(frozen=True)
+class Block:
+    offset: int
+    kind: bytes
+    content: bytes
+    ids: list[tuple[str, Ids]]
+
+
+def read_blob(file: BinaryIO) -> Blob | None:
+    offset = file.tell()
+    if not (prefix := file.read(4)):
+        return None
+    if len(prefix) < 4:
+        raise ValueError("it ends inside a block")
+    header = dict(_fields(memoryview(_read_exactly(file, int.from_bytes(prefix), _MAX_HEADER_BYTES))))
+    kind, size = header.get(_BLOB_TYPE), header.get(_BLOB_SIZE)
+    if not isinstance(kind, memoryview) or not isinstance(size, int):
+        raise ValueError("a block has no header")
+    return Blob(offset, bytes(kind), _read_exactly(file, size, _MAX_BLOCK_BYTES))
+
+
+def unpack(blob: Blob) -> Block:
+    content = _inflate(blob.packed)
+    ids = list(_ids(content)) if blob.kind == b"OSMData" else []
+    return Block(blob.offset, blob.kind, content, ids)
+
+
+def write_blocks(path: Path, blocks: Iterable[Block]) -> None:
+    """An uncompressed PBF file."""
+    with path.open("wb") as file:
+        for block in blocks:
+            opening = bytes([_RAW << 3 | 2]) + _encode(len(block.content))
+            header = bytes([_BLOB_TYPE << 3 | 2, len(block.kind), *block.kind, _BLOB_SIZE << 3])
+            header += _encode(len(opening) + len(block.content))
+            file.writelines([len(header).to_bytes(4), header, opening, block.content])
+
+
+def among(ids: Ids, others: Ids) -> Ids:
+    """The ids that are also in `others`. Both are sorted, and `ids` is not empty."""
+    near = others[others.searchsorted(ids[0]) : others.searchsorted(ids[-1], "right")]
+    return near[ids[ids.searchsorted(near)] == near]
+
+
+def _read_exactly(file: BinaryIO, size: int, limit: int) -> bytes:
+    if size > limit:
+        raise ValueError("a block claims an impossible size")
+    content = file.read(size)
+    if len(content) < size:
+        raise ValueError("it ends inside a block")
+    return content
+
+
+def _inflate(packed: bytes) -> bytes:
+    blob = dict(_fields(memoryview(packed)))
+    if isinstance(raw := blob.get(_RAW), memoryview):
+        return bytes(raw)
+    size = blob.get(_RAW_SIZE)
+    if not isinstance(size, int) or not 0 < size <= _MAX_BLOCK_BYTES:
+        raise ValueError("a block claims an impossible size")
+    if isinstance(data := blob.get(_ZLIB), memoryview):
+        inflater = zlib.decompressobj()
+        content = inflater.decompress(data, size + 1)
+        if inflater.eof and len(content) == size:
+            return content
+    elif isinstance(data := blob.get(_LZ4), memoryview):
+        try:
+            return bytes(lz4.block.decompress(data, uncompressed_size=size))
+        except lz4.block.LZ4BlockError:
+            pass
+    else:
+        raise ValueError("a block is packed with neither zlib nor lz4")
+    raise ValueError("a block cannot be unpacked")
+
+
+def _ids(content: bytes) -> Iterator[tuple[str, Ids]]:
+    for number, group in _fields(memoryview(content)):
+        if number != _GROUP or not isinstance(group, memoryview) or not group:
+            continue
+        # A group holds one kind of element.
+        kind = group[0] >> 3
+        if kind == _DENSE_NODES:
+            for _, dense in _fields(group):
+                deltas = dict(_fields(dense)).get(_ID) if isinstance(dense, memoryview) else None
+                if isinstance(deltas, memoryview) and deltas:
+                    octets = np.frombuffer(deltas, np.uint8)
+                    starts = np.concatenate(([0], np.flatnonzero(octets[:-1] < 0x80) + 1))
+                    yield "node", _signed(_varints(octets, starts)).cumsum()
+        elif kind == _PLAIN_NODE:
+            yield "node", _signed(_element_ids(bytes(group)))
+        elif kind in (_WAY, _RELATION):
+            yield "way" if kind == _WAY else "relation", _element_ids(bytes(group))
+
+
+def _element_ids(group: bytes) -> Ids:
+    """The first field of each element. This loop runs once for every way in the file."""
+    starts = []
+    position, end = 0, len(group)
+    while position < end:
+        size = group[position + 1]
+        if size < 0x80:
+            position += 2
+        else:
+            size, position = _varint(group, position + 1)
+        starts.append(position)
+        position += size
+    octets, firsts = np.frombuffer(group, np.uint8), np.array(starts)
+    if (octets[firsts] != _ID << 3).any():
+        raise ValueError("an object does not begin with its id")
+    return _varints(octets, firsts + 1)
+
+
+def _varints(octets: NDArray[np.uint8], starts: NDArray[np.intp]) -> Ids:
+    last = octets[starts]
+    values = (last & 0x7F).astype(np.int64)
+    unfinished = np.flatnonzero(last >= 0x80)
+    for place in range(1, 10):
+        if not unfinished.size:
+            break
+        last = octets[starts[unfinished] + place]
+        values[unfinished] |= (last & 0x7F).astype(np.int64) << (7 * place)
+        unfinished = unfinished[last >= 0x80]
+    return values
+
+
+def _signed(values: Ids) -> Ids:
+    return (values >> 1) ^ -(values & 1)
+
+
+def _fields(message: memoryview) -> Iterator[tuple[int, int | memoryview]]:
+    position = 0
+    while position < len(message):
+        key, position = _varint(message, position)
+        value, position = _varint(message, position)
+        if key & 7 == 0:
+            yield key >> 3, value
+        elif key & 7 == 2 and position + value <= len(message):
+            yield key >> 3, message[position : position + value]
+            position += value
+        else:
+            raise ValueError("a block is not well formed")
+
+
+def _varint(octets: bytes | memoryview, position: int) -> tuple[int, int]:
+    value = 0
+    for shift in range(0, 70, 7):
+        octet = octets[position]
+        position += 1
+        value |= (octet & 0x7F) << shift
+        if octet < 0x80:
+            return value, position
+    raise ValueError("a number has no end")
+
+
+def _encode(number: int) -> bytes:
+    octets = bytearray()
+    while number >= 0x80:
+        octets.append(number & 0x7F | 0x80)
+        number >>= 7
+    return bytes([*octets, number])

@@ -1,0 +1,128 @@
+"""Brings the temporary table `found`, a file's kept objects, into the history of sightings."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+
+from loader.osm.boundary import Point
+from loader.osm.elements import Element
+from loader.osm.snapshots import Snapshot
+from sidecar.connection import Connection
+
+_COLUMNS = "osm_type, osm_id, osm_version, tags, lat, lon"
+_SAME_OBJECT = "span.osm_id = found.osm_id and span.osm_type = found.osm_type"
+
+
+def fill_found(connection: Connection, objects: Iterable[tuple[Element, Point | None]]) -> int:
+    _create_found(connection)
+    as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+    kept = 0
+    with connection.cursor() as cursor, cursor.copy(f"copy found ({_COLUMNS}) from stdin") as copy:
+        for element, centre in objects:
+            lon, lat = centre or (None, None)
+            copy.write_row((element.type, element.id, element.version, as_json(element.tags), lat, lon))
+            kept += 1
+    connection.execute("analyze found (osm_type, osm_id)")
+    return kept
+
+
+def fill_found_from_stage(connection: Connection, snapshot_id: str) -> None:
+    _create_found(connection)
+    connection.execute(
+        f"insert into found select {_COLUMNS} from raw.osm_staged where snapshot_id = %s", [snapshot_id]
+    )
+    connection.execute("analyze found (osm_type, osm_id)")
+
+
+def close_spans(connection: Connection, previous: Snapshot) -> None:
+    """What has changed or gone was last seen so in the previous snapshot."""
+    connection.execute(
+        f"""
+        update raw.osm_object as span
+        set last_seen_at = %s, last_snapshot_id = %s
+        where span.region_id = %s and span.last_seen_at is null and not exists (
+            select from found
+            where {_SAME_OBJECT} and span.tags = found.tags
+                and span.lat is not distinct from found.lat and span.lon is not distinct from found.lon
+        )
+        """,
+        [previous.data_time, previous.id, previous.region_id],
+    )
+
+
+def open_spans(connection: Connection, region: str, snapshot_id: str, time: datetime) -> None:
+    connection.execute(
+        f"""
+        insert into raw.osm_object (region_id, first_seen_at, first_snapshot_id, {_COLUMNS})
+        select %(region)s, %(time)s, %(snapshot)s, {_COLUMNS}
+        from found
+        where not exists (
+            select from raw.osm_object as span
+            where {_SAME_OBJECT} and span.region_id = %(region)s and span.last_seen_at is null
+        )
+        """,
+        {"region": region, "time": time, "snapshot": snapshot_id},
+    )
+
+
+def add_first_sightings(connection: Connection, region: str, snapshot_id: str, time: datetime) -> int:
+    """From an older file, for objects that the region never saw."""
+    return connection.execute(
+        f"""
+        insert into raw.osm_object
+        (region_id, first_seen_at, first_snapshot_id, last_seen_at, last_snapshot_id, {_COLUMNS})
+        select %(region)s, %(time)s, %(snapshot)s, %(time)s, %(snapshot)s, {_COLUMNS}
+        from found
+        where not exists (
+            select from raw.osm_object as span where {_SAME_OBJECT} and span.region_id = %(region)s
+        )
+        """,
+        {"region": region, "time": time, "snapshot": snapshot_id},
+    ).rowcount
+
+
+def add_late_sightings(connection: Connection, region: str, snapshot_id: str, time: datetime) -> None:
+    """Absent objects that this file shows after their last sighting: here, or anywhere if never seen here."""
+    connection.execute(
+        f"""
+        insert into raw.osm_late_sighting (osm_type, osm_id, snapshot_id, seen_at)
+        select found.osm_type, found.osm_id, %(snapshot)s, %(time)s
+        from found
+        inner join raw.osm_object as span on {_SAME_OBJECT}
+        group by found.osm_type, found.osm_id
+        having %(time)s > coalesce(
+            max(coalesce(span.last_seen_at, 'infinity')) filter (where span.region_id = %(region)s),
+            max(coalesce(span.last_seen_at, 'infinity'))
+        )
+        on conflict do nothing
+        """,
+        {"region": region, "time": time, "snapshot": snapshot_id},
+    )
+
+
+def stage(connection: Connection, snapshot_id: str) -> None:
+    connection.execute(
+        f"insert into raw.osm_staged (snapshot_id, {_COLUMNS}) select %s, {_COLUMNS} from found",
+        [snapshot_id],
+    )
+
+
+def drop_staged(connection: Connection, region: str, up_to: datetime) -> None:
+    connection.execute(
+        """
+        delete from raw.osm_staged
+        where snapshot_id in (select id from ledger.source_snapshot where region_id = %s and data_time <= %s)
+        """,
+        [region, up_to],
+    )
+
+
+def _create_found(connection: Connection) -> None:
+    connection.execute(
+        """
+        drop table if exists pg_temp.found;
+        create temporary table found (
+            osm_type text, osm_id bigint, osm_version bigint, tags jsonb, lat float8, lon float8
+        )
+        """
+    )
