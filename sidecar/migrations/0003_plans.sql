@@ -85,7 +85,6 @@ create table ledger.write_journal (
     -- For an intent the row as last checked; for `applied` the row as read back. Keyed by column name.
     record_json jsonb,
     detail_json jsonb not null default '{}'::jsonb,
-    server_version text,
     recorded_at timestamptz not null default clock_timestamp()
 );
 create index on ledger.write_journal (action_id, id);
