@@ -1,0 +1,53 @@
+"""What the writer may send. No plan widens these lists."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from noco.contract import BY_NAME, COLUMNS
+
+_REFRESHED = (
+    *("name", "category", "subcategory", "website", "phone", "email", "business_status"),
+    *("address", "city", "area", "state_region", "postcode", "lead_country"),
+    *("raw_tags_json", "source_bbox_json", "job_status", "scraped_at", "lead_updated_at"),
+)
+_SET_ONCE = (
+    *("source", "job_id", "country", "country_name", "country_code", "osm_type", "osm_id", "osm_url"),
+    *("query_name", "query_display_name", "selector_id", "industry_slug"),
+    *("all_subcategories", "lead_created_at"),
+)
+_KEPT_BY_NOCODB = (
+    "id",
+    "created_at",
+    "updated_at",
+    "created_by",
+    "updated_by",
+    "nc_row_meta",
+    "__nc_deleted",
+)
+
+WRITABLE: Mapping[str, tuple[str, ...]] = {
+    "create": _REFRESHED + _SET_ONCE,
+    "refresh": _REFRESHED,
+    "delete": (),
+    "restore": tuple(column.name for column in COLUMNS if column.name not in _KEPT_BY_NOCODB),
+}
+
+
+def request_row(kind: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Values as the API takes them. The guards refuse a plan with other fields before it gets here."""
+    if forbidden := set(values) - set(WRITABLE[kind]):
+        raise ValueError(f"A {kind} may not write {sorted(forbidden)}")
+    return {
+        BY_NAME[name].title: in_utc(value) if BY_NAME[name].db_type == "timestamp" else value
+        for name, value in values.items()
+    }
+
+
+def in_utc(time: str | None) -> str | None:
+    """A time as the API writes it. NocoDB would read one without a zone as its own local time."""
+    if not time:
+        return None
+    parsed = datetime.fromisoformat(time)
+    zoned = parsed.astimezone(UTC) if parsed.tzinfo else parsed.replace(tzinfo=UTC)
+    return zoned.isoformat(sep=" ", timespec="seconds")
