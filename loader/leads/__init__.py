@@ -1,0 +1,1 @@
+"""The lead table and the evidence around it, read and never written."""
