@@ -4,7 +4,9 @@ import datetime
 import os
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 from loader.osm import changes, geofabrik, loading
 from loader.osm.boundary import Boundary, parse_poly
@@ -15,7 +17,7 @@ from loader.osm.transfer import Server
 from osmleads.profiles import kept_tags, read_seed
 from osmleads.saved_text import read_saved_text
 from osmleads.workspace import Workspace
-from sidecar.errors import WrongCall
+from sidecar.errors import Failed, WrongCall
 
 PathName = str | os.PathLike[str]
 
@@ -53,12 +55,16 @@ def load_osm(
     day = None if date is None else _day(date)
     source = workspace.settings.geofabrik
     with closing(Server(source.base_url, source.retries, source.retry_wait_seconds)) as server:
-        listing = geofabrik.look_up(server, settings.geofabrik)
+        try:
+            listing = geofabrik.look_up(server, settings.geofabrik, settings.countries)
+        except Failed as error:
+            # An attempt that got no further than the index belongs in the ledger too.
+            return load(server.url, partial(_fail, error))
 
         def download() -> Extract:
             path = geofabrik.fetch_extract(server, listing, day, folder, source.keep_extracts)
             outline = polygon or geofabrik.fetch_polygon(server, listing)
-            return Extract(path, outline, settings.countries or listing.countries)
+            return Extract(path, outline, listing.countries)
 
         return load(f"{server.url}/{listing.extract(day)}", download)
 
@@ -76,6 +82,10 @@ def load_changes(workspace: Workspace, file: PathName, *, planet: bool) -> chang
     path = _readable(file)
     with workspace.connect() as connection:
         return changes.load_changes(connection, path, is_planet=planet)
+
+
+def _fail(error: Failed) -> NoReturn:
+    raise error
 
 
 def _kept(workspace: Workspace, region: str) -> KeptTags:

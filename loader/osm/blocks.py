@@ -80,7 +80,7 @@ def write_blocks(path: Path, blocks: Iterable[Block]) -> None:
 def among(ids: Ids, others: Ids) -> Ids:
     """The ids that are also in `others`. Both are sorted, and `ids` is not empty."""
     near = others[others.searchsorted(ids[0]) : others.searchsorted(ids[-1], "right")]
-    return near[ids[ids.searchsorted(near)] == near]
+    return near.compress(ids[ids.searchsorted(near)] == near)
 
 
 def _read_exactly(file: BinaryIO, size: int, limit: int) -> bytes:

@@ -81,16 +81,24 @@ def digest_of(path: Path, algorithm: str) -> str:
         return hashlib.file_digest(file, lambda: hashlib.new(algorithm, usedforsecurity=False)).hexdigest()
 
 
+def is_for_lack_of_room(error: BaseException) -> bool:
+    return any(words in str(error) for words in _NO_ROOM)
+
+
+def disk_is_full(error: BaseException) -> Failed:
+    return Failed(
+        f"The disk is full ({error}); free some space, or move [geofabrik] cache_dir, and load again."
+    )
+
+
 @contextmanager
 def damage_reported(path: Path) -> Iterator[None]:
     """libosmium reports a broken file and a full disk through the same exceptions."""
     try:
         yield
     except (RuntimeError, ValueError, IndexError, EOFError, zlib.error, osmium.InvalidLocationError) as error:
-        if any(words in str(error) for words in _NO_ROOM):
-            raise Failed(
-                f"The disk is full ({error}); free some space, or move [geofabrik] cache_dir, and load again."
-            ) from None
+        if is_for_lack_of_room(error):
+            raise disk_is_full(error) from None
         raise BadFile(path, f"is damaged or cut short ({error})") from None
 
 

@@ -31,21 +31,24 @@ class Listing:
         return f"{self.path}-{day:%y%m%d}.osm.pbf" if day else self.path + _LATEST
 
 
-def look_up(server: Server, name: str) -> Listing:
+def look_up(server: Server, name: str, countries: list[str]) -> Listing:
     """`name` is an id of the index, such as `monaco`, or a path, such as `europe/monaco`."""
     name = name.strip("/").removesuffix(_LATEST)
     if not re.fullmatch(r"[\w-]+(/[\w-]+)*", name):
         raise WrongCall('The geofabrik setting is an id or a path, such as "europe/monaco"; correct it.')
+    # The ids of the states of the USA look like paths, but are none.
+    if countries and "/" in name and not name.startswith("us/"):
+        return Listing(name, countries)
     try:
         regions = _read_index(server)
     except NotThere:
         # A mirror need not have the index.
-        return Listing(name, [])
+        return Listing(name, countries)
     paths = {id_: _path(server, region) for id_, region in regions.items()}
     for id_ in [name] if name in paths else [id_ for id_, path in paths.items() if path == name]:
-        return Listing(paths[id_], _countries(regions, id_))
+        return Listing(paths[id_], countries or _countries(regions, id_))
     if "/" in name:
-        return Listing(name, [])
+        return Listing(name, countries)
     close = "".join(f' (perhaps "{id_}")' for id_ in difflib.get_close_matches(name, paths, n=1))
     raise WrongCall(f"{server.url}/{_INDEX} lists no region {name}{close}; correct the geofabrik setting.")
 

@@ -15,7 +15,7 @@ import psycopg
 from loader.osm import snapshots, spans, validation
 from loader.osm.boundary import Boundary, boundary_of
 from loader.osm.elements import KeptTags
-from loader.osm.files import BadFile, OsmFile, digest_of, inspect_file
+from loader.osm.files import BadFile, OsmFile, digest_of, disk_is_full, inspect_file, is_for_lack_of_room
 from loader.osm.scan import Scan
 from loader.osm.snapshots import Snapshot
 from loader.osm.watch import read_watched, watch_found
@@ -322,6 +322,8 @@ def _explained(error: BaseException) -> OsmleadsError | None:
         return Failed(f"The sidecar's disk is full ({first_line(error)}); free some space and load again.")
     if isinstance(error, psycopg.OperationalError):
         return Failed(f"PostgreSQL stopped the load ({first_line(error)}); mend that and load again.")
+    if isinstance(error, OSError) and is_for_lack_of_room(error):
+        return disk_is_full(error)
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         return Failed(f"{place}{error.strerror or error}; mend that and load again.")

@@ -16,18 +16,19 @@ from tqdm import tqdm
 from loader.osm.blocks import TYPES, Blob, Block, Ids, among, read_blob, unpack, write_blocks
 from loader.osm.boundary import Point
 from loader.osm.elements import OPL_FORMAT, Element, KeptTags, centre_of, corners_of, parse_element
-from loader.osm.files import BadFile, OsmFile, damage_reported, history_file
-from sidecar.errors import Failed
+from loader.osm.files import BadFile, OsmFile, damage_reported, disk_is_full, history_file
 
 BATCH_BYTES = 4_000_000
 BATCH_BLOCKS = 200
-# The node index takes 16 bytes a node, which is about twice the file's size.
-INDEX_ON_DISK_FROM_BYTES = 250_000_000
+INDEX_ON_DISK_FROM_BYTES = 64_000_000
 
 _BITS = {"node": osmium.osm.NODE, "way": osmium.osm.WAY, "relation": osmium.osm.RELATION}
 # IdFilter is a bitmap that takes 4 MB for each stretch of 2**25 ids that it touches.
 _STRETCH_BITS = 25
 _STRETCHES_AT_ONCE = 32
+_INDEX_BYTES_A_NODE = 16
+_FILE_BYTES_A_NODE = 8
+_ROOM_FOR_A_BATCH = 128_000_000
 _MAX_ID = 2**44
 _RELATION_DEPTH = 3
 _THREADS = min(os.cpu_count() or 1, 4)
@@ -49,6 +50,7 @@ class Scan:
         with damage_reported(self._file.path):
             path = self._file.path if self._file.is_pbf else self._converted()
             size = path.stat().st_size
+            self._index_is_on_disk = size >= INDEX_ON_DISK_FROM_BYTES
             self._index = self._node_index(size)
             self._locations = osmium.NodeLocationsForWays(self._index)
             self._locations.ignore_errors()
@@ -79,17 +81,19 @@ class Scan:
         return path
 
     def _node_index(self, size: int) -> osmium.index.LocationTable:
-        if size < INDEX_ON_DISK_FROM_BYTES:
+        if not self._index_is_on_disk:
             return osmium.index.create_map("sparse_mem_array")
-        # The index is mapped into memory, where a full disk kills the process instead of failing a write.
-        if shutil.disk_usage(self._scratch).free < 3 * size:
-            raise Failed(
-                f"The disk is too full for the node index, which needs {3 * size / 1e9:.1f} GB in "
-                f"{self._scratch.parent}; free some space, or move [geofabrik] cache_dir, and load again."
-            )
+        self._check_room(_INDEX_BYTES_A_NODE * size // _FILE_BYTES_A_NODE)
         # libosmium takes a comma for the end of the name, so it gets the file by its descriptor.
         with (self._scratch / "nodes.index").open("w+b") as file:
             return osmium.index.create_map(f"sparse_file_array,/dev/fd/{file.fileno()}")
+
+    def _check_room(self, needed: int) -> None:
+        """The index is mapped into memory, where a full disk kills the process instead of failing a write."""
+        if shutil.disk_usage(self._scratch).free < needed:
+            raise disk_is_full(
+                OSError(f"the node index needs {needed / 1e6:,.0f} MB in {self._scratch.parent}")
+            )
 
     def _keep(self, blocks: list[Block]) -> Iterator[Element]:
         unseen: dict[str, set[int]] = {kind: set() for kind in TYPES}
@@ -97,6 +101,8 @@ class Scan:
             for kind, ids in block.ids:
                 self._count(block, kind, ids)
                 unseen[kind].update(among(ids, self._watched[kind]).tolist())
+        if self._index_is_on_disk:
+            self._check_room(_ROOM_FOR_A_BATCH)
         # Every node enters the index, but only the ways that pass are looked up in it.
         handlers = (
             self._key_filter(osmium.osm.WAY | osmium.osm.RELATION),

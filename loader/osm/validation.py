@@ -16,7 +16,7 @@ _CLOCK_SKEW = timedelta(days=1)
 _OBJECTS_IN_A_BLOCK = 8000
 # Fewer objects than this prove nothing about where a file belongs.
 _MANY = 50
-_MANY_ADDRESSES = 20
+_MANY_ADDRESSES = 10
 
 
 def check_kind(file: OsmFile) -> None:
@@ -103,7 +103,8 @@ def shortfall(file: OsmFile, counts: Mapping[str, int], last: Snapshot | None, i
         return None
     compared = [("objects", sum(counts.values()), sum(before.values()))]
     # A cut between the last blocks loses many relations, yet few objects.
-    compared += [(f"{kind}s", counts[kind], had) for kind, had in before.items() if had > _OBJECTS_IN_A_BLOCK]
+    if before.get("relation", 0) > _OBJECTS_IN_A_BLOCK:
+        compared.append(("relations", counts["relation"], before["relation"]))
     for noun, has, had in compared:
         if has * 10 <= had * 9:
             return f"has {has:,} {noun}, {1 - has / had:.0%} fewer than the {had:,} of snapshot {last.id}"

@@ -1,0 +1,168 @@
+"""Every format gives the same objects, and what is no extract is refused by name."""
+
+import random
+
+import numpy as np
+import osmium
+import pytest
+
+from loader.osm import scan
+from loader.osm.blocks import TYPES
+from loader.osm.boundary import parse_poly
+from loader.osm.elements import KeptTags
+from loader.osm.files import BadFile, inspect_file
+
+pytestmark = pytest.mark.quick
+
+KEPT = KeptTags(frozenset({"amenity", "shop", "tourism"}), frozenset({"disused:shop"}))
+CAFE = '<tag k="amenity" v="cafe"/><tag k="name" v="Blue Door"/>'
+
+
+def read(path, scratch, **watched):
+    ids = {kind: np.array(sorted(watched.get(kind, [])), np.int64) for kind in TYPES}
+    scratch.mkdir()
+    reading = scan.Scan(inspect_file(path), KEPT, ids, scratch)
+    found = [((item.type[0], item.id), (item.tags, centre)) for item, centre in reading.objects()]
+    assert len(dict(found)) == len(found)
+    return dict(found), reading.counts
+
+
+def xml(folder, body, root="osm"):
+    path = folder / "written.osm"
+    path.write_text(f'<?xml version="1.0"?>\n<{root} version="0.6">{body}</{root}>')
+    return path
+
+
+def node(number, tags="", lat=43.7, lon=7.4, more=""):
+    return f'<node id="{number}" lat="{lat}" lon="{lon}" {more}>{tags}</node>'
+
+
+@pytest.mark.parametrize(
+    "form", ["osm", "osm.gz", "pbf,add_metadata=false", "pbf,pbf_dense_nodes=false,pbf_compression=none"]
+)
+def test_a_real_extract_reads_the_same_in_another_format(real, tmp_path, form):
+    # The name says nothing, so the content has to.
+    converted = tmp_path / "extract.download"
+    with osmium.SimpleWriter(osmium.io.File(str(converted), form)) as writer:
+        osmium.apply(real("monaco-2021-04-21"), writer)
+
+    assert read(converted, tmp_path / "a") == read(real("monaco-2021-04-21"), tmp_path / "b")
+
+
+def test_the_lz4_twin_is_the_same_snapshot(desk, real):
+    first = desk.load(real("monaco-2021-04-21"))
+    before = desk.evidence()
+
+    twin = desk.load(real("monaco-2021-04-21.lz4"))
+
+    assert twin.exit_code == 0
+    for key in ("snapshot_id", "counts", "kept_objects"):
+        assert twin.data[key] == first.data[key]
+    assert desk.evidence() == before
+
+
+@pytest.mark.parametrize("suffix", [".osm.pbf", ".osm.bz2"])
+def test_tags_stay_as_they_were_written(desk, suffix):
+    name = 'Ça, "va" = 100%20% \\N\t\n😀 日本\u2028\'; --'
+    file = desk.extract(None, desk.cafe("w1", name=name, **{"a,b=%": ""}), suffix=suffix)
+
+    desk.load(file, "--as-of", "2026-01-01")
+
+    assert desk.live() == {"w1": {"amenity": "cafe", "name": name, "a,b=%": ""}}
+
+
+def test_counts_tags_and_watched_ids_agree_with_pyosmium(real, tmp_path, monkeypatch):
+    path = real("monaco-2026-07-10")
+    everything = {(item.type_str(), item.id): dict(item.tags) for item in osmium.FileProcessor(path)}
+    watched = set(random.Random(4).sample(sorted(everything), 3000))
+    ids = {kind: {13_000_000_123, *(id_ for its, id_ in watched if its == kind[0])} for kind in TYPES}
+    in_memory = read(path, tmp_path / "a", **ids)
+    monkeypatch.setattr(scan, "BATCH_BLOCKS", 1)
+    monkeypatch.setattr(scan, "INDEX_ON_DISK_FROM_BYTES", 0)
+
+    found, counts = read(path, tmp_path / "with, comma", **ids)
+
+    assert counts == {kind: sum(its == kind[0] for its, _ in everything) for kind in TYPES}
+    assert {key: tags for key, (tags, _) in found.items()} == {
+        key: tags for key, tags in everything.items() if key in watched or KEPT.wants(tags)
+    }
+    assert (found, counts) == in_memory
+    assert (tmp_path / "with, comma/nodes.index").stat().st_size >= 16 * counts["node"]
+
+
+def test_a_position_comes_from_the_members_that_the_extract_holds(tmp_path):
+    def relation(number, tags, *members):
+        listed = "".join(f'<member type="{kind}" ref="{ref}" role="a,b@c"/>' for kind, ref in members)
+        return f'<relation id="{number}">{listed}{tags}</relation>'
+
+    body = [
+        node(1, lat=10, lon=20),
+        node(2, lat=12, lon=24),
+        f'<way id="1"><nd ref="1"/><nd ref="77"/>{CAFE}</way>',
+        f'<way id="2"><nd ref="77"/>{CAFE}</way>',
+        relation(1, CAFE, ("relation", 2), ("node", 2), ("node", 78), ("way", 79)),
+        relation(2, "", ("way", 1), ("relation", 1)),
+        relation(3, CAFE),
+    ]
+
+    found, _ = read(xml(tmp_path, "".join(body)), tmp_path / "a")
+
+    assert {key: centre for key, (_, centre) in found.items()} == {
+        ("w", 1): (20, 10),
+        ("w", 2): None,
+        ("r", 1): (22, 11),
+        ("r", 3): None,
+    }
+
+
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        (node(2) + node(1), "is unsorted"),
+        ('<way id="1"/>' + node(1), "is unsorted"),
+        (node(1, CAFE, more='version="1"') + node(1, more='version="2" visible="false"'), "history file"),
+        (node(1, CAFE, more='version="2" visible="false"'), "history file"),
+        (node(-1, CAFE), "editor's file"),
+        (node(1) + "<node", "damaged"),
+    ],
+)
+def test_what_cannot_be_read_rightly_is_refused_by_name(tmp_path, body, name):
+    with pytest.raises(BadFile, match=name):
+        read(xml(tmp_path, body), tmp_path / "a")
+
+
+def test_a_history_file_a_change_file_and_a_spreadsheet_are_no_extracts(desk):
+    history = desk.extract("2026-01-01", suffix=".osh.pbf").rename(desk.folder / "renamed.osm.pbf")
+    changes = xml(desk.folder, f"<modify>{node(1, CAFE)}</modify>", root="osmChange")
+    (desk.folder / "leads.pbf").write_text("name,city\n")
+
+    assert "is a history file" in desk.load(history).said
+    assert "is a change file" in desk.load(changes, "--as-of", "2026-01-01").said
+    assert "is no OpenStreetMap file" in desk.load(desk.folder / "leads.pbf").said
+    assert desk.evidence() == ([], [])
+
+
+def test_a_polygon_as_an_editor_saves_it_gives_the_same_rings(desk):
+    text = "monaco\n1\n 7.4 43.72\n 7.45 43.72\n 7.45 43.76\nEND\nEND\n"
+    (desk.folder / "a.poly").write_text(text)
+    (desk.folder / "b.poly").write_bytes(text.replace(" ", "\t").replace("\n", "\r\n\r\n").encode("utf-16"))
+
+    desk.load(desk.extract("2026-01-01"), "--poly", desk.folder / "a.poly")
+    desk.load(desk.extract("2026-02-01"), "--poly", desk.folder / "b.poly")
+
+    assert desk.sql("select count(*) as rings, count(distinct ring::text) from ledger.snapshot_boundary") == [(2, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("r\n1\n0 0\n1 0\n1 1\nEND\n", "last END"),
+        ("r\n1\n0 0\n1 0\nEND\nEND\n", "fewer than three"),
+        ("r\n1\n35 139\n", "longitude comes first"),
+        ("r\n1\nnan 1\n", "off the globe"),
+        ("r\n!1\n0 0\n1 0\n1 1\nEND\nEND\n", "no outer ring"),
+    ],
+)
+def test_a_broken_polygon_is_named(text, fault):
+    with pytest.raises(ValueError, match=fault):
+        parse_poly(text)
