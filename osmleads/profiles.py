@@ -78,7 +78,7 @@ def record_version(connection: Connection, profile: Profile) -> None:
     connection.execute(
         """
         insert into ledger.profile_version (profile_id, profile_version, rules_hash, rules_json, approved_by, approved_at)
-        values (%(id)s, %(version)s, %(hash)s, %(rules)s, %(by)s, case when %(by)s::text is not null then now() end)
+        values (%(id)s, %(version)s, %(hash)s, %(rules)s, %(by)s::text, case when %(by)s::text is not null then now() end)
         on conflict do nothing
         """,
         {

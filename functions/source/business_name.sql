@@ -1,0 +1,1 @@
+select coalesce(nullif(btrim(tags ->> 'name'), ''), nullif(btrim(tags ->> 'brand'), ''))

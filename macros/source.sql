@@ -1,0 +1,57 @@
+{# The business keys in their order, as SQL literals. Only a build needs the seed's content. #}
+{% macro business_key_literals(seed) -%}
+    {%- set keys = [] -%}
+    {%- if execute and flags.WHICH in ('build', 'run', 'retry') -%}
+        {%- set query -%}
+            select quote_literal(btrim(key)) from {{ seed }} where key is not null order by position, key collate "C"
+        {%- endset -%}
+        {%- set keys = run_query(query).columns[0].values() | list -%}
+    {%- endif -%}
+    {{ return(keys or ["''"]) }}
+{%- endmacro %}
+
+
+{# What mappers put under a business key when no business is there. #}
+{% macro vacant_values() -%}
+    array['vacant', 'closed', 'disused', 'abandoned', 'empty']
+{%- endmacro %}
+
+
+{# A business key's value, or null where it names no business. #}
+{% macro business_value(key) -%}
+    case
+        when btrim(tags ->> {{ key }}) <> all({{ vacant_values() }} || array['', 'no']) then btrim(tags ->> {{ key }})
+    end
+{%- endmacro %}
+
+
+{# The members of a list, as rules compare them: trimmed, and with A to Z in lower case. #}
+{% macro listed_values(text, separator) -%}
+    case
+        when strpos({{ text }}, '{{ separator }}') = 0 then array[lower(btrim({{ text }}) collate "C")]
+        else regexp_split_to_array(lower(btrim({{ text }}) collate "C"), ' *[{{ separator }}] *')
+    end
+{%- endmacro %}
+
+
+{# One row for each row of `objects` and rule of `rules` that it meets. Joins on the tag, so rules are cheap. #}
+{% macro rule_matches(objects, rules, columns) -%}
+    select
+        {% for column in columns %}objects.{{ column }}, {% endfor %}
+        rules.profile_id, rules.rule_id, rules.effect, rules.priority, rules.has_taxonomy,
+        rules.tag_key, rules.tag_value = '*' as is_wildcard, objects.tags ->> rules.tag_key as tag_value
+    from {{ objects }} as objects
+    cross join lateral unnest((select array_agg(distinct tag_key) from {{ rules }})) as keys (tag_key)
+    cross join lateral unnest({{ comparable_values('objects.tags ->> keys.tag_key') }}) as tagged (tag_value)
+    inner join {{ rules }} as rules on keys.tag_key = rules.tag_key and tagged.tag_value = rules.tag_value
+    where
+        objects.tags ? keys.tag_key
+        and (rules.requirements is null or {{ function('meets_requirements') }}(objects.tags, rules.requirements))
+{%- endmacro %}
+
+
+{# `*` stands for any value but a blank or `no`. #}
+{% macro comparable_values(value) -%}
+    {{ listed_values(value, ';') }}
+    || case when lower(btrim({{ value }}) collate "C") not in ('', 'no') then array['*'] end
+{%- endmacro %}

@@ -1,0 +1,246 @@
+{#- Two points in one small cube are within the radius, and two within the radius are in touching large cubes. -#}
+{%- set radius_m, small_cube_m, large_cube_m, least_others = 250, 144, 251, 5 -%}
+
+with snapshots as materialized (
+    select
+        *,
+        lag(data_time) over (partition by region_id order by data_time) as previous_data_time,
+        max(watch_seq) over (partition by region_id order by data_time desc) as later_watch_seq
+    from {{ ref('stg_osm_snapshots') }}
+    where
+        region_id in (
+            select region_id from {{ ref('int_regions_asked') }}
+            where is_asked
+        )
+),
+
+-- A wave is what one snapshot was the first to lack, and is still absent.
+vanished as materialized (
+    select
+        spans.osm_type,
+        spans.osm_id,
+        spans.region_id,
+        snapshots.snapshot_id as wave,
+        -- An older file adds only what was never seen, so its survivors are those of the snapshot next to it.
+        coalesce(snapshots.previous_data_time, snapshots.data_time) as neighbours_at,
+        spans.lat,
+        spans.lon,
+        {{ cube_of('spans.lat', 'spans.lon', small_cube_m, 'small') }},
+        {{ cube_of('spans.lat', 'spans.lon', large_cube_m, 'large') }}
+    from {{ source('raw', 'osm_object') }} as spans
+    inner join {{ source('raw', 'osm_watch') }} as watch using (osm_id, osm_type)
+    inner join snapshots
+        on
+            spans.region_id = snapshots.region_id
+            and spans.last_seen_at < snapshots.data_time
+            and spans.last_seen_at >= coalesce(snapshots.previous_data_time, '-infinity')
+            and watch.since_seq <= snapshots.later_watch_seq
+    where
+        spans.lat is not null
+        and spans.lon is not null
+        and not exists (
+            select from {{ source('raw', 'osm_object') }} as later
+            where
+                later.osm_id = spans.osm_id
+                and later.osm_type = spans.osm_type
+                and later.region_id = spans.region_id
+                and later.first_seen_at > spans.first_seen_at
+        )
+),
+
+steps as (
+    select
+        x,
+        y,
+        z
+    from generate_series(-1, 1) as x
+    cross join generate_series(-1, 1) as y
+    cross join generate_series(-1, 1) as z
+),
+
+wave_cubes as (
+    select
+        region_id,
+        wave,
+        neighbours_at,
+        large_x,
+        large_y,
+        large_z,
+        count(*) as vanished_count
+    from vanished
+    group by region_id, wave, neighbours_at, large_x, large_y, large_z
+),
+
+-- Elsewhere too few vanished for the question to arise.
+crowded_cubes as materialized (
+    select
+        row_number() over (order by cubes.wave, cubes.large_x + steps.x, cubes.large_y + steps.y, cubes.large_z + steps.z) as cube_id,
+        cubes.region_id,
+        cubes.wave,
+        cubes.neighbours_at,
+        cubes.large_x + steps.x as large_x,
+        cubes.large_y + steps.y as large_y,
+        cubes.large_z + steps.z as large_z,
+        sum(cubes.vanished_count) as most_vanished
+    from wave_cubes as cubes
+    cross join steps
+    group by cubes.region_id, cubes.wave, cubes.neighbours_at, cubes.large_x + steps.x, cubes.large_y + steps.y, cubes.large_z + steps.z
+    having sum(cubes.vanished_count) > {{ least_others }} and bool_or((steps.x, steps.y, steps.z) = (0, 0, 0))
+),
+
+touching_cubes as materialized (
+    select
+        cubes.cube_id,
+        cubes.region_id,
+        cubes.wave,
+        cubes.neighbours_at,
+        cubes.large_x + steps.x as large_x,
+        cubes.large_y + steps.y as large_y,
+        cubes.large_z + steps.z as large_z
+    from crowded_cubes as cubes
+    cross join steps
+),
+
+placed_spans as (
+    select
+        *,
+        {{ cube_of('lat', 'lon', large_cube_m, 'large') }}
+    from {{ source('raw', 'osm_object') }}
+    where region_id in (select region_id from crowded_cubes)
+),
+
+nearby_cubes as (
+    select distinct
+        region_id,
+        wave,
+        neighbours_at,
+        large_x,
+        large_y,
+        large_z
+    from touching_cubes
+),
+
+neighbours as (
+    select
+        cubes.wave,
+        spans.osm_type,
+        spans.osm_id,
+        large_x,
+        large_y,
+        large_z,
+        spans.lat,
+        spans.lon,
+        false as has_vanished
+    from placed_spans as spans
+    inner join nearby_cubes as cubes using (region_id, large_x, large_y, large_z)
+    where cubes.neighbours_at between spans.first_seen_at and coalesce(spans.last_seen_at, 'infinity')
+    union all
+    select
+        wave,
+        osm_type,
+        osm_id,
+        large_x,
+        large_y,
+        large_z,
+        lat,
+        lon,
+        true as has_vanished
+    from vanished
+),
+
+-- Objects that share a position are measured to once.
+spots as materialized (
+    select
+        wave,
+        large_x,
+        large_y,
+        large_z,
+        lat,
+        lon,
+        count(*) filter (where has_vanished) as vanished_count,
+        count(*) filter (where not has_vanished) as survivor_count
+    from (
+        select distinct on (wave, osm_id, osm_type) * from neighbours
+        order by wave asc, osm_id asc, osm_type asc, has_vanished desc
+    ) as each_once
+    group by wave, large_x, large_y, large_z, lat, lon
+),
+
+cube_contents as (
+    select
+        wave,
+        large_x,
+        large_y,
+        large_z,
+        sum(survivor_count) as survivor_count,
+        array_agg(lat) as lats,
+        array_agg(lon) as lons,
+        array_agg(vanished_count) as vanished_counts,
+        array_agg(survivor_count) as survivor_counts
+    from spots
+    group by wave, large_x, large_y, large_z
+),
+
+suspects as materialized (
+    select
+        vanished.*,
+        cubes.cube_id,
+        count(*) over (partition by wave, vanished.small_x, vanished.small_y, vanished.small_z) - 1 as fewest_others
+    from vanished
+    inner join crowded_cubes as cubes using (wave, large_x, large_y, large_z)
+),
+
+survivors_around as (
+    select
+        touching_cubes.cube_id,
+        sum(contents.survivor_count) as most_survivors
+    from touching_cubes
+    inner join cube_contents as contents using (wave, large_x, large_y, large_z)
+    group by touching_cubes.cube_id
+),
+
+-- Where a whole district is gone the cubes settle it, and no distance is measured.
+screened as materialized (
+    select
+        suspects.*,
+        suspects.fewest_others >= {{ least_others }}
+        and suspects.fewest_others > survivors_around.most_survivors as is_certain
+    from suspects
+    inner join survivors_around using (cube_id)
+),
+
+measured as (
+    select
+        doubtful.cube_id,
+        doubtful.lat,
+        doubtful.lon,
+        sum(near.vanished_count) - 1 as other_count,
+        sum(near.survivor_count) as survivor_count
+    from (
+        select distinct
+            cube_id,
+            lat,
+            lon
+        from screened
+        where not is_certain
+    ) as doubtful
+    inner join touching_cubes using (cube_id)
+    inner join cube_contents as contents using (wave, large_x, large_y, large_z)
+    cross join
+        lateral (
+            select
+                sum(spot.vanished_count) as vanished_count,
+                sum(spot.survivor_count) as survivor_count
+            from unnest(contents.lats, contents.lons, contents.vanished_counts, contents.survivor_counts) as spot (lat, lon, vanished_count, survivor_count)
+            where {{ function('distance_m') }}(doubtful.lat, doubtful.lon, spot.lat, spot.lon) <= {{ radius_m }}
+        ) as near
+    group by doubtful.cube_id, doubtful.lat, doubtful.lon
+)
+
+select
+    screened.osm_type,
+    screened.osm_id,
+    screened.region_id
+from screened
+left join measured using (cube_id, lat, lon)
+where screened.is_certain or (measured.other_count >= {{ least_others }} and measured.other_count > measured.survivor_count)

@@ -1,0 +1,78 @@
+"""`region retire`, `region reinstate` and `region assign`."""
+
+import click
+
+from osmleads.cli.frame import Outcome, cli, command, open_workspace
+
+
+@cli.group("region")
+def region_group() -> None:
+    """Choose which regions must confirm that an object is gone."""
+
+
+@command(region_group, "retire")
+@click.argument("region")
+@click.option("--by", required=True, metavar="NAME", help="Who decides.")
+@click.option("--reason", metavar="TEXT", help="Why, for the ledger.")
+def retire(region: str, by: str, reason: str | None) -> Outcome:
+    """Stop planning a region, and stop waiting for it to confirm absences.
+
+    Its history and its leads stay as they are.
+
+    \b
+    Example: osmleads region retire alsace --by Ada --reason "Covered by france"
+    """
+    from osmleads.regions import set_retired
+
+    changed = set_retired(open_workspace(), region, retired=True, by=by, reason=reason)
+    text = (
+        "is retired; the next plans of other regions no longer wait for it"
+        if changed
+        else "was retired already"
+    )
+    return Outcome({"region": region, "retired": True, "changed": changed}, f"{region} {text}.")
+
+
+@command(region_group, "reinstate")
+@click.argument("region")
+@click.option("--by", required=True, metavar="NAME", help="Who decides.")
+@click.option("--reason", metavar="TEXT", help="Why, for the ledger.")
+def reinstate(region: str, by: str, reason: str | None) -> Outcome:
+    """Take a retired region back into use.
+
+    \b
+    Example: osmleads region reinstate alsace --by Ada
+    """
+    from osmleads.regions import set_retired
+
+    changed = set_retired(open_workspace(), region, retired=False, by=by, reason=reason)
+    text = f"is in use again. Next: osmleads load osm {region}" if changed else "was not retired."
+    return Outcome({"region": region, "retired": False, "changed": changed}, f"{region} {text}")
+
+
+@command(region_group, "assign")
+@click.argument("objects", metavar="OBJECT...", nargs=-1, required=True)
+@click.option("--to", "region", metavar="REGION", help="The one region that answers for these objects.")
+@click.option("--clear", is_flag=True, help="Take the assignment back.")
+@click.option("--by", required=True, metavar="NAME", help="Who decides.")
+@click.option("--reason", metavar="TEXT", help="Why, for the ledger.")
+def assign(objects: tuple[str, ...], region: str | None, clear: bool, by: str, reason: str | None) -> Outcome:
+    """Give objects a canonical region, which alone must confirm that they are gone.
+
+    The counts, the wait and that region's boundary still apply.
+
+    \b
+    Example: osmleads region assign node/123 way/45 --to monaco --by Ada
+    """
+    from osmleads.regions import assign_objects, parse_objects
+    from osmleads.terminal import counted
+
+    if clear == (region is not None):
+        raise click.UsageError("Give either --to REGION or --clear.")
+    named = parse_objects(objects)
+    changed = assign_objects(open_workspace(), named, region, by=by, reason=reason)
+    done = "Cleared the region of" if clear else f"Made {region} canonical for"
+    return Outcome(
+        {"region": region, "objects": len(named), "changed": changed},
+        f"{done} {counted(len(named), 'object')} ({changed:,} changed). The next plan takes it up.",
+    )
