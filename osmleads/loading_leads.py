@@ -51,7 +51,7 @@ def snapshot_is_behind_our_writes(connection: Connection) -> bool:
             select exists (
                 select from ledger.write_journal
                 where event in ('intent', 'applied')
-                    and id > coalesce((select journal_mark from raw.lead_snapshot order by id desc limit 1), 0)
+                    and id > (select coalesce(max(journal_mark), 0) from raw.lead_snapshot)
             )
             """,
         )

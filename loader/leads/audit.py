@@ -112,7 +112,7 @@ def _entries(
             case when op_type = 'DATA_UPDATE' then details::text end
         from {}
         where fk_model_id = {} and op_type in ('DATA_UPDATE', 'DATA_LINK', 'DATA_UNLINK')
-            and row_id ~ '^[0-9]{{1,18}}$'
+            and row_id ~ '^[1-9][0-9]{{0,17}}$'
     """).format(meta.relation(TABLE), meta.table_id)
     row_ids = None if ids is None else [str(record_id) for record_id in ids]
     for condition, value in (
@@ -193,6 +193,8 @@ def _unexplained(entries: str) -> str:
     An open intent has no read-back to name the user. Its entries wait, and are read again once it is settled.
     Of a user's entries that keep no value, the newest stands for all with the same fields.
     """
+    same_before = same_value("field", "entry.old_values ->> field", "values_before ->> field")
+    same_after = same_value("field", "entry.new_values ->> field", "values_after ->> field")
     return f"""
         select
             %(table_id)s::text as noco_table_id, noco_record_id, 'audit' as origin, changed_fields,
@@ -214,15 +216,16 @@ def _unexplained(entries: str) -> str:
                     and action.values_after ?& entry.changed_fields
                     and not exists (
                         select from unnest(entry.changed_fields) as field
-                        where not {same_value("field", "entry.new_values ->> field", "values_after ->> field")}
-                            or values_before ? field
-                            and not {same_value("field", "entry.old_values ->> field", "values_before ->> field")}
+                        where not {same_after} or values_before ? field and not {same_before}
                     )
                     and (
                         outcome.event = 'applied' and entry.changed_by = outcome.record_json ->> 'updated_by'
                         and entry.changed_at - (outcome.record_json ->> 'updated_at')::timestamp
                             between interval '-5 seconds' and interval '1 minute'
-                        or (outcome.event = 'intent' or outcome.event = 'applied' and entry.changed_by = {WRITER_USER})
+                        or (
+                            outcome.event = 'intent'
+                            or outcome.event = 'applied' and entry.changed_by = {WRITER_USER}
+                        )
                         and exists (
                             select from ledger.write_journal as intent
                             where intent.action_id = action.id and intent.event = 'intent'

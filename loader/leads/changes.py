@@ -138,6 +138,7 @@ _AFTER_OPEN_INTENTS = f"""
     order by lead_before.id, intent.id desc
 """
 
+_STAMP_MOVED = "(was.updated_at, was.updated_by) is distinct from (lead.updated_at, lead.updated_by)"
 _DIFFERING_FIELDS = ", ".join(
     f"""case when was."{name}" is distinct from lead."{name}" then '{name}' end"""
     for name in FIELDS
@@ -158,7 +159,7 @@ _EDITS = f"""
         select
             lead.id, lead.updated_by, lead.updated_at, lead.__nc_deleted,
             was.updated_by as previous_by, was.updated_at as previous_at,
-            (was.updated_at, was.updated_by) is distinct from (lead.updated_at, lead.updated_by) as is_stamped,
+            {_STAMP_MOVED} as is_stamped,
             array_remove(array[
                 {_DIFFERING_FIELDS},
                 case when was.__nc_deleted and lead.__nc_deleted is not true then '__nc_deleted' end
@@ -178,7 +179,7 @@ _EDITS = f"""
     where fields <> '{{}}' or is_stamped and __nc_deleted is not true
 """
 
-_REMOVALS = """
+_REMOVALS = f"""
     insert into ledger.lead_change (
         noco_table_id, noco_record_id, origin, old_values, changed_by, changed_at, previous_by, previous_at
     )
@@ -189,7 +190,7 @@ _REMOVALS = """
     from lead_before as was
     left join raw.lead using (id)
     cross join lateral (
-        select (was.updated_at, was.updated_by) is distinct from (lead.updated_at, lead.updated_by) as is_stamped
+        select {_STAMP_MOVED} as is_stamped
     ) as stamp
     where was.__nc_deleted is not true and (lead.id is null or lead.__nc_deleted)
     order by was.id

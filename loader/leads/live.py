@@ -88,18 +88,27 @@ class LiveLeads:
         yield from self._by_ids(ids)
         self._given_versions[snapshot_id] = given | versions
 
+    def forget_changes(self) -> None:
+        self._given_versions.clear()
+
+    def changes(self, ids: Iterable[int]) -> dict[int, list[Row]]:
+        """For each lead, the audit's entries that neither the ledger has nor our journal explains."""
+        found: dict[int, list[Row]] = {record_id: [] for record_id in ids}
+        try:
+            for change in live_changes(self._connection, self._meta, self._audit_mark, list(found)):
+                found[change["noco_record_id"]].append(change)
+        except Unreadable as error:
+            self._warn_once("NocoDB's audit", error)
+        return found
+
     def evidence(self, ids: Iterable[int]) -> dict[int, Row]:
         """For each lead, the `live` argument of `recorded_relationships`. What cannot be read says so."""
         wanted = sorted(set(ids))
-        comments, changes, tables, rows = None, [], [], []
+        comments, changes, tables, rows = None, self.changes(wanted), [], []
         try:
             comments = count_comments(self._meta, wanted)
         except Unreadable as error:
             self._warn_once("NocoDB's comments", error)
-        try:
-            changes = live_changes(self._connection, self._meta, self._audit_mark, wanted)
-        except Unreadable as error:
-            self._warn_once("NocoDB's audit", error)
         for downstream in self._downstream:
             name, is_readable = downstream.table.name, True
             try:
@@ -111,7 +120,7 @@ class LiveLeads:
         return {
             record_id: {
                 "comments": None if comments is None else comments.get(record_id, 0),
-                "changes": [change for change in changes if change["noco_record_id"] == record_id],
+                "changes": changes[record_id],
                 "downstream_tables": tables,
                 "downstream_rows": rows,
             }

@@ -98,10 +98,10 @@ class Merge:
         limit = max(REMOVED_FLOOR, int(REMOVED_SHARE * (kept + unexplained))) if rows else EMPTIED_FLOOR
         if unexplained > max(limit, allow_removed):
             raise Refused(
-                f"{unexplained:,} of {kept + unexplained:,} leads are gone since the last snapshot; the limit "
-                f"is {max(limit, allow_removed):,}. Nothing was changed. Check that the read DSN names the "
-                f"right database; if they were really deleted, run `osmleads load noco --allow-removed "
-                f"{unexplained}`."
+                f"{unexplained:,} of {kept + unexplained:,} leads are gone since the last snapshot; "
+                f"the limit is {max(limit, allow_removed):,}. Nothing was changed. Check that the read DSN "
+                "names the right database; if they were really deleted, "
+                f"run `osmleads load noco --allow-removed {unexplained}`."
             )
         removed: int = scalar(
             self._connection,
@@ -109,7 +109,8 @@ class Merge:
             with gone as (
                 delete from raw.lead where id in (select id from lead_differing where is_gone) returning *
             ), kept as (
-                insert into lead_before select * from gone where {names_osm("gone")} or {has_history("gone.id")}
+                insert into lead_before select * from gone
+                where {names_osm("gone")} or {has_history("gone.id")}
                 on conflict do nothing
             )
             select count(*) from gone

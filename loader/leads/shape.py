@@ -19,7 +19,7 @@ def listed(names: Iterable[str], of: str = "") -> str:
 
 
 def arriving_columns(schema: TableSchema) -> list[tuple[str, str, str]]:
-    """Our name, type and remote name, in a page's order. Added columns are numbered: any name may be taken."""
+    """Our name, type and remote name, in a page's order. Added columns are numbered, lest names clash."""
     return [
         ("row_version", "bigint", "xmin"),
         *((c.name, "text" if c.db_type == "jsonb" else c.db_type, c.name) for c in COLUMNS),

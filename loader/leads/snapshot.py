@@ -210,7 +210,8 @@ def _optional(connection: Connection, load: Callable[[], None], what: str, conse
             load()
     except Unreadable as error:
         log.warning(
-            f"NocoDB's {what} cannot be read ({error}), so {consequence}; `osmleads doctor` tells what to mend."
+            f"NocoDB's {what} cannot be read ({error}), so {consequence}; "
+            "`osmleads doctor` tells what to mend."
         )
         return False
     return True

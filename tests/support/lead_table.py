@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import socket
 from datetime import UTC, datetime, timedelta
 
 import psycopg
@@ -60,6 +61,10 @@ class LeadTable:
         self.admin_dsn = postgres.create_database()
         self.read_dsn = make_conninfo(self.admin_dsn, user=READ_ROLE)
         self.connection = psycopg.connect(self.admin_dsn, autocommit=True, row_factory=dict_row)
+        # There is no API: its address is a port that is ours and refuses every connection.
+        self._closed_port = socket.socket()
+        self._closed_port.bind(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self._closed_port.getsockname()[1]}"
         self._start = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
         self._seconds = itertools.count()
         if not self.sql("select from pg_roles where rolname = %s", [READ_ROLE]):
@@ -143,7 +148,7 @@ class LeadTable:
         """[noco], [users] and [[downstream]]; keywords add to [noco]. The DSN goes to a file in `folder`."""
         (folder / "read-dsn").write_text(self.read_dsn)
         place = {
-            "url": "http://127.0.0.1:9",
+            "url": self.url,
             "table_id": TABLE_ID,
             "schema": self.schema,
             "table": self.table,
@@ -160,6 +165,7 @@ class LeadTable:
         )
 
     def drop(self):
+        self._closed_port.close()
         self.connection.close()
         self.postgres.drop_database(self.admin_dsn)
 
