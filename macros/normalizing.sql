@@ -62,3 +62,12 @@
 {% macro trigram_overlap(first, second) -%}
     (2.0::float8 * bit_count({{ first }} & {{ second }}) / nullif(bit_count({{ first }}) + bit_count({{ second }}), 0))
 {%- endmacro %}
+
+
+{#
+    Ends a CTE whose columns are computed once, not wherever they are used. Quoted, the zero is
+    a bigint from the start, and the planner still runs the query in parallel.
+#}
+{% macro computed_once() -%}
+    offset '0'
+{%- endmacro %}

@@ -30,6 +30,14 @@ functions:
       - {name: second_core, data_type: bit}
     returns: {data_type: float8}
 
+  - name: name_tokens
+    description: What a name may share with a similar one, by which to find it.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: key, data_type: text}
+      - {name: core, data_type: text}
+    returns: {data_type: "text[]"}
+
   - name: name_similarity
     description: How alike two name keys are, from 0 to 1. Never null; 0 for a blank.
     config: {volatility: deterministic, meta: {language: plpgsql}}

@@ -35,6 +35,14 @@ functions:
       - {name: numbers, data_type: text}
     returns: {data_type: text}
 
+  - name: house_numbers_overlap
+    description: Whether two house numbers or ranges have a number in common.
+    config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
+    arguments:
+      - {name: first_numbers, data_type: text}
+      - {name: second_numbers, data_type: text}
+    returns: {data_type: boolean}
+
   - name: address_key
     description: street|numbers|units, without district, city, postcode and country; null without a street.
     config: {volatility: deterministic, meta: {language: plpgsql}}

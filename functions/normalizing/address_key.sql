@@ -4,7 +4,7 @@
 -- street|numbers|units. Of the parts between commas, the best is the street. The others lose their words
 -- (a building, a district, a country) but keep their numbers, so that different numbers are never equal.
 declare
-    tokens text[] collate "C" := {{ function('address_tokens') }}(address, postcode) || ','::text;
+    tokens text[] collate "C" := {{ function('address_tokens') }}(address, postcode);
     token text collate "C";
     following text collate "C";
     kind text collate "C";
@@ -15,6 +15,7 @@ declare
     opening_type text collate "C" := '';
     before_words text collate "C" := '';
     after_words text collate "C" := '';
+    has_words boolean := false;
     has_type boolean := false;
     ends_at integer;
     is_town boolean;
@@ -31,7 +32,7 @@ begin
         token := tokens[place];
 
         if token = ',' then
-            if part || opening_type = '' then
+            if not has_words then
                 -- Numbers alone belong to the street before them, or wait for the one after.
                 if street is null then
                     waiting := waiting || before_words;
@@ -46,7 +47,7 @@ begin
                 is_town := false;
                 if city <> '' and (street is not null or not has_type or ends_at < length(part)) then
                     town := coalesce(town, {{ function('place_key') }}(city));
-                    is_town := coalesce(part = town, false) and not has_type and (street is not null or after_words = '');
+                    is_town := coalesce(opening_type || part = town, false) and not has_type and (street is not null or after_words = '');
                 end if;
                 if is_town then
                     null;
@@ -72,6 +73,7 @@ begin
             opening_type := '';
             before_words := '';
             after_words := '';
+            has_words := false;
             has_type := false;
             ends_at := null;
             continue;
@@ -79,16 +81,16 @@ begin
 
         following := tokens[place + 1];
         if ascii(token) between 48 and 57 then
-            if right(token, 2) in ('st', 'nd', 'rd', 'th') or right(token, 3) = 'eme' or right(token, 2) = 'er' and right(token, 3) <> 'ter' then
+            if right(token, 1) > '9' and token ~ '[0-9](st|nd|rd|th|er|ere|eme)$' then
                 kind := 'ordinal';
             else
                 -- 12 B and 12 bis, but not the N of 27 N Bridge.
-                if following in ('bis', 'ter', 'quater') or length(following) = 1 and following not between ',' and '9'
+                if following in ('bis', 'ter', 'quater') or octet_length(following) = 1 and following not between ',' and '9'
                     and (tokens[place + 2] = ',' or coalesce({{ kinds }} ->> following, 'particle') in ('particle', 'marker') and following <> 'y') then
                     token := token || following;
                     place := place + 1;
                 end if;
-                if part || opening_type = '' then
+                if not has_words then
                     before_words := before_words || '-' || token;
                 else
                     after_words := after_words || '-' || token;
@@ -97,9 +99,16 @@ begin
             end if;
         else
             kind := {{ kinds }} ->> token;
+            if kind is null and not has_type and after_words = '' then
+                part := part || token;
+                has_words := true;
+                continue;
+            end if;
         end if;
 
-        if kind is not null then
+        if kind = 'closing_type' then
+            token := coalesce({{ spellings }} ->> token, token);
+        elsif kind is not null then
             if kind = 'ordinal' and {{ spellings }} ->> following = 'floor' then
                 units := units || ' floor ' || rtrim(coalesce({{ spellings }} ->> token, token), 'stndrhem');
                 place := place + 1;
@@ -117,20 +126,25 @@ begin
                 continue;
             elsif kind = 'unit' then
                 -- With nothing to number, Ste is Sainte.
-                token := case when token = 'ste' then 'st' else token end;
+                if token = 'ste' then
+                    token := 'st';
+                    kind := 'type';
+                end if;
             elsif not (length(token) = 1 and kind = 'type' and part <> '') then
                 token := coalesce({{ spellings }} ->> token, token);
             end if;
         end if;
 
         if kind in ('type', 'closing_type') then
-            has_type := true;
-            if part || opening_type = '' then
+            -- An opening St is a saint, as in many a town's name.
+            has_type := has_type or token <> 'st' or has_words;
+            if not has_words then
                 -- Rue Haute and Haute Rue, улица Ленина and Ленина улица.
                 opening_type := token;
+                has_words := true;
                 continue;
             end if;
-        elsif city <> '' and following is not null and (after_words <> '' or has_type and opening_type = '') then
+        elsif city <> '' and (after_words <> '' or has_type and opening_type = '') then
             -- The town, with no comma before it.
             town := coalesce(town, {{ function('place_key') }}(city));
             if starts_with(town, token) and starts_with(array_to_string(tokens[place:], ''), town) then
@@ -140,6 +154,7 @@ begin
             end if;
         end if;
         part := part || token;
+        has_words := true;
         -- What follows Road or Street is a district, unless it is a direction or another such word.
         if kind = 'closing_type' and opening_type = '' or ends_at is not null and kind in ('type', 'direction') then
             ends_at := length(part);
@@ -155,5 +170,5 @@ begin
     end if;
     -- Types that are written onto the name: Hauptstraße, Kerkstraat, Marktplatz.
     street := replace(replace(replace(street, 'strasse', 'str'), 'straat', 'str'), 'platz', 'pl');
-    return left(street, 150) || '|' || left(numbers, 50) || '|' || replace(substr(units, 2, 50), '_', '-');
+    return street || '|' || numbers || '|' || replace(substr(units, 2), '_', '-');
 end

@@ -1,12 +1,16 @@
--- An address as words, with a comma as a word of its own. The row's postcode becomes such a comma.
+-- An address as words, with a comma as a word of its own. The row's postcode becomes such a comma, and one ends it.
 declare
-    folded text collate "C" := {{ function('fold_text') }}(address);
-    code text collate "C" := lower(btrim(left(postcode, 12)) collate "C");
+    folded text collate "C" := lower(address collate "C");
+    code text collate "C" := lower(postcode collate "C");
+    is_plain boolean := octet_length(folded) <= 500 and folded !~ '[^a-z0-9 ,]';
 begin
-    if length(code) >= 4 and strpos(folded, code) > 1 and code ~ '[1-9]' then
+    if not is_plain then
+        folded := {{ function('fold_text') }}(address);
+    end if;
+    if strpos(folded, code) > 1 and octet_length(code) between 4 and 12 and code ~ '[1-9]' then
         folded := replace(replace(replace(folded, ',', ' , ') || ' ', ' ' || code || ' ', ' , '), '  ', ' ');
     end if;
-    if folded ~ '[^a-z0-9 ,]' then
+    if not is_plain and folded ~ '[^a-z0-9 ,]' then
         -- A range or list is one word, and so is a number with its letter: 12-14, 5/A.
         folded := regexp_replace(replace(folded, '_', ' '), '(?<=[0-9][a-z]?) *[-/&+;] *(?=[0-9])', '_', 'g');
         folded := regexp_replace(folded, '(?<=[0-9])[-/](?=[a-z]\M)|\m[dl]''|[''`]|\ms/n\M', '', 'g');
@@ -21,5 +25,5 @@ begin
         );
         folded := regexp_replace(folded, '(?<=[a-z]{3})(?=[0-9])', ' ', 'g');
     end if;
-    return array_remove(string_to_array(replace(folded, ',', ' , '), ' '), '');
+    return array_remove(string_to_array(replace(folded, ',', ' , ') || ' ,', ' '), '');
 end

@@ -1,10 +1,17 @@
 -- Lower case without accents. Whatever is left outside ASCII is a letter of another script.
 declare
-    folded text collate "C" := lower(left(value, 500) collate "C");
+    folded text collate "C" := lower((case when octet_length(value) > 500 then left(value, 500) else value end) collate "C");
+    garbled text collate "C";
 begin
     if {{ is_ascii('folded') }} then
         return folded;
     end if;
+    -- UTF-8 that was once read as Latin-1: CafÃ©.
+    while strpos(folded, 'Ã') > 0 loop
+        garbled := substring(folded from 'Ã[\u0080-\u00bf]');
+        exit when garbled is null;
+        folded := replace(folded, garbled, chr(ascii(right(garbled, 1)) + 64));
+    end loop;
     -- Before decomposing, which would spell out the trade mark sign and split the acute accent.
     folded := regexp_replace(folded, '[\u00b4\u02b9-\u02bf\u2018\u2019\u2032]', '''', 'g');
     folded := normalize(replace(folded, '™', ''), nfkd);

@@ -1,26 +1,37 @@
 {%- set kinds = seed_lookup(ref('name_words'), 'word', 'kind', "kind in ('article', 'filler', 'conjunction', 'legal_form')") -%}
 {%- set spellings = seed_lookup(ref('name_words'), 'word', 'spelling', 'spelling is not null') -%}
+{%- set special = seed_lookup(ref('name_words'), 'word', where="kind not in ('particle', 'trade')") -%}
 declare
-    folded text collate "C" := {{ function('fold_text') }}(name);
+    folded text collate "C" := lower(name collate "C");
     words text[] collate "C";
-    kept text[] collate "C" := '{}';
+    kept text[] collate "C";
     kind text collate "C";
     last_word integer;
 begin
-    if strpos(folded, '.') > 0 then
-        -- S.A.R.L. is one word, and so is S.à r.l.
-        folded := regexp_replace(replace(folded, 's.a r.l', 'sarl'), '(?<=\m[a-z])\.(?=[a-z]\M)', '', 'g');
+    if octet_length(folded) > 200 or folded ~ '[^a-z0-9 ]' then
+        folded := {{ function('fold_text') }}(name);
+        if strpos(folded, '.') > 0 then
+            -- S.A.R.L. is one word, and so is S.à r.l.
+            folded := regexp_replace(replace(folded, 's.a r.l', 'sarl'), '(?<=\m[a-z])\.(?=[a-z]\M)', '', 'g');
+        end if;
+        if strpos(folded, '''') > 0 then
+            -- An elided word is a word of its own: L'Escale, Eat'n Park, Rock'n'Roll.
+            folded := replace(' ' || folded, ' l''', ' l ');
+            folded := replace(replace(replace(folded, '''n''', ' n '), '''n ', ' n '), ' n''', ' n ');
+        end if;
+        words := {{ function('words_of') }}(folded);
+    else
+        words := array_remove(string_to_array(folded, ' '), '');
     end if;
-    if strpos(folded, 'l''') > 0 then
-        -- An elided article is a word of its own: L'Escale is Escale.
-        folded := substr(replace(' ' || folded, ' l''', ' l '), 2);
-    end if;
-    words := {{ function('words_of') }}(folded);
-    last_word := cardinality(words);
-    if {{ is_placeholder("array_to_string(words, '')") }} then
+    folded := array_to_string(words, ' ');
+    if octet_length(folded) < 10 and {{ is_placeholder("replace(folded, ' ', '')") }} then
         return null;
+    elsif octet_length(folded) <= 200 and not {{ special }} ?| words then
+        return folded;
     end if;
 
+    kept := '{}';
+    last_word := cardinality(words);
     while last_word > 1 and {{ kinds }} ->> words[last_word] in ('legal_form', 'conjunction')
         and length(words[last_word]) > 1 loop
         last_word := last_word - 1;

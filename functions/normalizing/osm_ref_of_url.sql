@@ -1,11 +1,16 @@
 declare
     link text collate "C" := url;
+    ref text collate "C";
     found_parts text[];
 begin
     if link = '' then
         return null;
-    elsif link ~ '^https://www\.openstreetmap\.org/(?:node|way|relation)/[1-9][0-9]{0,17}$' then
-        return substr(link, 31);
+    elsif starts_with(link, 'https://www.openstreetmap.org/') and octet_length(link) < 52 then
+        -- The usual form, which needs no long pattern.
+        ref := substr(link, 31);
+        if ref ~ '^(?:node|way|relation)/[1-9][0-9]*$' then
+            return ref;
+        end if;
     end if;
     found_parts := regexp_match(
         btrim({{ function('fold_text') }}(link), e' \t\r\n''"<>'),

@@ -1,28 +1,31 @@
 declare
-    written text collate "C" := replace({{ function('fold_text') }}(phone), '(0)', ' 0');
+    written text collate "C" := phone;
     home text collate "C" := upper(country collate "C");
-    piece text collate "C" := replace(replace(replace(replace(written, ' ', ''), '-', ''), '(', ''), ')', '');
+    piece text collate "C" := replace(written, ' ', '');
     key text collate "C";
     keys text[] collate "C" := '{}';
 begin
     if coalesce(piece, '') = '' then
         return keys;
     end if;
-    if length(home) > 2 then
+    if octet_length(home) > 2 then
         home := {{ function('country_code') }}(home);
     end if;
-    if strpos(phone collate "C", '(0)') > 4 or strpos(phone collate "C", '(0)') > 1 and left(piece, 1) = '+' then
-        -- The trunk prefix that callers from abroad leave out.
-        written := replace({{ function('fold_text') }}(phone), '(0)', '');
-        piece := replace(replace(written, ' ', ''), '-', '');
+    if piece ~ '[^0-9+]' then
+        -- After a country code, (0) is the trunk prefix that callers from abroad leave out.
+        if strpos(piece, '(0)') > 1 and ltrim(piece, '(') ~ '^(\+|00)' then
+            written := replace(written, '(0)', '');
+        end if;
+        piece := replace(replace(replace(replace(written, ' ', ''), '-', ''), '(', ''), ')', '');
     end if;
-    if piece ~ '^\+?[0-9]+$' then
+    if octet_length(piece) < 25 and piece ~ '^\+?[0-9]+$' then
         key := {{ function('e164') }}(piece, home);
         if key is not null then
             return array[key];
         end if;
     end if;
 
+    written := {{ function('fold_text') }}(written);
     if left(phone, 500) collate "C" ~ '^[+(0-9][-0-9 ()]*-(?!EXT)[A-Z]{3}[-A-Z0-9]*$' then
         written := translate(written, 'abcdefghijklmnopqrstuvwxyz', '22233344455566677778889999');
     end if;

@@ -1,4 +1,4 @@
-{%- set degrees = '(-?[0-9]{1,3}(?:\\.[0-9]{1,20})?)' -%}
+{%- set degrees = '(-?[0-9]+(?:\\.[0-9]+)?)' -%}
 -- Latitude and longitude, best source first: a link's pin, the scraper's record, the centre of the link's map.
 declare
     link text collate "C" := left(maps_link, 2000);
@@ -29,7 +29,7 @@ begin
             '(?:/@|[?&](?:q|query|ll|destination)=(?:loc:)?|/(?:place|search)/|^geo:){{ degrees }},(?:[ +]|%20)?{{ degrees }}'
         );
     end if;
-    if pair[1] || ' ' || pair[2] ~ '^-?[0-9]{1,2}(?:\.[0-9]{1,20})? -?[0-9]{1,3}(?:\.[0-9]{1,20})?$' then
+    if octet_length(pair[1]) + octet_length(pair[2]) < 60 and pair[1] || ' ' || pair[2] ~ '^-?[0-9]+\.?[0-9]* -?[0-9]+\.?[0-9]*$' then
         -- 0, 0 is what a failed geocoder leaves.
         if abs(pair[1]::float8) <= 90 and abs(pair[2]::float8) <= 180 and pair::float8[] <> '{0,0}' then
             return pair::float8[];

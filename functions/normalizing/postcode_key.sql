@@ -1,10 +1,11 @@
 declare
-    key text collate "C" := replace({{ function('fold_text') }}(left(postcode, 40)), ' ', '');
+    key text collate "C" := upper(replace(left(postcode, 40) collate "C", ' ', ''));
 begin
-    if key !~ '^[a-z0-9]*$' then
+    if key ~ '[^A-Z0-9]' then
+        key := replace({{ function('fold_text') }}(key), ' ', '');
         -- A spreadsheet's 98000.0, the four digits after a ZIP code, a country's letters in MC-98000.
         key := regexp_replace(key, '\.0$|(?<=^[0-9]{5})-[0-9]{4}$|^[a-z]{1,2}-(?=[0-9]{4})', '', 'g');
-        key := regexp_replace(key, '[^a-z0-9]', '', 'g');
+        key := upper(regexp_replace(key, '[^a-z0-9]', '', 'g'));
     end if;
-    return case when key ~ '[1-9]' and length(key) > 1 then upper(key) end;
+    return case when key ~ '[1-9]' and octet_length(key) > 1 then key end;
 end

@@ -1,6 +1,7 @@
+{%- set labels = seed_lookup(ref('shared_hosts'), "split_part(host, '.', 1)") -%}
 declare
     written text collate "C" := lower(left(website, 2000) collate "C");
-    urls text[] collate "C" := array[written];
+    urls text[] collate "C";
     url text collate "C";
     authority text collate "C";
     key text collate "C";
@@ -9,7 +10,22 @@ declare
 begin
     if coalesce(written, '') = '' then
         return keys;
-    elsif written ~ '[^a-z0-9:/.?=&_%#-]' then
+    end if;
+    -- The usual form, with a host of its own, needs no splitting.
+    if written ~ '^https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z][a-z]+(?:/[a-z0-9/.?=&_%#-]*)?$' then
+        key := split_part(written, '/', 3);
+        if starts_with(key, 'www.') then
+            key := substr(key, 5);
+        elsif split_part(key, '.', 3) <> '' then
+            key := null;
+        end if;
+        if strpos(key, '.') > 0 and octet_length(key) <= 253 and not {{ labels }} ?| string_to_array(key, '.') then
+            return array[key];
+        end if;
+    end if;
+
+    urls := array[written];
+    if written ~ '[^a-z0-9:/.?=&_%#-]' then
         -- A comma also occurs within a link, so it separates only what starts like another.
         urls := regexp_split_to_array(
             written, ',?[\s;|"<>\u00a0\u200b-\u200f\u3000\ufeff]+|,(?=https?:|www\.|[a-z0-9.-]+\.[a-z]{2,}(?:[/,]|$))'

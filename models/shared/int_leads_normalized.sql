@@ -19,7 +19,6 @@ with leads as (
     {% endif %}
 ),
 
--- `offset 0` keeps PostgreSQL from calling a function again wherever its result is used.
 parsed as (
     select
         id::bigint as noco_record_id,
@@ -40,9 +39,9 @@ parsed as (
         {{ function('osm_type_of') }}(nullif(osm_type, '')) as column_osm_type,
         {{ function('osm_id_of') }}(nullif(osm_id, '')) as column_osm_id,
         {{ function('osm_ref_of_url') }}(nullif(osm_url, '')) as url_ref,
-        btrim(osm_type) <> '' as has_osm_type,
-        btrim(osm_id) <> '' as has_osm_id,
-        btrim(osm_url) <> '' as has_osm_url,
+        osm_type as osm_type_text,
+        osm_id as osm_id_text,
+        osm_url as osm_url_text,
         -- The lead's own country first: the others describe the job that found it.
         coalesce(
             {{ function('country_code') }}(nullif(lead_country, '')),
@@ -53,12 +52,13 @@ parsed as (
         case
             when maps_link <> '' or raw_json <> '' then {{ function('position_of') }}(maps_link, raw_json)
         end as lat_lon,
-        ltrim(raw_tags_json) <> '' and not {{ function('is_readable_json') }}(raw_tags_json) as has_broken_tags,
-        ltrim(raw_json) <> '' and not {{ function('is_readable_json') }}(raw_json) as has_broken_json,
+        raw_tags_json <> '' and not {{ function('is_readable_json') }}(raw_tags_json) and ltrim(raw_tags_json) <> ''
+            as has_broken_tags,
+        raw_json <> '' and not {{ function('is_readable_json') }}(raw_json) and ltrim(raw_json) <> '' as has_broken_json,
         {{ longest_value(['name', 'website', 'phone', 'email', 'address', 'city', 'postcode', 'category']) }} > 2000
         or {{ longest_value(text_columns_of(source('raw', 'lead'))) }} >= 100000 as has_oversized_value
     from leads
-    offset 0
+    {{ computed_once() }}
 ),
 
 keyed as (
@@ -79,13 +79,13 @@ keyed as (
         array_remove(array[
             case when has_broken_json then 'broken_raw_json' end,
             case when has_broken_tags then 'broken_raw_tags_json' end,
-            case when has_osm_id and column_osm_id is null then 'nonsense_osm_id' end,
-            case when has_osm_type and column_osm_type is null then 'nonsense_osm_type' end,
-            case when has_osm_url and url_ref is null then 'nonsense_osm_url' end,
+            case when column_osm_id is null and btrim(osm_id_text) <> '' then 'nonsense_osm_id' end,
+            case when column_osm_type is null and btrim(osm_type_text) <> '' then 'nonsense_osm_type' end,
+            case when url_ref is null and btrim(osm_url_text) <> '' then 'nonsense_osm_url' end,
             case when has_oversized_value then 'oversized_value' end
         ], null) as problems
     from parsed
-    offset 0
+    {{ computed_once() }}
 )
 
 select
@@ -114,8 +114,8 @@ select
     lat,
     lon,
     problems,
-    md5(row(
+    md5(record_send(row(
         column_osm_type, column_osm_id, url_osm_type, url_osm_id, country,
         name_key, site_keys, phone_keys, address_key, city_key, postcode_key, category_group, lat, lon
-    )::text) as compared_hash
+    ))) as compared_hash
 from keyed

@@ -1,0 +1,43 @@
+with object_lookups as (
+    select
+        {{ token_hash('lookups.lookup') }} as lookup,
+        lookups.slack_m,
+        -- Whole millionths of a degree add up to the same in any order.
+        (objects.lat * 1e6)::integer as north,
+        (objects.lon * 1e6)::integer as east
+    from {{ ref('int_objects_profiled') }} as objects
+    cross join lateral {{ address_lookups() }}
+    where lookups.lookup is not null and objects.lat is not null and objects.lon is not null
+),
+
+gazetteer as (
+    select
+        lookup,
+        sum(north)::float8 / count(*) / 1e6 as lat,
+        sum(east)::float8 / count(*) / 1e6 as lon,
+        -- A third of the objects' extent, and a margin that shrinks as more of them agree.
+        50 + max(slack_m) / count(*) + {{ function('distance_m') }}(
+            min(north)::float8 / 1e6, min(east)::float8 / 1e6, max(north)::float8 / 1e6, max(east)::float8 / 1e6
+        ) / 3 as radius_m
+    from object_lookups
+    group by lookup
+),
+
+lead_lookups as (
+    select
+        leads.noco_record_id,
+        {{ token_hash('lookups.lookup') }} as lookup
+    from {{ ref('int_leads_profiled') }} as leads
+    cross join lateral {{ address_lookups() }}
+    where lookups.lookup is not null and leads.lat is null
+)
+
+select distinct on (lead_lookups.noco_record_id)
+    lead_lookups.noco_record_id,
+    gazetteer.lat as likely_lat,
+    gazetteer.lon as likely_lon,
+    gazetteer.radius_m
+from lead_lookups
+inner join gazetteer on lead_lookups.lookup = gazetteer.lookup
+where gazetteer.radius_m <= 5000
+order by lead_lookups.noco_record_id, gazetteer.radius_m, gazetteer.lat, gazetteer.lon
