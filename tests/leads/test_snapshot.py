@@ -1,0 +1,250 @@
+"""The snapshot equals the lead table, by either transport, and changes nothing when it is refused."""
+
+import json
+import random
+from decimal import Decimal
+
+import pytest
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from loader.leads import merge
+from osmleads.cli import main
+from osmleads.loading_leads import check_schema
+from sidecar.connection import connect
+from sidecar.errors import Failed, Refused
+from sidecar.migrate import migrate
+
+pytestmark = pytest.mark.quick
+
+AWKWARD = {
+    "source": "OSM",
+    "name": "Tab\t, line\r\n, \\N, 100%s, 'quote' and 東京",
+    "phone": "",
+    "scraped_at": "infinity",
+    "lead_created_at": "0044-03-15 BC",
+    "nc_order": Decimal("1.33333333333333333333"),
+    "review_count": 2**40,
+    "nc_row_meta": {"colour": "red"},
+}
+
+
+@pytest.fixture(params=["fdw", "pages"])
+def method(request, lead_table, loader):
+    loader.configure(lead_table.settings_toml(loader.folder, snapshot=request.param))
+    return request.param
+
+
+def as_stored(lead_table):
+    return {
+        row["id"]: lead_table.record(row["id"])
+        for row in lead_table.sql(f"select id from {lead_table.relation}")
+    }
+
+
+def test_every_value_arrives_as_it_is_stored(lead_table, loader, method):
+    lead_table.insert_many([AWKWARD, {}])
+
+    snapshot = loader.load()
+
+    assert (snapshot.method, snapshot.rows) == (method, 2)
+    assert loader.records() == as_stored(lead_table)
+    assert loader.sql("select nc_order from raw.lead where id = 1") == [{"nc_order": AWKWARD["nc_order"]}]
+
+
+def test_the_snapshot_follows_random_writes_in_small_batches(lead_table, loader, method, monkeypatch):
+    monkeypatch.setattr(merge, "BATCH_ROWS", 7)
+    dice = random.Random(1)
+    ids = lead_table.insert_many([{"source": "OSM", "name": f"Lead {n}"} for n in range(42)])
+    for writes in (0, 3, 30):
+        for lead in dice.sample(ids, writes):
+            lead_table.update(lead, by=dice.choice(["person", None]), name=f"Edit {dice.random()}")
+        lead_table.delete(ids.pop(dice.randrange(len(ids))))
+        ids.append(lead_table.insert(name="New"))
+
+        loader.load()
+
+        assert loader.records() == as_stored(lead_table)
+
+
+def test_only_written_rows_are_read_and_only_changed_ones_move(lead_table, loader, method):
+    untouched, rewritten, edited = lead_table.insert_many([{"name": "Same"}] * 3)
+    first = loader.load().snapshot_id
+    lead_table.update(rewritten, by=None, name="Same")
+    lead_table.update(edited, by=None, name="Other")
+
+    second = loader.load()
+
+    assert (second.read_rows, second.changed_rows) == (2, 1)
+    loaded_in = {row["id"]: row["loaded_in"] for row in loader.sql("select * from raw.lead")}
+    assert loaded_in == {untouched: first, rewritten: first, edited: second.snapshot_id}
+    assert loader.load().read_rows == 0
+
+
+def test_row_versions_are_not_trusted_in_a_replaced_database(postgres, lead_table, loader):
+    lead = lead_table.insert(name="Blue Door")
+    loader.load()
+    loader.sql("update raw.lead set name = 'Another history, with the same version'")
+    assert loader.load().changed_rows == 0
+    lead_table.connection.close()
+    copy = conninfo_to_dict(postgres.create_database(template=lead_table.admin_dsn))["dbname"]
+    (loader.folder / "read-dsn").write_text(make_conninfo(lead_table.read_dsn, dbname=copy))
+
+    assert loader.load().changed_rows == 1
+    assert loader.records()[lead]["name"] == "Blue Door"
+
+
+def test_row_meta_that_jsonb_cannot_hold_is_still_a_value(lead_table, loader, method):
+    lead_table.sql(f"alter table {lead_table.relation} alter nc_row_meta type json")
+    lead_table.insert_many([{"nc_row_meta": meta} for meta in (r'{"a": "\u0000"}', '{"a": 1}', "null")])
+
+    loader.load()
+
+    assert [r["nc_row_meta"] for r in loader.records().values()] == [r'{"a": "\u0000"}', {"a": 1}, None]
+
+
+def test_drift_is_refused_with_each_column_and_what_changed(lead_table, loader):
+    lead_table.insert(name="Blue Door")
+    for change in (
+        "drop cid",
+        "alter osm_id type bigint using null",
+        "rename city to town",
+        "add notes text",
+    ):
+        lead_table.sql(f"alter table {lead_table.relation} {change}")
+
+    for refused in (loader.load, lambda: check_schema(loader.workspace)):
+        with pytest.raises(Refused) as refusal:
+            refused()
+        assert (
+            '"osm_id" was retyped from text to bigint; "cid" is missing; "city" was renamed to "town"; '
+            '"notes" was added.'
+        ) in str(refusal.value)
+    assert loader.records() == {}
+
+
+def test_an_acknowledged_column_counts_where_it_holds_a_value(lead_table, loader, method):
+    blank, filled = lead_table.insert_many([{"source": "OSM"}] * 2)
+    loader.load()
+    lead_table.sql(f"""
+        alter table {lead_table.relation}
+        add "it's 5% {{x}}" text default '', add row_version bool default false, add due timestamptz
+    """)
+    lead_table.sql(f"""
+        update {lead_table.relation}
+        set "it's 5% {{x}}" = 'f', row_version = true, due = '2026-01-02 03:04+01'
+        where id = {filled}
+    """)
+    acknowledged = ["it's 5% {x}", "row_version", "due", "long gone"]
+    loader.configure(
+        lead_table.settings_toml(loader.folder, snapshot=method, acknowledged_columns=acknowledged)
+    )
+
+    assert loader.load().changed_rows == 1
+
+    records = loader.records()
+    assert records[blank]["extra_json"] is None
+    assert records[filled]["extra_json"] == {
+        "it's 5% {x}": "f",
+        "row_version": True,
+        "due": "2026-01-02 02:04:00+00",
+    }
+    with loader.live() as live:
+        assert live.records([blank, filled]) == records
+
+
+def test_many_vanished_rows_need_their_number_stated(lead_table, loader):
+    lead_table.sql(f"insert into {lead_table.relation} (source) select 'OSM' from generate_series(1, 300)")
+    loader.load()
+    lead_table.delete(*range(1, 101))
+    assert loader.load().removed_rows == 100
+    lead_table.delete(*range(101, 202))
+
+    with pytest.raises(Refused, match=r"101 of 200 leads are gone.*--allow-removed 101"):
+        loader.load()
+    assert (len(loader.records()), len(loader.changes())) == (200, 100)
+    assert loader.load(allow_removed=101).removed_rows == 101
+
+    lead_table.sql(f"delete from {lead_table.relation}")
+    with pytest.raises(Refused, match="99 of 99 leads are gone"):
+        loader.load(allow_removed=98)
+
+
+@pytest.mark.parametrize(
+    ("statement", "complaint"),
+    [
+        ("alter table {} enable row level security", "BYPASSRLS"),
+        ("revoke select on {} from lead_reader", "grant it SELECT"),
+        ("alter table {} rename to moved", "has no table"),
+    ],
+)
+def test_a_table_that_cannot_be_read_whole_stops_the_load(lead_table, loader, statement, complaint):
+    lead_table.sql(statement.format(lead_table.relation))
+
+    with pytest.raises(Failed, match=complaint):
+        loader.load()
+
+
+def test_a_sidecar_serves_one_table(lead_table, loader):
+    loader.load()
+    loader.configure(lead_table.settings_toml(loader.folder, table_id="manother"))
+
+    with pytest.raises(Refused, match="history of table mleads000000001"):
+        loader.load()
+
+
+def test_a_writable_read_role_is_warned_about(lead_table, loader, said):
+    loader.load()
+    assert "can write" not in said.text
+    lead_table.sql(f"grant update (name) on {lead_table.relation} to lead_reader")
+
+    loader.load()
+
+    assert "The read role can write" in said.text
+
+
+def test_a_role_that_may_have_no_foreign_server_reads_by_pages(postgres, lead_table, loader):
+    lead_table.insert(name="Blue Door")
+    dsn = postgres.create_database()
+    loader.sql("create role plain_owner login")
+    loader.sql(f"grant create on database {conninfo_to_dict(dsn)['dbname']} to plain_owner")
+    dsn = make_conninfo(dsn, user="plain_owner")
+    with connect(dsn) as loader.connection:
+        migrate(loader.connection, dsn)
+
+        assert (loader.load().method, len(loader.records())) == ("pages", 1)
+
+        loader.configure(lead_table.settings_toml(loader.folder, snapshot="fdw"))
+        with pytest.raises(Failed, match=r"through postgres_fdw \(permission denied"):
+            loader.load()
+
+
+def test_the_password_stays_out_of_the_catalog_and_the_servers_log(postgres, lead_table, loader):
+    (loader.folder / "read-dsn").write_text(make_conninfo(lead_table.read_dsn, password="open's sesame"))
+    loader.sql("set log_statement = 'all'")
+
+    assert loader.load().method == "fdw"
+
+    assert loader.sql("select from pg_user_mappings union all select from pg_foreign_server") == []
+    logged = "".join(log.read_text() for log in postgres.dir.rglob("*.log"))
+    assert "create user mapping" in logged
+    assert "sesame" not in logged
+
+
+def test_the_command_loads_and_normalises(lead_table, loader, capsys):
+    lead_table.insert(source="OSM", name="Blue Door")
+
+    assert main(["--config", str(loader.config), "load", "noco", "--json"]) == 0
+
+    assert json.loads(capsys.readouterr().out)["rows"] == 1
+    assert loader.sql("select name_key from ops_shared.int_leads_normalized") == [{"name_key": "blue door"}]
+
+
+def test_an_unreachable_database_is_one_sentence_without_the_password(lead_table, loader, capsys):
+    address = lead_table.url.removeprefix("http://")
+    (loader.folder / "read-dsn").write_text(f"postgresql://reader:sesame@{address}/leads")
+
+    assert main(["--config", str(loader.config), "load", "noco"]) == 1
+
+    complaint = capsys.readouterr().err
+    assert "Error: The lead table's database cannot be read" in complaint
+    assert "sesame" not in complaint
