@@ -91,7 +91,7 @@ def _fail(error: Failed) -> NoReturn:
 def _kept(workspace: Workspace, region: str) -> KeptTags:
     business_keys = {row["key"].strip() for row in read_seed(workspace.rules.folder, "business_keys")} - {""}
     closed = {prefix + key for prefix in LIFECYCLE_PREFIXES for key in business_keys}
-    return KeptTags(frozenset(kept_tags(workspace, region)), frozenset(closed))
+    return KeptTags(kept_tags(workspace, region), closed)
 
 
 def _readable(file: PathName) -> Path:

@@ -1,18 +1,19 @@
 """The blocks of a PBF file and the ids in them.
 
 pyosmium can count objects, check their order or test them against a sparse set of ids only by handing each
-one to Python, at five seconds a million. Reading just the ids here takes a hundredth of that. Everything else
-is decoded by libosmium, from the blocks as they are unpacked here, so nothing is unpacked twice.
+one to Python, at five seconds a million. So the ids alone are read here. Everything else is decoded by
+libosmium, from the blocks as they are unpacked here, so that nothing is unpacked twice.
 """
 
-import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 import lz4.block
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 Ids: TypeAlias = NDArray[np.int64]
@@ -68,13 +69,15 @@ def unpack(blob: Blob) -> Block:
 
 
 def write_blocks(path: Path, blocks: Iterable[Block]) -> None:
-    """An uncompressed PBF file."""
-    with path.open("wb") as file:
+    """An uncompressed PBF file. It is written over in place, which reuses its pages."""
+    path.touch()
+    with path.open("r+b") as file:
         for block in blocks:
             opening = bytes([_RAW << 3 | 2]) + _encode(len(block.content))
             header = bytes([_BLOB_TYPE << 3 | 2, len(block.kind), *block.kind, _BLOB_SIZE << 3])
             header += _encode(len(opening) + len(block.content))
             file.writelines([len(header).to_bytes(4), header, opening, block.content])
+        file.truncate()
 
 
 def among(ids: Ids, others: Ids) -> Ids:
@@ -99,18 +102,16 @@ def _inflate(packed: bytes) -> bytes:
     size = blob.get(_RAW_SIZE)
     if not isinstance(size, int) or not 0 < size <= _MAX_BLOCK_BYTES:
         raise ValueError("a block claims an impossible size")
-    if isinstance(data := blob.get(_ZLIB), memoryview):
-        inflater = zlib.decompressobj()
-        content = inflater.decompress(data, size + 1)
-        if inflater.eof and len(content) == size:
-            return content
-    elif isinstance(data := blob.get(_LZ4), memoryview):
-        try:
+    with suppress(isal_zlib.error, lz4.block.LZ4BlockError):
+        if isinstance(data := blob.get(_ZLIB), memoryview):
+            inflater = isal_zlib.decompressobj()
+            content = inflater.decompress(data, size + 1)
+            if inflater.eof and len(content) == size:
+                return content
+        elif isinstance(data := blob.get(_LZ4), memoryview):
             return bytes(lz4.block.decompress(data, uncompressed_size=size))
-        except lz4.block.LZ4BlockError:
-            pass
-    else:
-        raise ValueError("a block is packed with neither zlib nor lz4")
+        else:
+            raise ValueError("a block is packed with neither zlib nor lz4")
     raise ValueError("a block cannot be unpacked")
 
 

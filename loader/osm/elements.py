@@ -1,7 +1,11 @@
-"""Objects as libosmium writes them in OPL, one a line. Parsing that is quicker than asking pyosmium."""
+"""Objects as libosmium writes them in OPL, one a line. Reading that is quicker than asking pyosmium.
 
+OPL escapes each space, comma and equals sign inside a tag as `%hex%`, so plain text searches are exact.
+"""
+
+import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,32 +18,27 @@ _TYPE_OF = {"n": "node", "w": "way", "r": "relation"}
 _POINT = re.compile(r"x([-\d.]+) ?y([-\d.]+)")
 
 
-@dataclass(frozen=True)
-class KeptTags:
-    """What a load keeps besides the watched ids."""
-
-    keys: frozenset[str]
-    """Objects with one of these keys, and a name or a brand."""
-    closed_keys: frozenset[str]
-    """Objects with one of these keys, named or not: closing often takes the name away."""
-
-    def wants(self, tags: Mapping[str, str]) -> bool:
-        is_named = "name" in tags or "brand" in tags
-        return (is_named and not self.keys.isdisjoint(tags)) or not self.closed_keys.isdisjoint(tags)
-
-
 @dataclass(slots=True)
 class Element:
     type: str
     id: int
     version: int | None
     is_deleted: bool
-    tags: dict[str, str]
+    tags: str
+    """As in OPL, with a comma before each tag."""
     geometry: str
+
+    def tags_json(self) -> str:
+        if self.tags == ",":
+            return "{}"
+        text = self.tags[1:].replace("\\", "\\\\").replace('"', '\\"').replace("=", '":"').replace(",", '","')
+        parts = text.split("%")
+        parts[1::2] = map(_in_json, parts[1::2])
+        return '{"' + "".join(parts) + '"}'
 
     def corners(self) -> list[Point]:
         """Two opposite corners of the box around a node or a way; none if no position is known."""
-        return corners_of((float(lon), float(lat)) for lon, lat in _POINT.findall(self.geometry))
+        return corners_of([(float(lon), float(lat)) for lon, lat in _POINT.findall(self.geometry)])
 
     def members(self) -> list[tuple[str, int]]:
         listed = self.geometry[1:].rstrip()
@@ -51,17 +50,32 @@ class Element:
         return centre_of(self.corners())
 
 
+class KeptTags:
+    """What a load keeps besides the watched ids.
+
+    An object with one of `keys` needs a name or a brand. One with any of `closed_keys` does not, as
+    closing often takes the name away.
+    """
+
+    def __init__(self, keys: Iterable[str], closed_keys: Iterable[str]) -> None:
+        self.keys, self.closed_keys = sorted(keys), sorted(closed_keys)
+        self._has_key, self._is_closed = _any_key(self.keys).search, _any_key(self.closed_keys).search
+
+    def wants(self, element: Element) -> bool:
+        tags = element.tags
+        return bool(
+            ((",name=" in tags or ",brand=" in tags) and self._has_key(tags)) or self._is_closed(tags)
+        )
+
+
 def parse_element(line: str) -> Element:
     name, version, visibility, tags, geometry = line.split(" ", 4)
-    words = tags[1:].replace("=", ",").split(",") if len(tags) > 1 else []
-    if "%" in tags:
-        words = [_unescape(word) if "%" in word else word for word in words]
     return Element(
         _TYPE_OF[name[0]],
         int(name[1:]),
         int(version[1:]) or None,
         visibility == "dD",
-        dict(zip(words[::2], words[1::2], strict=True)),
+        "," + tags[1:],
         geometry,
     )
 
@@ -82,12 +96,14 @@ def centre_of(corners: list[Point]) -> Point | None:
     return round(lon, 7), round((south + north) / 2, 7)
 
 
-def _unescape(word: str) -> str:
-    parts = word.split("%")
-    parts[1::2] = map(_character, parts[1::2])
-    return "".join(parts)
+def _any_key(keys: list[str]) -> re.Pattern[str]:
+    def either_way(unusual: re.Match[str]) -> str:
+        return f"(?:{re.escape(unusual[0])}|%0*{ord(unusual[0]):x}%)"
+
+    spellings = [re.sub(r"[^A-Za-z0-9_:]", either_way, key) for key in keys]
+    return re.compile(f",(?:{'|'.join(spellings) or '(?!)'})=")
 
 
 @cache
-def _character(code: str) -> str:
-    return chr(int(code, 16))
+def _in_json(code: str) -> str:
+    return json.dumps(chr(int(code, 16)), ensure_ascii=False)[1:-1]

@@ -21,7 +21,7 @@ from loader.osm.snapshots import Snapshot
 from loader.osm.watch import read_watched, watch_found
 from sidecar.connection import Connection, first_line
 from sidecar.errors import Failed, OsmleadsError, Refused, WrongCall
-from sidecar.locks import region_lock, watch_lock
+from sidecar.locks import region_lock
 
 log = logging.getLogger("osmleads")
 
@@ -93,7 +93,7 @@ def load_extract(connection: Connection, request: LoadRequest) -> LoadResult:
     with region_lock(connection, request.region):
         attempt = snapshots.begin_attempt(connection, request.region, request.source_url)
         try:
-            result = _load(connection, request, attempt)
+            return _load(connection, request, attempt)
         except BaseException as error:
             known = _explained(error)
             reason = str(known) if known else f"The load was stopped ({first_line(error)}); load again."
@@ -103,8 +103,6 @@ def load_extract(connection: Connection, request: LoadRequest) -> LoadResult:
             if known is None:
                 raise
             raise type(known)(f"{reason} Nothing was counted.") from None
-        connection.execute("analyze raw.osm_object, raw.osm_watch, ledger.source_snapshot")
-        return result
 
 
 def accept_snapshot(connection: Connection, snapshot_id: str, by: str, reason: str | None) -> Snapshot:
@@ -112,7 +110,7 @@ def accept_snapshot(connection: Connection, snapshot_id: str, by: str, reason: s
     if (named := snapshots.by_id(connection, snapshot_id)) is None:
         raise WrongCall(f"There is no snapshot {snapshot_id}; `osmleads load osm` prints a partial one's id.")
     region = named.region_id
-    with region_lock(connection, region), watch_lock(connection), connection.transaction():
+    with region_lock(connection, region), spans.merging(connection):
         snapshot = snapshots.by_id(connection, snapshot_id) or named
         if snapshot.completeness_status != "partial":
             raise Refused(
@@ -141,7 +139,6 @@ def accept_snapshot(connection: Connection, snapshot_id: str, by: str, reason: s
             accepted_at=datetime.now(UTC),
             accepted_reason=reason,
         )
-    connection.execute("analyze raw.osm_object, raw.osm_watch")
     return snapshot
 
 
@@ -161,7 +158,7 @@ def _load(connection: Connection, request: LoadRequest, attempt: str) -> LoadRes
         fault = validation.shortfall(file, reading.counts, last, bool(last and time < last.data_time))
     else:
         validation.check_region(connection, file, region, [], extract.polygon, None)
-    with watch_lock(connection), connection.transaction():
+    with spans.merging(connection):
         if fault:
             return _hold(connection, reading, fault, last)
         if last is None or time > last.data_time:
@@ -208,7 +205,7 @@ def _read(
         boundary=extract.polygon or (boundary_of(file.box) if file.box else None),
         counts=scan.counts,
         kept_objects=kept,
-        kept_keys=sorted(request.kept.keys),
+        kept_keys=request.kept.keys,
         watch_seq=watched.seq,
         metadata=metadata,
     )

@@ -110,7 +110,7 @@ class Scan:
             self._key_filter(osmium.osm.NODE),
         )
         for element in self._read(blocks, osmium.osm.OBJECT, *handlers):
-            if element.id in unseen[element.type] or self._kept.wants(element.tags):
+            if element.id in unseen[element.type] or self._kept.wants(element):
                 unseen[element.type].discard(element.id)
                 yield element
         # What is left is watched and in these blocks, but has none of the keys.
@@ -164,8 +164,6 @@ class Scan:
             osmium.apply(reader, *handlers, writer)
         with passed.open(encoding="utf-8", newline="\n") as lines:
             yield from map(parse_element, lines)
-        # Overwriting them instead would make some file systems flush each one to disk.
-        batch.unlink()
         passed.unlink()
 
     def _placed(self, relations: list[Element]) -> Iterator[tuple[Element, Point | None]]:

@@ -1,27 +1,45 @@
 """Brings the temporary table `found`, a file's kept objects, into the history of sightings."""
 
-import json
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from loader.osm.boundary import Point
 from loader.osm.elements import Element
 from loader.osm.snapshots import Snapshot
 from sidecar.connection import Connection
+from sidecar.locks import watch_lock
 
+_ROWS_AT_ONCE = 500
+_NULL = r"\N"
 _COLUMNS = "osm_type, osm_id, osm_version, tags, lat, lon"
 _SAME_OBJECT = "span.osm_id = found.osm_id and span.osm_type = found.osm_type"
 
 
+@contextmanager
+def merging(connection: Connection) -> Iterator[None]:
+    """The one transaction in which a load changes data."""
+    with watch_lock(connection), connection.transaction():
+        # A table that was last seen empty invites a nested loop over the rows being added to it.
+        connection.execute("set local enable_nestloop = off")
+        yield
+        # Not the tags: their statistics take long and serve no query.
+        connection.execute(
+            """
+            analyze raw.osm_object (region_id, osm_type, osm_id, first_seen_at, last_seen_at);
+            analyze raw.osm_watch
+            """
+        )
+
+
 def fill_found(connection: Connection, objects: Iterable[tuple[Element, Point | None]]) -> int:
     _create_found(connection)
-    as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-    kept = 0
+    kept, rows = 0, itertools.starmap(_copy_row, objects)
     with connection.cursor() as cursor, cursor.copy(f"copy found ({_COLUMNS}) from stdin") as copy:
-        for element, centre in objects:
-            lon, lat = centre or (None, None)
-            copy.write_row((element.type, element.id, element.version, as_json(element.tags), lat, lon))
-            kept += 1
+        while some := list(itertools.islice(rows, _ROWS_AT_ONCE)):
+            copy.write("".join(some))
+            kept += len(some)
     connection.execute("analyze found (osm_type, osm_id)")
     return kept
 
@@ -115,6 +133,13 @@ def drop_staged(connection: Connection, region: str, up_to: datetime) -> None:
         """,
         [region, up_to],
     )
+
+
+def _copy_row(element: Element, centre: Point | None) -> str:
+    """JSON has no raw tab or line end, so only its backslashes need COPY's escape."""
+    tags = element.tags_json().replace("\\", "\\\\")
+    lon, lat = centre or (_NULL, _NULL)
+    return f"{element.type}\t{element.id}\t{element.version or _NULL}\t{tags}\t{lat}\t{lon}\n"
 
 
 def _create_found(connection: Connection) -> None:

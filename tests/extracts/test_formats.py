@@ -1,5 +1,6 @@
 """Every format gives the same objects, and what is no extract is refused by name."""
 
+import json
 import random
 
 import numpy as np
@@ -14,7 +15,7 @@ from loader.osm.files import BadFile, inspect_file
 
 pytestmark = pytest.mark.quick
 
-KEPT = KeptTags(frozenset({"amenity", "shop", "tourism"}), frozenset({"disused:shop"}))
+KEPT = KeptTags(["amenity", "shop", "tourism"], ["disused:shop"])
 CAFE = '<tag k="amenity" v="cafe"/><tag k="name" v="Blue Door"/>'
 
 
@@ -22,9 +23,16 @@ def read(path, scratch, **watched):
     ids = {kind: np.array(sorted(watched.get(kind, [])), np.int64) for kind in TYPES}
     scratch.mkdir()
     reading = scan.Scan(inspect_file(path), KEPT, ids, scratch)
-    found = [((item.type[0], item.id), (item.tags, centre)) for item, centre in reading.objects()]
+    found = [
+        ((item.type[0], item.id), (json.loads(item.tags_json()), centre))
+        for item, centre in reading.objects()
+    ]
     assert len(dict(found)) == len(found)
     return dict(found), reading.counts
+
+
+def is_wanted(tags):
+    return (tags.keys() & {"name", "brand"} and tags.keys() & KEPT.keys) or "disused:shop" in tags
 
 
 def xml(folder, body, root="osm"):
@@ -84,7 +92,7 @@ def test_counts_tags_and_watched_ids_agree_with_pyosmium(real, tmp_path, monkeyp
 
     assert counts == {kind: sum(its == kind[0] for its, _ in everything) for kind in TYPES}
     assert {key: tags for key, (tags, _) in found.items()} == {
-        key: tags for key, tags in everything.items() if key in watched or KEPT.wants(tags)
+        key: tags for key, tags in everything.items() if key in watched or is_wanted(tags)
     }
     assert (found, counts) == in_memory
     assert (tmp_path / "with, comma/nodes.index").stat().st_size >= 16 * counts["node"]
@@ -150,7 +158,9 @@ def test_a_polygon_as_an_editor_saves_it_gives_the_same_rings(desk):
     desk.load(desk.extract("2026-01-01"), "--poly", desk.folder / "a.poly")
     desk.load(desk.extract("2026-02-01"), "--poly", desk.folder / "b.poly")
 
-    assert desk.sql("select count(*) as rings, count(distinct ring::text) from ledger.snapshot_boundary") == [(2, 1)]
+    assert desk.sql("select count(*) as rings, count(distinct ring::text) from ledger.snapshot_boundary") == [
+        (2, 1)
+    ]
 
 
 @pytest.mark.parametrize(
