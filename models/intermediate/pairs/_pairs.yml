@@ -63,7 +63,8 @@ unit_tests:
              address_key: grimaldirue|1|, city_key: monaco}
       - input: ref('int_objects_to_match')
         rows:
-          - {osm_type: node, osm_id: 1, country: MC, name_key: blue door, address_key: grimaldirue|1|, city_key: monaco}
+          - {osm_type: node, osm_id: 1, country: MC, name_key: blue door, site_keys: "{}", phone_keys: "{}",
+             address_key: grimaldirue|1|, city_key: monaco}
           - {osm_type: way, osm_id: 1, country: MC, name_key: blue door cafe, site_keys: "{blue.mc}",
              phone_keys: "{+37793000001}"}
     expect:
@@ -75,11 +76,14 @@ unit_tests:
     given:
       - input: ref('int_leads_to_match')
         rows:
-          - {noco_record_id: 1, country: MC, name_key: blue door, address_key: grimaldirue|1|, city_key: monaco}
-          - {noco_record_id: 2, country: MC, name_key: bluedoor, address_key: grimaldirue|1|, city_key: monaco}
+          - {noco_record_id: 1, country: MC, name_key: blue door, site_keys: "{}", phone_keys: "{}",
+             address_key: grimaldirue|1|, city_key: monaco}
+          - {noco_record_id: 2, country: MC, name_key: bluedoor, site_keys: "{}", phone_keys: "{}",
+             address_key: grimaldirue|1|, city_key: monaco}
       - input: ref('int_objects_to_match')
         rows:
-          - {osm_type: node, osm_id: 1, country: MC, name_key: blue door, address_key: grimaldirue|1|, city_key: monaco}
+          - {osm_type: node, osm_id: 1, country: MC, name_key: blue door, site_keys: "{}", phone_keys: "{}",
+             address_key: grimaldirue|1|, city_key: monaco}
     expect:
       rows:
         - {noco_record_id: 1, match_rank: 6, objects_at_rank: 1, leads_at_rank: 2, is_unique: false}
