@@ -53,20 +53,28 @@ models:
       - name: distance_m
         description: Null unless both have a position.
 
+# The inputs are SQL because dbt cannot cast a fixture's value to an array.
 unit_tests:
   - name: a_lead_takes_its_best_rank_only
     model: int_pairs_ranked
     given:
       - input: ref('int_leads_to_match')
-        rows:
-          - {noco_record_id: 1, country: MC, name_key: blue door, site_keys: "{blue.mc}", phone_keys: "{+37793000001}",
-             address_key: grimaldirue|1|, city_key: monaco}
+        format: sql
+        rows: |
+          select
+              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group
+          from (values
+              (1, 'blue door', array['blue.mc'], array['+37793000001'], 'grimaldirue|1|')
+          ) as given (noco_record_id, name_key, site_keys, phone_keys, address_key)
       - input: ref('int_objects_to_match')
-        rows:
-          - {osm_type: node, osm_id: 1, country: MC, name_key: blue door, site_keys: "{}", phone_keys: "{}",
-             address_key: grimaldirue|1|, city_key: monaco}
-          - {osm_type: way, osm_id: 1, country: MC, name_key: blue door cafe, site_keys: "{blue.mc}",
-             phone_keys: "{+37793000001}"}
+        format: sql
+        rows: |
+          select
+              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group
+          from (values
+              ('node', 1, 'blue door', '{}'::text[], '{}'::text[], 'grimaldirue|1|'),
+              ('way', 1, 'blue door cafe', array['blue.mc'], array['+37793000001'], null)
+          ) as given (osm_type, osm_id, name_key, site_keys, phone_keys, address_key)
     expect:
       rows:
         - {noco_record_id: 1, osm_type: way, osm_id: 1, match_rank: 3, is_unique: true}
@@ -75,15 +83,22 @@ unit_tests:
     model: int_pairs_ranked
     given:
       - input: ref('int_leads_to_match')
-        rows:
-          - {noco_record_id: 1, country: MC, name_key: blue door, site_keys: "{}", phone_keys: "{}",
-             address_key: grimaldirue|1|, city_key: monaco}
-          - {noco_record_id: 2, country: MC, name_key: bluedoor, site_keys: "{}", phone_keys: "{}",
-             address_key: grimaldirue|1|, city_key: monaco}
+        format: sql
+        rows: |
+          select
+              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group
+          from (values
+              (1, 'blue door', '{}'::text[], '{}'::text[], 'grimaldirue|1|'),
+              (2, 'bluedoor', '{}'::text[], '{}'::text[], 'grimaldirue|1|')
+          ) as given (noco_record_id, name_key, site_keys, phone_keys, address_key)
       - input: ref('int_objects_to_match')
-        rows:
-          - {osm_type: node, osm_id: 1, country: MC, name_key: blue door, site_keys: "{}", phone_keys: "{}",
-             address_key: grimaldirue|1|, city_key: monaco}
+        format: sql
+        rows: |
+          select
+              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group
+          from (values
+              ('node', 1, 'blue door', '{}'::text[], '{}'::text[], 'grimaldirue|1|')
+          ) as given (osm_type, osm_id, name_key, site_keys, phone_keys, address_key)
     expect:
       rows:
         - {noco_record_id: 1, match_rank: 6, objects_at_rank: 1, leads_at_rank: 2, is_unique: false}
