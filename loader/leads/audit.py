@@ -45,12 +45,14 @@ def load_audit(connection: Connection, meta: MetaSource, mark: AuditMark, since_
     mapping_id = scalar(connection, "select coalesce(max(id), 0) from ledger.noco_lead_mapping")
     connection.execute(f"create temp table audit_entry ({_ENTRY}) on commit drop")
     with meta.database.reading():
-        base_id = mark.base_id or _base_id(meta)
-        for rows in meta.database.stream(_entries(meta, since=mark.since)):
+        base_id = mark.base_id or find_base_id(meta)
+        for rows in meta.database.stream(select_entries(meta, since=mark.since)):
             _stage(connection, rows)
         ids = _leads_to_reread(connection, mark, since_journal) if mark.since else []
         for start in range(0, len(ids), CHUNK_ROWS):
-            query = _entries(meta, base_id=base_id, ids=ids[start : start + CHUNK_ROWS], before=mark.since)
+            query = select_entries(
+                meta, base_id=base_id, ids=ids[start : start + CHUNK_ROWS], before=mark.since
+            )
             for rows in meta.database.stream(query):
                 _stage(connection, rows)
     connection.execute("analyze audit_entry")
@@ -80,7 +82,7 @@ def load_audit(connection: Connection, meta: MetaSource, mark: AuditMark, since_
 def live_changes(connection: Connection, meta: MetaSource, mark: AuditMark, ids: Sequence[int]) -> list[Row]:
     """Entries for these leads that the ledger lacks, shaped as its rows."""
     with meta.database.reading():
-        rows = meta.database.fetch(_entries(meta, base_id=mark.base_id, ids=ids, since=mark.since))
+        rows = meta.database.fetch(select_entries(meta, base_id=mark.base_id, ids=ids, since=mark.since))
     if not rows:
         return []
     arriving = f"(select * from jsonb_to_recordset(%(entries)s::jsonb) as arriving ({_ENTRY}))"
@@ -91,13 +93,13 @@ def live_changes(connection: Connection, meta: MetaSource, mark: AuditMark, ids:
     return [row["change"] | {"previous_by": None, "previous_at": None} for row in changes]
 
 
-def _base_id(meta: MetaSource) -> str | None:
+def find_base_id(meta: MetaSource) -> str | None:
     query = sql.SQL("select base_id from {} where fk_model_id = {} and row_id is not null limit 1")
     found = meta.database.fetch(query.format(meta.relation(TABLE), meta.table_id))
     return found[0][0] if found else None
 
 
-def _entries(
+def select_entries(
     meta: MetaSource,
     *,
     base_id: str | None = None,

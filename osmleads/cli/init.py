@@ -1,0 +1,92 @@
+"""`init`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from osmleads.cli.frame import Outcome, cli, command, config_option
+from sidecar.errors import WrongCall
+
+READ_DSN_VARIABLE, TOKEN_VARIABLE = "OSMLEADS_READ_DSN", "OSMLEADS_NOCO_TOKEN"
+
+
+@command(cli, "init")
+@click.option("--url", required=True, metavar="URL", help="NocoDB's address, best that of the table's page.")
+@click.option("--table-id", metavar="ID", help="The table's id, if the address does not hold it.")
+@click.option("--table", metavar="NAME", help="The table's title or physical name, if there are several.")
+@click.option("--read-dsn-env", metavar="VAR", help=f"The variable with the read DSN [{READ_DSN_VARIABLE}].")
+@click.option("--read-dsn-file", metavar="F", help="A file with the read DSN.")
+@click.option("--token-env", metavar="VAR", help=f"The variable with the API token [{TOKEN_VARIABLE}].")
+@click.option("--token-file", metavar="F", help="A file with the API token.")
+@click.option("--meta-dsn-env", metavar="VAR", help="The variable with a DSN for NocoDB's own tables.")
+@click.option("--meta-dsn-file", metavar="F", help="A file with that DSN.")
+@click.option("--meta-schema", metavar="NAME", default="public", help="The schema of those tables [public].")
+@click.option("--sidecar-dsn-env", metavar="VAR", help="The variable with an external sidecar's DSN.")
+@click.option("--sidecar-dsn-file", metavar="F", help="A file with that DSN.")
+@click.option("--scraper", "scrapers", multiple=True, metavar="USER", help="An OSM scraper's email or id.")
+@click.option(
+    "--workflow", "workflows", multiple=True, metavar="USER", help="An enrichment job's email or id."
+)
+@click.option("--region", metavar="NAME", help="A first region.")
+@click.option("--geofabrik", metavar="PATH", help="Its extract, such as europe/monaco.")
+@click.option("--country", "countries", multiple=True, metavar="CODE", help="A country in it.")
+@click.option("--profile", "profiles", multiple=True, metavar="NAME", help="A profile for it.")
+def init(url: str, table_id: str | None, table: str | None, region: str | None, **given: Any) -> Outcome:
+    """Find the lead table, write commented settings, and print the SQL for a read-only role.
+
+    It needs a login to the table's database, even one without rights, or else an API token. It asks no
+    questions, and never overwrites settings.
+
+    \b
+    Example: export OSMLEADS_READ_DSN=postgresql://osmleads_reader:PASSWORD@db.example.org/nocodb
+             osmleads init --url https://noco.example.org --region monaco --profile luxeillum
+    """
+    from dataclasses import asdict
+
+    from osmleads.onboarding.discovery import split_address
+    from osmleads.onboarding.starting import start
+    from osmleads.onboarding.template import Choices
+    from osmleads.settings_file import settings_path
+
+    region_settings = {key: given[key] for key in ("geofabrik", "countries", "profiles") if given[key]}
+    if (region or region_settings) and not (region and given["profiles"]):
+        raise WrongCall("A first region needs both --region NAME and --profile NAME.")
+    path, (server, id_in_address) = settings_path(config_option()), split_address(url)
+    choices = Choices(
+        url=server,
+        noco_secrets=(_secret(given, "read_dsn") or {"read_dsn_env": READ_DSN_VARIABLE})
+        | _secret(given, "meta_dsn")
+        | (_secret(given, "token") or {"token_env": TOKEN_VARIABLE}),
+        sidecar_secrets={k.removeprefix("sidecar_"): v for k, v in _secret(given, "sidecar_dsn").items()},
+        meta_schema=given["meta_schema"],
+        scrapers=given["scrapers"],
+        workflows=given["workflows"],
+        region=region,
+        region_settings=region_settings,
+    )
+    started = start(path, choices, table_id or id_in_address, table)
+    found = started.table
+    guess = " (the schema is a guess, which `osmleads doctor` checks)" if found.schema_is_guessed else ""
+    lines = [
+        f'The lead table is {found.table_id}, stored as {found.schema}."{found.table}"{guess}.',
+        f"Wrote {path}.",
+        "",
+        started.role_sql,
+        *(["", *started.survey.lines()] if started.survey else []),
+        "",
+        f"Next: run that SQL, complete [users], [[downstream]] and the regions in {path.name}, "
+        "then run `osmleads doctor`.",
+    ]
+    survey = asdict(started.survey) if started.survey else None
+    data = {"config": str(path), **asdict(found), "role_sql": started.role_sql, "survey": survey}
+    return Outcome(data, "\n".join(lines))
+
+
+def _secret(given: dict[str, Any], name: str) -> dict[str, str]:
+    """The settings that name a secret. A secret given in a name's place must not reach the file."""
+    variable, file = given[f"{name}_env"], given[f"{name}_file"]
+    if file and ("://" in file or "=" in file):
+        raise WrongCall(f"--{name.replace('_', '-')}-file takes the path of a file, not the secret itself.")
+    named = {f"{name}_env": variable, f"{name}_file": file and str(Path(file).expanduser().absolute())}
+    return {key: value for key, value in named.items() if value}

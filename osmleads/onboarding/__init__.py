@@ -1,0 +1,1 @@
+"""From a NocoDB address to working settings: `init` and `doctor`."""

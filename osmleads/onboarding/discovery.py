@@ -1,0 +1,170 @@
+"""Finds the lead table, its id in NocoDB and its name in PostgreSQL, from whatever can be read."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from psycopg import sql
+
+from loader.leads.database import ReadOnlyDatabase, Unreadable
+from noco.contract import BY_NAME
+from osmleads.onboarding.meta_api import MetaApi
+from sidecar.errors import Failed, WrongCall
+
+MODELS = "nc_models_v2"
+# A table with this many of the contract's columns is the lead table, perhaps with drift.
+ENOUGH_COLUMNS = len(BY_NAME) * 2 // 3
+_BASE_AND_TABLE = re.compile(r"/p[a-z0-9]{14}/(m[a-z0-9]{14})(?![a-z0-9])")
+_KEY_COLUMNS = ("source_id", "domain", "email", "website", "imported")
+
+
+@dataclass(frozen=True)
+class Model:
+    """A table as NocoDB knows it."""
+
+    id: str
+    base_id: str
+    title: str
+    table_name: str
+
+    def is_stored_as(self, schema: str, table: str) -> bool:
+        # A base may have a schema named by its id; another base's schema is not this table's.
+        in_another_base = re.fullmatch(r"p[a-z0-9]{14}", schema) and schema != self.base_id
+        return table == self.table_name and not in_another_base
+
+
+@dataclass(frozen=True)
+class FoundTable:
+    table_id: str
+    schema: str
+    table: str
+    schema_is_guessed: bool = False
+
+
+@dataclass(frozen=True)
+class DownstreamGuess:
+    schema: str
+    table: str
+    columns: list[str]
+
+
+def split_address(address: str) -> tuple[str, str | None]:
+    """The server's URL, and the table's id if the address was copied from the table's page."""
+    complaint = "--url is no web address; give NocoDB's, such as https://noco.example.org."
+    try:
+        parts = urlsplit(address.strip())
+        parts.port  # noqa: B018 (raises if it is no number)
+    except ValueError:
+        raise WrongCall(complaint) from None
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise WrongCall(complaint)
+    if "@" in parts.netloc:
+        raise WrongCall("--url holds a login, which would end up in the settings; leave it out.")
+    named = _BASE_AND_TABLE.search(f"{parts.path}/{parts.fragment}")
+    # Without a # the page's own route is in the path: /WORKSPACE/BASE/TABLE.
+    root = re.split(r"/dashboard(?:/|$)|/[^/]+/p[a-z0-9]{14}(?:/|$)", parts.path)[0].rstrip("/")
+    return f"{parts.scheme}://{parts.netloc}{root}", named[1] if named else None
+
+
+def find_table(
+    table_id: str | None,
+    name: str | None,
+    api: MetaApi | None,
+    database: ReadOnlyDatabase | None,
+    registered: list[Model] | None,
+) -> FoundTable:
+    """`name` is a title, a physical name or SCHEMA.NAME. `registered` is None if it cannot be read."""
+    models = _models_by_api(api, table_id) if api else registered
+    if models is not None and table_id and not (models := [m for m in models if m.id == table_id]):
+        raise WrongCall(f"This NocoDB has no table {table_id}; check the address and the DSN.")
+    if database is None:
+        found = [(_guessed(model), model.title) for model in models or []]
+    elif models is None:
+        found = [
+            (FoundTable(table_id or "", *place), place[1].split("___")[-1]) for place in _stored(database)
+        ]
+    else:
+        found = [
+            (FoundTable(model.id, *place), model.title)
+            for place in _stored(database)
+            for model in models
+            if model.is_stored_as(*place)
+        ]
+    tables = [t for t, title in found if name in (None, title, t.table, f"{t.schema}.{t.table}")]
+    if not tables:
+        if found:
+            raise WrongCall(f"No lead table is named {name}; there is {_named(t for t, _ in found)}.")
+        raise WrongCall(
+            "No table there has the lead table's columns (osm_id, raw_tags_json and so on); "
+            "check the address, and that the DSN names the database that holds the leads."
+        )
+    if len(tables) > 1:
+        raise WrongCall(f"There are several lead tables ({_named(tables)}); choose one with --table.")
+    if not tables[0].table_id:
+        raise WrongCall(
+            f"The lead table is {_named(tables)}, but the read role cannot see its id in NocoDB; "
+            "open the table in the browser and give that address as --url, or give --table-id."
+        )
+    return tables[0]
+
+
+def registered_models(meta: ReadOnlyDatabase, meta_schema: str) -> list[Model] | None:
+    query = sql.SQL("select id, base_id, title, table_name from {}").format(
+        sql.Identifier(meta_schema, MODELS)
+    )
+    try:
+        with meta.reading():
+            return [Model(*row) for row in meta.fetch(query)]
+    except Unreadable:
+        return None
+
+
+def guess_downstream(database: ReadOnlyDatabase) -> list[DownstreamGuess]:
+    """Tables beside the leads that have a source id and another key of a lead."""
+    query = sql.SQL("""
+        select nspname::text, relname::text, array_agg(attname::text)
+        from pg_class join pg_namespace on pg_namespace.oid = relnamespace
+        join pg_attribute on attrelid = pg_class.oid and attname = any({})
+        where relkind in ('r', 'p') and not relispartition
+        group by 1, 2
+        having bool_or(attname = 'source_id') and bool_or(attname in ('domain', 'email', 'website'))
+        order by 1, 2
+    """)
+    with database.reading():
+        return [DownstreamGuess(*row) for row in database.fetch(query.format(list(_KEY_COLUMNS)))]
+
+
+def _stored(database: ReadOnlyDatabase) -> list[tuple[str, str]]:
+    """Any role may read the catalog, even one that has been granted nothing yet."""
+    query = sql.SQL("""
+        select nspname::text, relname::text
+        from pg_class join pg_namespace on pg_namespace.oid = relnamespace
+        join pg_attribute on attrelid = pg_class.oid and attname = any({})
+        where relkind in ('r', 'p') and not relispartition and (nspname, relname) <> ('raw', 'lead')
+        group by 1, 2 having count(*) >= {} order by 1, 2
+    """)
+    try:
+        with database.reading():
+            return list(database.fetch(query.format(list(BY_NAME), ENOUGH_COLUMNS)))
+    except Unreadable as error:
+        raise Failed(f"The read DSN does not work ({error}); correct it, or start the database.") from None
+
+
+def _models_by_api(api: MetaApi, table_id: str | None) -> list[Model]:
+    tables = (api.table(each) for each in ([table_id] if table_id else [t["id"] for t in api.tables()]))
+    return [
+        Model(table["id"], table["base_id"], table["title"], table["table_name"])
+        for table in tables
+        if sum(column.get("column_name") in BY_NAME for column in table["columns"]) >= ENOUGH_COLUMNS
+    ]
+
+
+def _guessed(model: Model) -> FoundTable:
+    """The API does not tell the schema. NocoDB prefixes a table's name, or gives its base a schema."""
+    schema = "public" if re.match(r"nc_\w+___", model.table_name) else model.base_id
+    return FoundTable(model.id, schema, model.table_name, schema_is_guessed=True)
+
+
+def _named(tables: Iterable[FoundTable]) -> str:
+    return ", ".join(f"{table.schema}.{table.table}" for table in tables)

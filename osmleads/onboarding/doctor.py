@@ -1,0 +1,183 @@
+"""`doctor`: tries every connection and right that the settings name. It writes nothing to NocoDB."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+from loader.leads.snapshot import newest_snapshot
+from loader.leads.sources import Sources
+from loader.osm import geofabrik
+from loader.osm.transfer import Server
+from osmleads.loading_leads import sources_of
+from osmleads.onboarding import database_checks
+from osmleads.onboarding.checks import Check, Finding, run_check
+from osmleads.onboarding.discovery import Model
+from osmleads.onboarding.grants import role_sql
+from osmleads.onboarding.meta_api import LOOPBACK, MetaApi
+from osmleads.onboarding.starting import restricted_role, secret_if_set
+from osmleads.onboarding.survey import Survey, named_as, take_survey
+from osmleads.profiles import check_version, region_profiles
+from osmleads.settings import Settings
+from osmleads.terminal import counted
+from osmleads.workspace import Workspace
+from sidecar.connection import connect, scalar
+from sidecar.errors import OsmleadsError
+
+_WRITING_ROLES = {"owner", "creator", "editor"}
+_LINKS = ("Links", "LinkToAnotherRecord")
+_ABOUT_RIGHTS = {"lead table", "read role", "comments", "audit", "users"}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    checks: list[Check]
+    survey: Survey | None
+    role_sql: str
+
+    @property
+    def is_healthy(self) -> bool:
+        return all(check.status != "failed" for check in self.checks)
+
+    @property
+    def needs_grants(self) -> bool:
+        return any(
+            check.name in _ABOUT_RIGHTS and (check.status == "failed" or "SQL below" in check.message)
+            for check in self.checks
+        )
+
+
+def diagnose(workspace: Workspace, *, downloads: bool = False) -> Diagnosis:
+    settings, survey = workspace.settings, None
+    checks = [run_check("sidecar", _sidecar, workspace)]
+    has_sidecar = checks[0].status != "failed"
+    if settings.sidecar.has_secret("analyst_dsn"):
+        checks.append(run_check("analyst", _analyst, settings))
+    checks.append(run_check("regions", _regions, workspace, has_sidecar))
+    checks += _download_checks(settings, downloads)
+    try:
+        sources = sources_of(settings)
+    except OsmleadsError as error:
+        checks.append(Check("lead table", "failed", str(error)))
+    else:
+        with closing(sources):
+            checks += _database_checks(workspace, sources, has_sidecar)
+            if any(check.name == "columns" and check.status == "ok" for check in checks):
+                survey = take_survey(sources, settings.users)
+    checks.append(run_check("NocoDB", _server, settings))
+    if checks[-1].status != "failed":
+        checks.append(run_check("token", _token, settings))
+    return Diagnosis(checks, survey, role_sql(settings, restricted_role(settings)))
+
+
+def _database_checks(workspace: Workspace, sources: Sources, has_sidecar: bool) -> Iterator[Check]:
+    settings = workspace.settings
+    yield (table := run_check("lead table", database_checks.lead_table, sources))
+    if table.status == "ok":
+        yield run_check("columns", database_checks.columns, sources)
+        yield run_check("read role", database_checks.read_only, sources)
+        yield run_check("table id", database_checks.table_id, sources)
+        if has_sidecar:
+            yield run_check("snapshot", database_checks.transport, workspace, sources)
+    # What shares the lead table's database would only repeat its failure.
+    if table.status == "ok" or sources.meta.database is not sources.leads.database:
+        yield run_check("comments", database_checks.comments, sources.meta)
+        yield run_check("audit", database_checks.audit_table, sources.meta)
+        yield run_check("users", database_checks.named_users, sources.meta, settings.users)
+    for downstream in sources.downstream:
+        if table.status == "ok" or downstream.database is not sources.leads.database:
+            yield run_check(f"downstream {downstream.name}", database_checks.downstream_table, downstream)
+    if settings.downstream is None:
+        yield Check(
+            "downstream",
+            "warning",
+            "No lead is deleted until the settings list the [[downstream]] tables, or say `downstream = []`.",
+        )
+
+
+def _sidecar(workspace: Workspace) -> Finding:
+    with workspace.connect() as connection:
+        newest_snapshot(connection, workspace.settings.noco.table_id)
+        for right in ("create", "temporary"):
+            if not scalar(connection, "select has_database_privilege(current_database(), %s)", [right]):
+                return "failed", f"Its role needs the right {right.upper()} on the database; grant it."
+        version = connection.info.server_version // 10_000
+    return "ok", f"PostgreSQL {version}, {'embedded' if workspace.is_embedded else 'external'}."
+
+
+def _analyst(settings: Settings) -> Finding:
+    with connect(settings.sidecar.secret("analyst_dsn", "[sidecar]")) as connection:
+        rights = connection.execute("""
+            select
+                bool_and(has_schema_privilege(relnamespace, 'usage') and has_table_privilege(oid, 'select'))
+                    and has_database_privilege(current_database(), 'create') as may_build,
+                bool_or(has_table_privilege(oid, 'insert, update, delete, truncate')) as may_write
+            from pg_class where relkind = 'r' and relnamespace::regnamespace::text in ('raw', 'ledger')
+        """).fetchall()[0]
+    if rights["may_write"]:
+        return "warning", "This role can write to raw or ledger; let it only read them."
+    if not rights["may_build"]:
+        return "warning", "Grant this role CREATE on the database, and USAGE and SELECT on raw and ledger."
+    return "ok", "This role reads raw and ledger, and cannot write to them."
+
+
+def _regions(workspace: Workspace, has_sidecar: bool) -> Finding:
+    regions = workspace.settings.regions
+    profiles = {profile.id: profile for region in regions for profile in region_profiles(workspace, region)}
+    if not regions:
+        return "warning", f"There are none yet; add a [regions.NAME] section to {workspace.path.name}."
+    if has_sidecar:
+        with workspace.connect() as connection:
+            for profile in profiles.values():
+                if not check_version(connection, profile):
+                    return (
+                        "warning",
+                        f"{profile.id} creates no leads until `osmleads profile approve {profile.id}`.",
+                    )
+    return "ok", f"{counted(len(regions), 'region')}, with the profiles {', '.join(profiles) or 'none'}."
+
+
+def _download_checks(settings: Settings, downloads: bool) -> Iterator[Check]:
+    extracts = {name: region for name, region in settings.regions.items() if region.geofabrik}
+    if extracts and not downloads:
+        yield Check("downloads", "skipped", "Pass --downloads to ask the download server for each extract.")
+        return
+    for name, region in extracts.items():
+        yield run_check(f"download {name}", _download, settings, region.geofabrik, region.countries)
+
+
+def _download(settings: Settings, extract: str, countries: list[str]) -> Finding:
+    with closing(Server(settings.geofabrik.base_url, retries=0, retry_wait_seconds=0)) as server:
+        path = geofabrik.look_up(server, extract, countries).extract(None)
+        server.text(f"{path}.md5")
+    return "ok", f"{server.url}/{path} is there."
+
+
+def _server(settings: Settings) -> Finding:
+    api = MetaApi(settings.noco.url)
+    api.check_health()
+    if api.address.scheme == "http" and api.address.host not in LOOPBACK:
+        return "warning", "It answers, but over http the token travels unencrypted; use https if you can."
+    return "ok", "It answers."
+
+
+def _token(settings: Settings) -> Finding:
+    noco = settings.noco
+    if (token := secret_if_set(noco, "token")) is None:
+        return "skipped", "None is set; only `osmleads apply` needs one."
+    api = MetaApi(noco.url, token)
+    table = api.table(noco.table_id)
+    model = Model(table["id"], table["base_id"], table["title"], table["table_name"])
+    if not model.is_stored_as(noco.db_schema, noco.table):
+        return "failed", f"Table {model.id} is stored as {model.table_name}; correct table_id or table."
+    user = api.user(model.base_id)
+    roles = {role for role, is_held in (user.get("base_roles") or {}).items() if is_held}
+    if roles and not roles & _WRITING_ROLES:
+        return "failed", f"{user['email']} may not write to the base; make that user an editor."
+    if (kind := named_as(settings.users, user["id"], user["email"])) != "person":
+        return "warning", f"{user['email']} is also named as a {kind}; give osmleads a user of its own."
+    if links := [c["title"] for c in table["columns"] if c.get("uidt") in _LINKS and not c.get("system")]:
+        return "warning", (
+            f"Links in {', '.join(links)} are seen only through the audit; list the table that stores them "
+            "under [[downstream]], with the lead's id as source_id_column."
+        )
+    return "ok", f"It is {user['email']}'s, {'who may write to' if roles else 'and opens'} {model.title}."

@@ -1,0 +1,77 @@
+"""What NocoDB's API says about itself and its tables. It only ever sends GET."""
+
+import re
+from typing import Any
+
+import httpx
+
+from sidecar.connection import first_line
+from sidecar.errors import Failed, WrongCall
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+TIMEOUT_SECONDS = 15
+
+
+class MetaApi:
+    def __init__(self, url: str, token: str | None = None) -> None:
+        if token is not None and not re.fullmatch(r"[!-~]+", token):
+            raise WrongCall("The API token has a space or a character outside ASCII; copy it again.")
+        try:
+            self.address = httpx.URL(url)
+        except httpx.InvalidURL:
+            raise WrongCall("NocoDB's URL is no web address; write it as https://HOST.") from None
+        self._place = f"NocoDB at {self.address.netloc.decode()}"
+        self._headers = {"xc-token": token} if token else {}
+
+    def check_health(self) -> None:
+        self._get("/api/v1/health", "health")
+
+    def tables(self) -> list[dict[str, Any]]:
+        bases = self._get("/api/v2/meta/bases", "the list of bases", "list")["list"]
+        return [
+            table
+            for base in bases
+            for table in self._get(f"/api/v2/meta/bases/{base['id']}/tables", "a base's tables", "list")[
+                "list"
+            ]
+        ]
+
+    def table(self, table_id: str) -> dict[str, Any]:
+        keys = ("id", "base_id", "title", "table_name", "columns")
+        return self._get(f"/api/v2/meta/tables/{table_id}", f"table {table_id}", *keys)
+
+    def user(self, base_id: str) -> dict[str, Any]:
+        return self._get(f"/api/v1/auth/user/me?base_id={base_id}", "the token's user", "id", "email")
+
+    def _get(self, path: str, what: str, *keys: str) -> dict[str, Any]:
+        try:
+            with httpx.Client(
+                base_url=self.address,
+                headers=self._headers,
+                timeout=TIMEOUT_SECONDS,
+                trust_env=self.address.host not in LOOPBACK,
+            ) as http:
+                reply = http.get(path)
+        except httpx.HTTPError as error:
+            raise Failed(
+                f"{self._place} does not answer ({first_line(error)}); start it, or correct its URL."
+            ) from None
+        if reply.is_redirect:
+            raise Failed(f"{self._place} redirects, and a token follows no redirect; give the final URL.")
+        if reply.status_code in (401, 403) and self._headers:
+            raise Failed(
+                f"{self._place} does not let the token read {what} ({reply.status_code}); "
+                "make a new token for a user who is an editor of the base."
+            )
+        if reply.status_code == 404 and "TABLE_NOT_FOUND" in reply.text:
+            raise Failed(f"{self._place} has no {what}; take its id from the table's address in the browser.")
+        try:
+            body = reply.json()
+        except ValueError:
+            body = None
+        if not reply.is_success or not isinstance(body, dict) or not body.keys() >= set(keys):
+            raise Failed(
+                f"{self._place} answers {reply.status_code} and not as NocoDB does when asked for {what}; "
+                "check its URL."
+            )
+        return body
