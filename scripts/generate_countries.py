@@ -22,6 +22,7 @@ COLUMNS = (
     "trunk_rewrite",
     "number_lengths",
     "number_pattern",
+    "english_name",
     "names",
 )
 EVERY_COUNTRY_IN = ("de", "es", "fr", "it", "nl", "pt")
@@ -57,6 +58,13 @@ def names_of(code: str) -> set[str]:
         catalogue = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language])
         names |= {catalogue.gettext(name) for name in short}
     return names
+
+
+def english_name(code: str) -> str:
+    country = pycountry.countries.get(alpha_2=code)
+    if country is None:
+        return EVERYDAY_NAMES[code].partition("|")[0]
+    return str(getattr(country, "common_name", country.name))
 
 
 def letters_of(name: str) -> str:
@@ -117,6 +125,7 @@ def render() -> str:
     writer.writeheader()
     for code in codes:
         row = {"iso2": code, "iso3": iso3.get(code, ""), "names": "|".join(names[code])}
+        row["english_name"] = english_name(code)
         writer.writerow(row | numbering_plan(code))
     return out.getvalue()
 

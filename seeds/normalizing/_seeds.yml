@@ -15,6 +15,7 @@ seeds:
         trunk_rewrite: text
         number_lengths: text
         number_pattern: text
+        english_name: text
         names: text
 
   - name: name_words
