@@ -13,12 +13,13 @@
     {{ 'strict' if meta.get('strict') }}
     parallel {{ meta.get('parallel', 'safe') }}
     as $function$
-{{ model.compiled_code }}
+{#- Without the database's name, a function still works in a backup restored under another. #}
+{{ model.compiled_code | replace(adapter.quote(target.database) ~ '."', '"') }}
     $function$;
 {%- endmacro %}
 
 
 {# `create or replace` cannot change arguments or the result, and would leave an old overload behind. #}
 {% macro drop_changed_function(target_relation) -%}
-    drop function if exists {{ target_relation.render() }};
+    drop function if exists {{ target_relation.render() }} cascade;
 {%- endmacro %}

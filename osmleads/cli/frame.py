@@ -28,6 +28,24 @@ class Outcome:
     exit_code: int = 0
 
 
+class _ListingCommand(click.Command):
+    """Lets a repeatable option take its values in a row: `--id 1 2` is `--id 1 --id 2`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        lists = {name: option for option in self.params if option.multiple for name in option.opts}
+        spelt_out: list[str] = []
+        for argument in args:
+            flag = spelt_out[-2] if len(spelt_out) > 1 else ""
+            if flag in lists and not argument.startswith("-") and _fits(lists[flag], argument):
+                spelt_out.append(flag)
+            spelt_out.append(argument)
+        return super().parse_args(ctx, spelt_out)
+
+
+def _fits(option: click.Parameter, argument: str) -> bool:
+    return not isinstance(option.type, click.Choice) or argument in option.type.choices
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.option("--config", metavar="FILE", help="The settings; else OSMLEADS_CONFIG, else ./osmleads.toml.")
 @click.option("--log-format", type=click.Choice(["text", "json"]), default="text", help="Progress on stderr.")
@@ -71,7 +89,7 @@ def command(group: click.Group, name: str) -> Callable[[Callable[..., Outcome]],
                 click.echo(printable(outcome.text))
             return outcome.exit_code
 
-        added = group.command(name)(show)
+        added = group.command(name, cls=_ListingCommand)(show)
         added.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."))
         return added
 

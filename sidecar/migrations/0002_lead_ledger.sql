@@ -67,6 +67,8 @@ create table ledger.adoption_candidate (
     ),
     match_rank smallint,
     is_suggested boolean not null default false,
+    -- While it is open, its mapped lead is neither refreshed nor deleted.
+    holds_lead boolean not null default false,
     -- A person's decision stands while the compared values keep this hash.
     compared_hash text,
     -- A candidate with a known fingerprint is not stored again.

@@ -43,6 +43,7 @@ create table ledger.action (
 create index on ledger.action (plan_id, kind);
 create index on ledger.action (noco_record_id) where noco_record_id is not null;
 create index on ledger.action (osm_id);
+create index on ledger.action (fingerprint);
 call ledger.keep_history('action');
 
 create function ledger.action_hash(action ledger.action) returns text
@@ -73,6 +74,7 @@ create table ledger.action_decision (
     note text
 );
 create index on ledger.action_decision (action_id, id);
+create index on ledger.action_decision (action_id) where decision = 'rejected';
 call ledger.keep_history('action_decision');
 
 create table ledger.write_journal (

@@ -1,0 +1,36 @@
+with compared as (
+    select
+        {{ function('names_compatible') }}(a ->> 'name_key', b ->> 'name_key') as has_same_name,
+        {{ function('name_similarity') }}(a ->> 'name_key', b ->> 'name_key') >= 0.5 as has_similar_name,
+        {{ function('distance_m') }}(
+            (a ->> 'lat')::float8, (a ->> 'lon')::float8, (b ->> 'lat')::float8, (b ->> 'lon')::float8
+        ) as distance,
+        {{ shares_key('a', 'b', 'site_keys') }} as shares_site,
+        {{ shares_key('a', 'b', 'phone_keys') }} as shares_phone,
+        a #> '{phone_keys,0}' is not null and b #> '{phone_keys,0}' is not null as both_have_phones,
+        coalesce(a ->> 'address_key' = b ->> 'address_key', false) as shares_address,
+        coalesce(a ->> 'address_key' <> b ->> 'address_key', false) as addresses_differ,
+        a ->> 'city_key' = b ->> 'city_key' or a ->> 'postcode_key' = b ->> 'postcode_key' as shares_town,
+        {{ function('categories_conflict') }}(a ->> 'category_group', b ->> 'category_group') as categories_conflict
+    {{ computed_once() }}
+)
+
+select
+    case
+        when (has_same_name or has_similar_name) is not true then null
+        -- A hotel and its restaurant share name, place and phone, and are two leads while both are there.
+        when categories_conflict and not one_has_ended then null
+        when is_chain and addresses_differ then null
+        when distance <= 100 and shares_site then 'a similar name and the same site, within 100 m'
+        when distance <= 100 and shares_phone then 'a similar name and the same phone, within 100 m'
+        when distance <= 100 and has_same_name then 'the same name within 100 m'
+        when has_same_name and shares_address and (shares_town or shares_site or shares_phone)
+            and (distance is null or not is_chain)
+            then 'the same name and address'
+        -- Further away, a chain's site and phone point to its other branches.
+        when is_chain then null
+        -- A business that moves takes its phone along.
+        when shares_phone and (one_has_ended or not addresses_differ) then 'a similar name and the same phone'
+        when shares_site and not addresses_differ and not both_have_phones then 'a similar name and the same site'
+    end
+from compared

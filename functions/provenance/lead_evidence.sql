@@ -1,0 +1,32 @@
+select
+    jsonb_build_object(
+        'snapshot_record', (
+            select raw.lead_record(leads) from {{ source('raw', 'lead') }} as leads
+            where leads.id = (record ->> 'id')::bigint
+        ),
+        'changes', {{ function('lead_changes') }}(record, live),
+        'downstream', {{ function('downstream_evidence') }}(record, live),
+        'comments', case
+            when live is not null then (live ->> 'comments')::integer
+            when (select comments_readable from {{ source('raw', 'lead_snapshot') }} order by id desc limit 1)
+                then coalesce((
+                    select comments.comment_count from {{ source('raw', 'lead_comment') }} as comments
+                    where comments.noco_record_id = (record ->> 'id')::bigint
+                ), 0)
+        end,
+        'identities', array(
+            select {{ osm_ref('object_type', 'object_id') }} where object_id is not null
+            union
+            select {{ osm_ref('mappings.osm_type', 'mappings.osm_id') }}
+            from {{ source('ledger', 'noco_lead_mapping') }} as mappings
+            where
+                mappings.noco_record_id = (record ->> 'id')::bigint
+                and mappings.ended_reason is distinct from 'detached'
+            order by 1
+        ),
+        'source_tags', array(
+            select distinct objects.tags from {{ source('raw', 'osm_object') }} as objects
+            where objects.osm_id = object_id and objects.osm_type = object_type
+            order by 1
+        )
+    )

@@ -1,0 +1,39 @@
+with adopted as materialized (
+    select
+        row_tags,
+        {{ function('source_values') }}(coalesce(row_tags, tags)) as plain_values
+    from {{ function('json_object_of') }}(record ->> 'raw_tags_json') as row_tags
+),
+
+fields as materialized (
+    select
+        owners.key as field,
+        held.value,
+        case
+            -- What another scraper wrote is not the source's, even where the two agree.
+            when record ->> 'source' is distinct from 'OSM' then null
+            when owners.value = 'source_tags' then case when adopted.row_tags is not null then 'raw_tags_json' end
+            when owners.value = 'source_id'
+                then case when {{ function('proves_source_id') }}(owners.key, held.value, identities) then 'identity' end
+            when held.value = adopted.plain_values ->> owners.key
+                then case when adopted.row_tags is null then 'osm_payload' else 'raw_tags_json' end
+            when adopted.row_tags is not null and {{ function('proves_field') }}(owners.key, held.value, adopted.row_tags)
+                then 'raw_tags_json'
+            -- The scraper found a value here, so someone cleared it, whatever OSM says today.
+            when held.value = '' and adopted.row_tags is not null then null
+            when {{ function('proves_field') }}(owners.key, held.value, tags) then 'osm_payload'
+        end as proof
+    from adopted
+    cross join jsonb_each_text({{ column_owners() }}) as owners
+    cross join lateral (select coalesce(record ->> owners.key, '') as value) as held
+    where owners.value in ('source_value', 'source_id', 'source_tags')
+)
+
+select
+    jsonb_build_object(
+        'values', coalesce(jsonb_object_agg(field, value) filter (where proof is not null), '{}'),
+        'evidence', jsonb_build_object(
+            'proofs', coalesce(jsonb_object_agg(field, proof) filter (where proof is not null), '{}')
+        )
+    )
+from fields

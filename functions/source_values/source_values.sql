@@ -1,0 +1,16 @@
+select
+    jsonb_build_object(
+        'name', coalesce(btrim({{ function('business_name') }}(tags)), ''),
+        'category', coalesce({{ function('business_category') }}(tags), ''),
+        'subcategory', {{ field_tag('tags', 'subcategory') }},
+        'website', {{ function('source_website') }}({{ field_tag('tags', 'website') }}),
+        'phone', {{ field_tag('tags', 'phone') }},
+        'email', {{ unicode_lower(field_tag('tags', 'email')) }},
+        'business_status', case when {{ function('is_closed') }}(tags) then 'CLOSED' else '' end,
+        'address', {{ function('source_address') }}(tags),
+        'city', {{ field_tag('tags', 'city') }},
+        'area', {{ field_tag('tags', 'area') }},
+        'state_region', {{ field_tag('tags', 'state_region') }},
+        'postcode', {{ field_tag('tags', 'postcode') }},
+        'lead_country', {{ field_tag('tags', 'lead_country') }}
+    )

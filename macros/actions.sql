@@ -1,0 +1,36 @@
+{% macro osm_url(osm_type, osm_id) -%}
+    ('https://www.openstreetmap.org/' || {{ osm_ref(osm_type, osm_id) }})
+{%- endmacro %}
+
+
+{# The only use of the clock in the models. No fingerprint and no decision depends on it. #}
+{% macro sync_time() -%}
+    date_trunc('second', now() at time zone 'UTC')
+{%- endmacro %}
+
+
+{% macro sync_stamps() -%}
+    (select jsonb_build_object('job_status', 'completed', 'scraped_at', {{ sync_time() }}, 'lead_updated_at', {{ sync_time() }}))
+{%- endmacro %}
+
+
+{% macro region_box() -%}
+    coalesce(({{ newest_snapshot("nullif(extract_metadata_json -> 'bbox', 'null')") }}), '{}')
+{%- endmacro %}
+
+
+{# The profile whose out-of-scope leads a clean-up plan deletes; null in any other plan. #}
+{% macro cleanup_profile() -%}
+    {%- set profile = var('cleanup_profile', none) -%}
+    {{ "'" ~ profile | string | replace("'", "''") ~ "'" if profile else 'null' }}::text
+{%- endmacro %}
+
+
+{# Lower comes first: more ways to reach the business, then a node, then the older id. #}
+{% macro twin_order(object) -%}
+    (
+        num_nulls({{ object }}.site_keys[1], {{ object }}.phone_keys[1], {{ object }}.address_key, nullif({{ object }}.source_fields ->> 'email', '')),
+        array_position(array['node', 'way', 'relation'], {{ object }}.osm_type::text),
+        {{ object }}.osm_id
+    )
+{%- endmacro %}

@@ -1,0 +1,65 @@
+{# The shapes of `relationships`, which the models and `recorded_relationships` both build. #}
+{% macro mapping_evidence(mapping, id) -%}
+    jsonb_build_object(
+        'id', {{ id }},
+        'noco_record_id', {{ mapping }}.noco_record_id,
+        'osm_type', {{ mapping }}.osm_type,
+        'osm_id', {{ mapping }}.osm_id,
+        'adoption_outcome', {{ mapping }}.adoption_outcome,
+        'adoption_rule', {{ mapping }}.adoption_rule
+    )
+{%- endmacro %}
+
+
+{% macro presence_evidence(presence) -%}
+    jsonb_build_object(
+        'region_id', {{ presence }}.region_id,
+        'state', {{ presence }}.source_presence_state,
+        'first_seen_at', {{ presence }}.first_seen_at,
+        'last_seen_at', {{ presence }}.last_seen_at,
+        'first_missing_at', {{ presence }}.first_missing_at,
+        'missing_snapshots', {{ presence }}.consecutive_missing_snapshots,
+        'holds', coalesce({{ presence }}.extract_metadata_json -> 'holds', '[]'),
+        'is_seen_again', false
+    )
+{%- endmacro %}
+
+
+{% macro downstream_was_read(relationships) -%}
+    coalesce(
+        {{ relationships }} #> '{downstream,is_configured}' = 'true'
+        and {{ relationships }} #> '{downstream,unreadable}' = '[]'
+        and jsonb_typeof({{ relationships }} #> '{downstream,hits}') = 'array',
+        false
+    )
+{%- endmacro %}
+
+
+{% macro is_campaign_mark(mark) -%}
+    coalesce(lower(btrim({{ mark }}) collate "C") not in ('', 'false', 'f', '0', 'no', 'n'), false)
+{%- endmacro %}
+
+
+{# A user who is named as both counts as a workflow, which protects more. #}
+{% macro user_role(user_id, email, settings) -%}
+    {%- set names = 'array[lower(' ~ user_id ~ ' collate "C"), lower(' ~ email ~ ' collate "C")]' -%}
+    case
+        when {{ user_id }} is null then 'unknown'
+        when {{ names }} && {{ settings }}.workflow_users then 'workflow'
+        when {{ names }} && {{ settings }}.scraper_users then 'scraper'
+        else 'person'
+    end
+{%- endmacro %}
+
+
+{% macro safety_checks() -%}
+    {{ return([
+        'source_identity', 'source_staleness', 'row_state', 'source_values', 'website_workflow', 'enrichment',
+        'block_flags', 'generated_assets', 'manual_edits', 'downstream_rows', 'campaigns', 'workflow_locks',
+    ]) }}
+{%- endmacro %}
+
+
+{% macro is_source_owned(class) -%}
+    coalesce({{ class }} in ('unchanged_source_owned', 'proven_source_refresh'), false)
+{%- endmacro %}

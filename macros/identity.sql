@@ -1,0 +1,111 @@
+{% macro key_columns(relation) -%}
+    {%- for name in ['name_key', 'site_keys', 'phone_keys', 'address_key', 'city_key', 'postcode_key', 'category_group'] -%}
+        {{ relation }}.{{ name }}{{ ', ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+
+{# What `same_business` compares, and what evidence keeps as the normalised values. #}
+{% macro key_object(relation, position=none) -%}
+    jsonb_build_object(
+        {%- for name in ['name_key', 'site_keys', 'phone_keys', 'address_key', 'city_key', 'postcode_key', 'category_group', 'country'] %}
+        '{{ name }}', {{ relation }}.{{ name }},
+        {%- endfor %}
+        'lat', {{ position or relation }}.lat,
+        'lon', {{ position or relation }}.lon
+    )
+{%- endmacro %}
+
+
+{% macro shares_key(first, second, name) -%}
+    exists (
+        select 1 from jsonb_path_query({{ first }}, '$.{{ name }}[*] ? (@ != null)') as member
+        where {{ second }} -> '{{ name }}' @> member
+    )
+{%- endmacro %}
+
+
+{# The values that a person compares, cut to a length that evidence can carry. #}
+{% macro shown_values(relation, is_json=false) -%}
+    jsonb_strip_nulls(jsonb_build_object(
+        {%- for name in ['name', 'category', 'address', 'city', 'postcode', 'phone', 'email', 'website'] + ([] if is_json else ['source', 'osm_type', 'osm_id', 'osm_url']) %}
+        '{{ name }}', nullif(left({{ relation ~ (" ->> '" ~ name ~ "'" if is_json else '.' ~ name) }}, 500), ''){{ ',' if not loop.last }}
+        {%- endfor %}
+    ))
+{%- endmacro %}
+
+
+{% macro payload_of(objects) -%}
+    jsonb_build_object(
+        'tags', {{ objects }}.tags, 'lat', {{ objects }}.lat, 'lon', {{ objects }}.lon, 'version', {{ objects }}.osm_version
+    )
+{%- endmacro %}
+
+
+{# A decision on a pair stands while both sides keep their compared values. #}
+{% macro pair_hash(leads, objects) -%}
+    md5(concat({{ leads }}.compared_hash, {{ objects }}.compared_hash))
+{%- endmacro %}
+
+
+{# Both sides of a pair, as they read and as they were compared. #}
+{% macro pair_evidence(lead, table_row, object) -%}
+    jsonb_build_object(
+        'lead', {{ shown_values(table_row) }},
+        'object', {{ shown_values(object ~ '.source_fields', is_json=true) }},
+        'normalized', jsonb_strip_nulls(jsonb_build_object('lead', {{ key_object(lead) }}, 'object', {{ key_object(object) }})),
+        'named_objects', {{ named_objects(lead) }}
+    )
+{%- endmacro %}
+
+
+{# The objects that a row's URL and id columns name. #}
+{% macro named_objects(lead) -%}
+    array_remove(array[
+        {{ osm_ref(lead ~ '.url_osm_type', lead ~ '.url_osm_id') }},
+        nullif(
+            {{ osm_ref(lead ~ '.column_osm_type', lead ~ '.column_osm_id') }},
+            {{ osm_ref(lead ~ '.url_osm_type', lead ~ '.url_osm_id') }}
+        )
+    ], null)
+{%- endmacro %}
+
+
+{#
+    The blocks in which a business is looked for: its sites, phones, name with address, and the start of each
+    word of its name in a grid cell. `reach` adds the cells within that many metres.
+#}
+{% macro business_blocks(business, reach) -%}
+    {%- set lat_reach = reach / 111000 -%}
+    {%- set lon_reach = lat_reach ~ ' / greatest(cos(radians(' ~ business ~ '.lat)), 0.05)' -%}
+    {{ business }}.site_keys || {{ business }}.phone_keys
+    || array['at ' || left({{ business }}.name_key, 4) || {{ business }}.address_key]
+    || array(
+        select distinct 'near ' || left(word, 3) || ' ' || grid_row || ' ' || grid_column
+        from string_to_table({{ business }}.name_key, ' ') as word
+        cross join generate_series(
+            floor(({{ business }}.lat - {{ lat_reach }}) / 0.003)::integer,
+            floor(({{ business }}.lat + {{ lat_reach }}) / 0.003)::integer
+        ) as grid_row
+        cross join generate_series(
+            floor(({{ business }}.lon - {{ lon_reach }}) / 0.004)::integer,
+            floor(({{ business }}.lon + {{ lon_reach }}) / 0.004)::integer
+        ) as grid_column
+    )
+{%- endmacro %}
+
+
+{# From the settings, else from Geofabrik's index as the newest snapshot recorded it. #}
+{% macro region_countries() -%}
+    coalesce(
+        (select nullif(countries, '{}') from {{ source('raw', 'region_setting') }} where region_id = {{ this_region() }}),
+        array(select jsonb_array_elements_text(({{ newest_snapshot('extract_metadata_json') }}) -> 'countries'))
+    )
+{%- endmacro %}
+
+
+{% macro newest_snapshot(column) -%}
+    select {{ column }} from {{ source('ledger', 'source_snapshot') }}
+    where region_id = {{ this_region() }} and is_in_sequence
+    order by data_time desc limit 1
+{%- endmacro %}

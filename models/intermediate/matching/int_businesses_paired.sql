@@ -1,0 +1,91 @@
+with known as not materialized (
+    select * from {{ ref('int_businesses_known') }}
+),
+
+targets as materialized (
+    select objects.*, wanted.osm_id is not null as is_wanted
+    from {{ ref('int_objects_keyed') }} as objects
+    left join known as wanted
+        on wanted.standing = 'wanted' and objects.osm_type = wanted.osm_type and objects.osm_id = wanted.osm_id
+    where objects.is_live_business
+),
+
+-- Only businesses that share a block are compared, and a crowded block says nothing: so the work stays linear.
+target_blocks as materialized (
+    select * from (
+        select
+            targets.osm_type,
+            targets.osm_id,
+            targets.is_wanted,
+            targets.lat,
+            targets.lon,
+            block,
+            count(*) over (partition by block) as crowd
+        from targets
+        cross join unnest({{ business_blocks('targets', reach=0) }}) as block
+    ) as blocks
+    where crowd <= 50
+),
+
+known_blocks as (
+    select known.known_id, known.standing, known.osm_type, known.osm_id, known.is_chain, known.lat, known.lon, block
+    from known
+    cross join unnest({{ business_blocks('known', reach=100) }}) as block
+),
+
+neighbours as (
+    select distinct known_blocks.known_id, target_blocks.osm_type, target_blocks.osm_id
+    from known_blocks
+    inner join target_blocks using (block)
+    where
+        (target_blocks.is_wanted or known_blocks.standing = 'ended')
+        and (known_blocks.osm_type, known_blocks.osm_id) is distinct from (target_blocks.osm_type, target_blocks.osm_id)
+        and case
+            when starts_with(block, 'near ') or (known_blocks.is_chain and known_blocks.lat is not null)
+                then {{ function('distance_m') }}(
+                    known_blocks.lat, known_blocks.lon, target_blocks.lat, target_blocks.lon
+                ) <= 100
+            else true
+        end
+),
+
+compared as (
+    select
+        known.standing,
+        known.noco_record_id,
+        known.tombstone_id,
+        known.osm_type as known_osm_type,
+        known.osm_id as known_osm_id,
+        targets.osm_type,
+        targets.osm_id,
+        known.name_key as known_name_key,
+        targets.name_key,
+        {{ function('distance_m') }}(known.lat, known.lon, targets.lat, targets.lon) as distance_m,
+        {{ function('same_business') }}(
+            {{ key_object('known') }},
+            {{ key_object('targets') }},
+            known.is_chain or targets.is_chain,
+            known.standing in ('ended', 'tombstone')
+        ) as reason
+    from neighbours
+    inner join known using (known_id)
+    inner join targets on neighbours.osm_type = targets.osm_type and neighbours.osm_id = targets.osm_id
+    {{ computed_once() }}
+)
+
+select distinct on (standing, noco_record_id, tombstone_id, known_osm_type, known_osm_id, osm_type, osm_id)
+    standing,
+    noco_record_id,
+    tombstone_id,
+    known_osm_type,
+    known_osm_id,
+    osm_type,
+    osm_id,
+    reason,
+    round(distance_m) as distance_m,
+    round({{ function('name_similarity') }}(known_name_key, name_key)::numeric, 2) as score
+from compared
+where reason is not null
+order by
+    standing asc, noco_record_id asc, tombstone_id asc, known_osm_type asc, known_osm_id asc, osm_type asc, osm_id asc,
+    score desc, reason collate "C" asc

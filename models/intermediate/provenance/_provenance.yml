@@ -1,0 +1,9 @@
+models:
+  - name: int_baselines_new
+    description: One row for each mapped lead that has no baseline yet, with the fields that are proven.
+  - name: int_baselines_current
+    description: One row for each mapped lead, with its recorded or its new baseline.
+  - name: int_changes_offered
+    description: One row for each OSM lead whose live object has something new, whoever owns the field.
+  - name: int_baselines_renewed
+    description: One row for each lead in which a named scraper wrote what OSM says, with the baseline that follows.

@@ -1,0 +1,52 @@
+with baselines as not materialized (
+    select * from {{ source('ledger', 'noco_source_baseline') }}
+    where superseded_at is null
+),
+
+unproven as (
+    select
+        mappings.noco_record_id,
+        mappings.adoption_outcome,
+        objects.payload_snapshot_id,
+        {{ payload_of('objects') }} as payload,
+        earlier.id as previous_baseline_id,
+        case
+            -- A remapped row keeps its proofs.
+            when earlier.id is not null
+                then jsonb_build_object('values', earlier.source_owned_field_values, 'evidence', earlier.provenance_evidence_json)
+            else {{ function('prove_baseline') }}(
+                raw.lead_record(table_rows),
+                coalesce(objects.business_tags, objects.tags),
+                array[
+                    {{ osm_ref('mappings.osm_type', 'mappings.osm_id') }},
+                    case when mappings.adoption_outcome = 'remapped' then {{ osm_ref('leads.osm_type', 'leads.osm_id') }} end
+                ]
+            )
+        end as baseline,
+        -- An id alone does not show that the object still is the business that the row was made from.
+        case
+            when mappings.adoption_outcome = 'exact' and leads.is_osm_source
+                then coalesce(
+                    {{ function('business_name') }}({{ function('json_object_of') }}(table_rows.raw_tags_json)),
+                    nullif(left(table_rows.name, 500), '')
+                )
+            else {{ function('business_name') }}(objects.business_tags)
+        end as business_name
+    from {{ ref('lead_mappings') }} as mappings
+    inner join {{ ref('int_objects_seen') }} as objects using (osm_type, osm_id)
+    inner join {{ ref('int_leads_inspected') }} as leads using (noco_record_id)
+    inner join {{ source('raw', 'lead') }} as table_rows on mappings.noco_record_id = table_rows.id
+    left join {{ ref('stg_mappings') }} as superseded on mappings.mapping_id = superseded.superseded_by_mapping_id
+    left join baselines as earlier on superseded.mapping_id = earlier.mapping_id
+    where mappings.has_lead and not exists (select 1 from baselines where baselines.mapping_id = mappings.mapping_id)
+    {{ computed_once() }}
+)
+
+select
+    noco_record_id,
+    previous_baseline_id,
+    payload_snapshot_id,
+    payload,
+    baseline -> 'values' as field_values,
+    (baseline -> 'evidence') || jsonb_build_object('business_name', business_name) as evidence
+from unproven

@@ -1,0 +1,10 @@
+select
+    kind,
+    noco_record_id,
+    osm_type,
+    osm_id,
+    left(evidence_json ->> 'name', 500) as name,
+    holds,
+    coalesce(evidence_json #> '{safety,reasons}', to_jsonb(holds)) as reasons
+from {{ ref('int_actions_drafted') }}
+where holds is distinct from '{}'

@@ -1,0 +1,5 @@
+models:
+  - name: stg_mappings
+    description: One row for each mapping, active or ended.
+  - name: stg_decided_candidates
+    description: One row for each candidate that a person accepted or rejected.

@@ -1,0 +1,120 @@
+"""Builds a region's models and, only if their tests pass, records the result in one transaction."""
+
+import logging
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from osmleads.dbt_runner import dbt_build, region_schema
+from osmleads.loading_leads import check_schema, load_noco, snapshot_is_behind_our_writes
+from osmleads.planning.freezing import freeze_plan
+from osmleads.planning.overtaking import ledger_marks, was_overtaken
+from osmleads.planning.record_leads import record_leads
+from osmleads.planning.record_source import check_source, record_source
+from osmleads.planning.summary import summarize_build
+from osmleads.shared_build import ensure_shared, newest_lead_snapshot, shared_is_current
+from osmleads.workspace import Workspace
+from sidecar.connection import Connection, scalar
+from sidecar.errors import Failed, Refused, WrongCall
+from sidecar.locks import recording_lock, region_lock, snapshot_lock
+
+MAX_BUILDS = 5
+
+log = logging.getLogger("osmleads")
+
+Summary = dict[str, Any]
+
+
+def plan(
+    workspace: Workspace,
+    region: str,
+    *,
+    report_only: bool = False,
+    cleanup_profile: str | None = None,
+    on_report: Callable[[Connection, Summary], None] | None = None,
+) -> Summary:
+    """`on_report` sees a report-only build while no other plan can replace its tables."""
+    profiles = workspace.region(region).profiles
+    if cleanup_profile is not None and cleanup_profile not in profiles:
+        raise WrongCall(f"{region} has no profile {cleanup_profile}; clean up one of {', '.join(profiles)}.")
+    variables = {"region": region} | ({"cleanup_profile": cleanup_profile} if cleanup_profile else {})
+    with workspace.connect() as connection, region_lock(connection, region):
+        check_source(workspace, connection, region)
+        check_schema(workspace)
+        with _current_snapshot(workspace, connection, region):
+            for _ in range(MAX_BUILDS):
+                with recording_lock(connection):
+                    marks = ledger_marks(connection)
+                log.info("Deciding %s", region)
+                dbt_build(workspace, ["tag:regional"], variables)
+                summary = summarize_build(connection, region, "cleanup" if cleanup_profile else "sync")
+                if report_only:
+                    if on_report:
+                        on_report(connection, summary)
+                    return summary
+                with recording_lock(connection), connection.transaction():
+                    if not was_overtaken(connection, region, marks):
+                        return _record(workspace, connection, region, summary)
+                log.info("Some of the leads or objects of %s were recorded meanwhile; building again", region)
+    raise Failed(f"Other work overtook {MAX_BUILDS} builds of {region}, so nothing was recorded; plan it again.")
+
+
+@contextmanager
+def _current_snapshot(workspace: Workspace, connection: Connection, region: str) -> Iterator[None]:
+    """Shares the snapshot's lock, once the snapshot shows our last write and is normalised."""
+    for _ in range(MAX_BUILDS):
+        with snapshot_lock(connection, shared=True):
+            _refuse_open_intents(connection, region)
+            is_behind = _snapshot_is_behind(workspace, connection)
+            if not is_behind and shared_is_current(workspace, connection):
+                yield
+                return
+        with snapshot_lock(connection):
+            if _snapshot_is_behind(workspace, connection):
+                load_noco(workspace, connection)
+            ensure_shared(workspace, connection)
+    raise Failed("Other work keeps changing the snapshot or the rules; plan again when it has ended.")
+
+
+def _snapshot_is_behind(workspace: Workspace, connection: Connection) -> bool:
+    if newest_lead_snapshot(connection) is None:
+        raise Refused("There is no snapshot of the lead table, so nothing was planned; run `osmleads load noco`.")
+    table_id = scalar(connection, "select noco_table_id from raw.lead_snapshot order by id desc limit 1")
+    return table_id != workspace.settings.noco.table_id or snapshot_is_behind_our_writes(connection)
+
+
+def _refuse_open_intents(connection: Connection, region: str) -> None:
+    plan_id = scalar(
+        connection,
+        """
+        select min(plan.id)
+        from ledger.write_journal as intent
+        join ledger.action on action.id = intent.action_id
+        join ledger.plan on plan.id = action.plan_id
+        where intent.event = 'intent' and plan.region_id = %s and not exists (
+            select from ledger.write_journal as later where later.action_id = intent.action_id and later.id > intent.id
+        )
+        """,
+        [region],
+    )
+    if plan_id is not None:
+        raise Refused(
+            f"The apply of plan {plan_id} was cut off and some writes in {region} are unsettled, so nothing was "
+            f"planned. Run `osmleads apply {plan_id}` first."
+        )
+
+
+def _record(workspace: Workspace, connection: Connection, region: str, summary: Summary) -> Summary:
+    run_id = str(uuid.uuid4())
+    record_source(connection, region)
+    record_leads(connection, workspace, region, run_id)
+    return freeze_plan(
+        connection,
+        workspace,
+        region=region,
+        kind=summary["kind"],
+        actions_query=f"select *, null::bigint as undoes_action_id from {region_schema(region)}.actions",
+        run_id=run_id,
+        summary=summary,
+    )

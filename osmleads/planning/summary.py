@@ -1,0 +1,145 @@
+"""What a build decided, in counts and in one hash. It is `plan --json`, and is kept with the plan."""
+
+import hashlib
+import json
+from typing import Any
+
+from osmleads.dbt_runner import region_schema
+from sidecar.connection import Connection, scalar
+
+ACTION_KINDS = ("create", "refresh", "delete", "restore")
+CANDIDATE_STATUSES = ("ambiguous", "unmatched", "rejected", "collision", "needs_review", "accepted")
+CANDIDATE_KINDS = ("match", "collision", "remap", "duplicate", "reused_id", "tombstone", "removed_lead")
+PRESENCE_STATES = ("present", "missing", "stale_confirmed", "remap_candidate", "deleted_in_osm")
+ELIGIBILITY_STATES = ("active", "out_of_scope", "excluded", "pending_review")
+LISTED_DOUBTS = 1000
+
+# Nothing here may depend on a run, a clock, a ledger id or the order of rows.
+_HASHED = {
+    "lead_mappings": "noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule",
+    "candidates": "fingerprint, result_status, decision",
+    "lead_protections": "noco_record_id, reasons",
+    "source_presence": "osm_type, osm_id, source_presence_state, consecutive_missing_snapshots",
+    "actions": "fingerprint",
+    "held_actions": "kind, noco_record_id, osm_type, osm_id, holds, reasons",
+    "int_leads_inspected": "noco_record_id, compared_hash",
+}
+
+
+def empty_summary(connection: Connection, region: str, kind: str) -> dict[str, Any]:
+    snapshot = connection.execute(
+        "select id, data_time from ledger.source_snapshot where region_id = %s and is_in_sequence "
+        "order by data_time desc limit 1",
+        [region],
+    ).fetchone()
+    mapped_leads = scalar(
+        connection, "select mapped_leads from ledger.plan where region_id = %s order by id desc limit 1", [region]
+    )
+    return {
+        "plan_id": None,
+        "region": region,
+        "kind": kind,
+        "report_hash": None,
+        "snapshot_id": snapshot["id"] if snapshot else None,
+        "data_time": snapshot["data_time"].isoformat() if snapshot else None,
+        "mapped_leads": mapped_leads or 0,
+        "actions": dict.fromkeys(ACTION_KINDS, 0),
+        "candidates": dict.fromkeys(CANDIDATE_STATUSES, 0),
+        "open_candidates": dict.fromkeys(CANDIDATE_KINDS, 0),
+        "adopted": {},
+        "held": [],
+        "approvals_carried": 0,
+        "since_last_plan": None,
+    }
+
+
+def summarize_build(connection: Connection, region: str, kind: str) -> dict[str, Any]:
+    schema = region_schema(region)
+
+    def counts(key: str, table: str, zeros: tuple[str, ...] = (), where: str = "true") -> dict[str, int]:
+        query = f"select {key} as key, count(*) from {schema}.{table} where {where} group by 1"
+        found = {row["key"]: row["count"] for row in connection.execute(query)}
+        return dict.fromkeys(zeros, 0) | dict(sorted(found.items()))
+
+    read_audit = _read_audit(connection, schema)
+    return empty_summary(connection, region, kind) | {
+        "report_hash": _report_hash(connection, schema, read_audit),
+        "read_audit": read_audit,
+        "mapped_leads": scalar(connection, f"select count(*) from {schema}.lead_mappings where has_lead"),
+        "actions": counts("kind", "actions", ACTION_KINDS),
+        "candidates": counts("coalesce(decision, result_status)", "candidates", CANDIDATE_STATUSES),
+        "open_candidates": counts(
+            "kind", "candidates", CANDIDATE_KINDS, "decision is null and kind <> 'unmatched'"
+        ),
+        "adopted": counts("adoption_rule", "lead_mappings", where="mapping_id is null"),
+        "mappings": counts("adoption_rule", "lead_mappings"),
+        "presence": counts("source_presence_state", "source_presence", PRESENCE_STATES),
+        "eligibility": counts("eligibility_state", "profile_eligibility", ELIGIBILITY_STATES),
+        "protections": counts("reason", "lead_protections, unnest(reasons) as reason"),
+        "held": connection.execute(
+            f"""
+            select kind, array_to_string(holds, '; ') collate "C" as reason, count(*)
+            from {schema}.held_actions group by 1, 2 order by 1, 3 desc, 2
+            """
+        ).fetchall(),
+        "mappings_in_doubt": {
+            "count": scalar(connection, f"select count(*) from {schema}.mappings_in_doubt"),
+            "first": connection.execute(
+                f"select * from {schema}.mappings_in_doubt order by cause desc, noco_record_id limit %s",
+                [LISTED_DOUBTS],
+            ).fetchall(),
+        },
+        "since_last_plan": _since_last_plan(connection, schema, region, kind),
+    }
+
+
+def _read_audit(connection: Connection, schema: str) -> dict[str, Any]:
+    return connection.execute(
+        f"""
+        select
+            row_count as table_rows,
+            (select count(*) from {schema}.int_leads_inspected) as inspected_rows,
+            schema_fingerprint, comments_readable, audit_readable,
+            (select jsonb_object_agg(name, is_readable) from raw.downstream_table) as downstream_readable
+        from raw.lead_snapshot order by id desc limit 1
+        """
+    ).fetchall()[0]
+
+
+def _report_hash(connection: Connection, schema: str, read_audit: dict[str, Any]) -> str:
+    digest = hashlib.sha256(json.dumps(read_audit, sort_keys=True).encode())
+    for table, columns in _HASHED.items():
+        digest.update(
+            scalar(
+                connection,
+                f"""
+                select sha256(coalesce(string_agg(row_hash, '' order by row_hash), ''))
+                from (select decode(md5(jsonb_build_array({columns})::text), 'hex') as row_hash from {schema}.{table}) as hashes
+                """,
+            )
+        )
+    return digest.hexdigest()
+
+
+def _since_last_plan(connection: Connection, schema: str, region: str, kind: str) -> dict[str, int] | None:
+    plan_id = scalar(connection, "select max(id) from ledger.plan where region_id = %s and kind = %s", [region, kind])
+    if plan_id is None:
+        return None
+    return connection.execute(
+        f"""
+        with earlier as (
+            select fingerprint, exists (
+                select from ledger.write_journal where action_id = action.id and event = 'applied'
+            ) as is_applied
+            from ledger.action where plan_id = %(plan_id)s
+        )
+        select
+            %(plan_id)s::bigint as plan_id,
+            count(*) filter (where earlier.fingerprint is null) as new,
+            count(*) filter (where earlier.fingerprint = built.fingerprint) as same,
+            count(*) filter (where built.fingerprint is null and is_applied) as applied,
+            count(*) filter (where built.fingerprint is null and not is_applied) as dropped
+        from earlier full join {schema}.actions as built on earlier.fingerprint = built.fingerprint
+        """,
+        {"plan_id": plan_id},
+    ).fetchone()

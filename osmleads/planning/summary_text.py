@@ -1,0 +1,88 @@
+"""A plan's summary in a few lines: what changes, what is held, what is new, and what to do next."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from osmleads.terminal import counted
+
+SHOWN_HOLDS = 8
+
+
+def describe_plan(summary: Mapping[str, Any]) -> str:
+    plan_id, actions = summary["plan_id"], summary["actions"]
+    title = "Report" if plan_id is None else f"Plan {plan_id}"
+    purpose = {"cleanup": ", a clean-up", "undo": f", to undo plan {summary.get('undoes_plan_id')}"}
+    changes = ", ".join(f"{count:,} to {kind}" for kind, count in actions.items() if count or kind != "restore")
+    lines = [
+        f"{title} for {summary['region']}{purpose.get(summary['kind'], '')} "
+        f"(OSM data of {str(summary['data_time'])[:10]}): {changes}.",
+        *_adoptions(summary),
+        *_holds(summary["held"]),
+        *_questions(summary),
+        *_comparison(summary),
+        *_next_steps(summary),
+    ]
+    return "\n".join(lines)
+
+
+def _adoptions(summary: Mapping[str, Any]) -> list[str]:
+    if not summary["adopted"]:
+        return []
+    ranks = ", ".join(f"{count:,} at {rule.replace('_', ' ')}" for rule, count in summary["adopted"].items())
+    label = "Would adopt" if summary["plan_id"] is None else "Adopted"
+    return [_line(label, f"{counted(sum(summary['adopted'].values()), 'lead')}: {ranks}")]
+
+
+def _holds(held: list[dict[str, Any]]) -> list[str]:
+    most = sorted(held, key=lambda hold: -hold["count"])
+    texts = [
+        f"{counted(hold['count'], hold['kind'], 'refreshes' if hold['kind'] == 'refresh' else '')}: {hold['reason']}"
+        for hold in most[:SHOWN_HOLDS]
+    ]
+    if rest := sum(hold["count"] for hold in most[SHOWN_HOLDS:]):
+        texts.append(f"{rest:,} for other reasons; --json lists them")
+    return [_line("" if number else "Held", text) for number, text in enumerate(texts)]
+
+
+def _questions(summary: Mapping[str, Any]) -> list[str]:
+    lines = []
+    if waiting := {kind: count for kind, count in summary["open_candidates"].items() if count}:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in waiting.items())
+        lines.append(_line("To resolve", f"{counted(sum(waiting.values()), 'candidate')}: {kinds}"))
+    if pending := summary.get("eligibility", {}).get("pending_review"):
+        lines.append(_line("Pending", f"{pending:,}; see `osmleads profile pending {summary['region']}`"))
+    if unmatched := summary["candidates"]["unmatched"]:
+        lines.append(_line("Unmatched", f"{counted(unmatched, 'lead')}, left alone"))
+    if (doubts := summary.get("mappings_in_doubt")) and doubts["count"]:
+        leads = ", ".join(str(doubt["noco_record_id"]) for doubt in doubts["first"][:5])
+        lines.append(_line("In doubt", f"{counted(doubts['count'], 'mapping')} would not be made today: {leads}"))
+    return lines
+
+
+def _comparison(summary: Mapping[str, Any]) -> list[str]:
+    if not (last := summary["since_last_plan"]):
+        return []
+    parts = [f"{last['new']:,} new", f"{last['same']:,} the same", f"{last['dropped']:,} no longer proposed"]
+    if carried := summary["approvals_carried"]:
+        parts.append(f"{counted(carried, 'approval')} carried over")
+    return [_line(f"Since plan {last['plan_id']}", ", ".join(parts))]
+
+
+def _next_steps(summary: Mapping[str, Any]) -> list[str]:
+    plan_id = summary["plan_id"]
+    if plan_id is None:
+        return [f"Nothing was recorded. Next: osmleads plan {summary['region']}"]
+    kinds = [kind for kind, count in summary["actions"].items() if count]
+    if not kinds:
+        waits = any(summary["open_candidates"].values())
+        return ["Nothing to apply." + (f" Next: osmleads review {plan_id}" if waits else "")]
+    choice = "--file actions.csv" if summary["kind"] == "cleanup" else f"--kind {' '.join(kinds)}"
+    return [
+        f"Next: osmleads review {plan_id}",
+        f"      osmleads approve {plan_id} --by NAME {choice}",
+        f"      osmleads apply {plan_id}",
+    ]
+
+
+def _line(label: str, text: str) -> str:
+    return f"  {label:<14} {text}"
