@@ -263,8 +263,7 @@ def _hold(connection: Connection, reading: _Reading, fault: str, last: Snapshot 
     message = f"Snapshot {attempt} is partial: {reading.file.path.name} {fault}. Nothing was counted. "
     message += "If the file was cut short, download it again"
     if last is None or reading.time > last.data_time:
-        spans.drop_staged(connection, reading.region, reading.time)
-        spans.stage(connection, attempt)
+        spans.stage(connection, reading.region, attempt, reading.time)
         message += f"; if it is the whole region, run `osmleads accept-snapshot {attempt} --by NAME`"
     spans.add_late_sightings(connection, reading.region, attempt, reading.time)
     snapshots.record_boundary(connection, attempt, reading.boundary)
@@ -284,7 +283,7 @@ def _advance(connection: Connection, region: str, snapshot_id: str, time: dateti
     if previous := snapshots.newest(connection, region):
         spans.close_spans(connection, previous)
     spans.open_spans(connection, region, snapshot_id, time)
-    spans.drop_staged(connection, region, time)
+    spans.settle_staged(connection, region, time)
     return watch_found(connection, looked_up_to)
 
 

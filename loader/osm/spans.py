@@ -14,6 +14,7 @@ from sidecar.locks import watch_lock
 _ROWS_AT_ONCE = 500
 _NULL = r"\N"
 _COLUMNS = "osm_type, osm_id, osm_version, tags, lat, lon"
+_SNAPSHOTS_UP_TO = "select id from ledger.source_snapshot where region_id = %s and data_time <= %s"
 _SAME_OBJECT = "span.osm_id = found.osm_id and span.osm_type = found.osm_type"
 
 
@@ -100,38 +101,55 @@ def add_first_sightings(connection: Connection, region: str, snapshot_id: str, t
 
 
 def add_late_sightings(connection: Connection, region: str, snapshot_id: str, time: datetime) -> None:
-    """Absent objects that this file shows after their last sighting: here, or anywhere if never seen here."""
+    shown = "select osm_type, osm_id, %(snapshot)s::text as snapshot_id, %(time)s as seen_at from found"
+    _add_late_sightings(connection, shown, {"region": region, "time": time, "snapshot": snapshot_id})
+
+
+def stage(connection: Connection, region: str, snapshot_id: str, time: datetime) -> None:
+    """Of an earlier partial snapshot only what this one lacks stays, as a sighting."""
     connection.execute(
         f"""
-        insert into raw.osm_late_sighting (osm_type, osm_id, snapshot_id, seen_at)
-        select found.osm_type, found.osm_id, %(snapshot)s, %(time)s
-        from found
-        inner join raw.osm_object as span on {_SAME_OBJECT}
-        group by found.osm_type, found.osm_id
-        having %(time)s > coalesce(
-            max(coalesce(span.last_seen_at, 'infinity')) filter (where span.region_id = %(region)s),
-            max(coalesce(span.last_seen_at, 'infinity'))
-        )
-        on conflict do nothing
+        delete from raw.osm_staged as span using found
+        where {_SAME_OBJECT} and span.snapshot_id in ({_SNAPSHOTS_UP_TO})
         """,
-        {"region": region, "time": time, "snapshot": snapshot_id},
+        [region, time],
     )
-
-
-def stage(connection: Connection, snapshot_id: str) -> None:
     connection.execute(
         f"insert into raw.osm_staged (snapshot_id, {_COLUMNS}) select %s, {_COLUMNS} from found",
         [snapshot_id],
     )
 
 
-def drop_staged(connection: Connection, region: str, up_to: datetime) -> None:
+def settle_staged(connection: Connection, region: str, time: datetime) -> None:
+    """After a complete snapshot: an object that it lacks may have been seen last in a partial one."""
+    shown = """
+        select staged.osm_type, staged.osm_id, staged.snapshot_id, snapshot.data_time as seen_at
+        from raw.osm_staged as staged
+        inner join ledger.source_snapshot as snapshot on staged.snapshot_id = snapshot.id
+        where snapshot.region_id = %(region)s
+    """
+    _add_late_sightings(connection, shown, {"region": region})
     connection.execute(
-        """
-        delete from raw.osm_staged
-        where snapshot_id in (select id from ledger.source_snapshot where region_id = %s and data_time <= %s)
+        f"delete from raw.osm_staged where snapshot_id in ({_SNAPSHOTS_UP_TO})", [region, time]
+    )
+
+
+def _add_late_sightings(connection: Connection, shown: str, values: dict[str, object]) -> None:
+    """Absent objects that were shown after their last sighting: here, or anywhere if never seen here."""
+    connection.execute(
+        f"""
+        insert into raw.osm_late_sighting (osm_type, osm_id, snapshot_id, seen_at)
+        select found.osm_type, found.osm_id, found.snapshot_id, found.seen_at
+        from ({shown}) as found
+        inner join raw.osm_object as span on {_SAME_OBJECT}
+        group by found.osm_type, found.osm_id, found.snapshot_id, found.seen_at
+        having found.seen_at > coalesce(
+            max(coalesce(span.last_seen_at, 'infinity')) filter (where span.region_id = %(region)s),
+            max(coalesce(span.last_seen_at, 'infinity'))
+        )
+        on conflict do nothing
         """,
-        [region, up_to],
+        values,
     )
 
 

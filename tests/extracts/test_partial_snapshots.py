@@ -69,6 +69,17 @@ def test_an_overtaken_snapshot_cannot_be_accepted(desk, filler):
     assert desk.sql("select * from raw.osm_staged where snapshot_id = 'monaco-2'") == []
 
 
+def test_an_object_last_seen_in_a_partial_file_has_that_sighting_once_it_is_gone(desk):
+    desk.month("2026-01-01", desk.cafe("n1"), desk.cafe("n2"), desk.cafe("n3"))
+    desk.month("2026-02-20", desk.cafe("n1"), desk.cafe("n2"), desk.cafe("n3"), filler=700)
+    desk.month("2026-02-25", desk.cafe("n1"), desk.cafe("n3"), filler=700)
+
+    desk.month("2026-03-01", desk.cafe("n3"))
+
+    assert sorted(desk.late_sightings()) == [("n1", "2026-02-25"), ("n2", "2026-02-20")]
+    assert desk.sql("select * from raw.osm_staged") == []
+
+
 def test_a_first_file_without_ways_is_partial(desk):
     reply = desk.month("2026-01-01", desk.cafe("n1"), filler=0)
 
