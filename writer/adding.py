@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sidecar.connection import Row
 from writer.api import Rejected
 from writer.fields import request_row
 from writer.journal import BATCH, Action, Finding, Plan
 from writer.newcomers import Newcomers
-from writer.ports import LiveRow
+from writer.ports import is_in_table
 from writer.stopping import Stopped
 from writer.writes import OUT_OF_STEP, Desk, Writes
 
@@ -114,27 +115,27 @@ class Additions(Writes):
         found = [Finding(action, copies[action.id][0]) for action in actions if copies[action.id]]
         compared = self.query(_COMPARE, found)
         if self._newcomers:
-            self._newcomers.pass_over(rows[0].id for rows in copies.values() if rows)
+            self._newcomers.pass_over(rows[0]["id"] for rows in copies.values() if rows)
         return [
             _landed(f.action, copies[f.action.id], compared[f.action.id]["foreign_fields"]) for f in found
         ]
 
-    def rows_made_by(self, actions: Sequence[Action]) -> Mapping[int, list[LiveRow]]:
+    def rows_made_by(self, actions: Sequence[Action]) -> Mapping[int, list[Row]]:
         """Found by what they hold, since an answer can be lost or wrong."""
         wanted = {_mark(action.values): action.id for action in actions}
         made = defaultdict(list)
         old_ids = {action.lead: action.id for action in actions if action.noco_record_id}
-        for row in self.desk.live.rows(list(old_ids)).values():
-            if not row.is_trashed:
-                made[old_ids[row.id]].append(row)
-        for row in self.desk.live.rows_after(self.desk.journal.highest_id_before(actions)):
-            if (made_by := wanted.get(_mark(row.values))) and row.id not in old_ids:
+        for row in self.desk.live.records(list(old_ids)).values():
+            if is_in_table(row):
+                made[old_ids[row["id"]]].append(row)
+        for row in self.desk.live.added_since(self.desk.journal.highest_id_before(actions)):
+            if (made_by := wanted.get(_mark(row))) and row["id"] not in old_ids:
                 made[made_by].append(row)
         return made
 
     def require_same_table(self, actions: Sequence[Action]) -> None:
         listed = self.desk.api.ids_after(self.desk.journal.highest_id_before(actions))
-        if set(listed) - set(self.desk.live.rows(listed)):
+        if set(listed) - set(self.desk.live.records(listed)):
             raise Stopped(OUT_OF_STEP)
         self.desk.require_same_table([action.lead for action in actions if action.noco_record_id])
 
@@ -159,10 +160,10 @@ class Creates(Additions):
 class Restores(Additions):
     def check(self, actions: Sequence[Action]) -> list[Finding]:
         findings = super().check(actions)
-        rows = self.desk.live.rows([action.lead for action in actions])
+        rows = self.desk.live.records([action.lead for action in actions])
         return [
             Finding(found.action, row, "already_back")
-            if (row := rows.get(found.action.lead)) and not row.is_trashed
+            if (row := rows.get(found.action.lead)) and is_in_table(row)
             else Finding(found.action, None, found.reason, {**found.detail, "id_is_free": row is None})
             for found in findings
         ]
@@ -176,7 +177,7 @@ class Restores(Additions):
                 return
             except Rejected:
                 # It is the id that the server will not take, unless the lead has just come back under it.
-                if self.desk.live.rows([action.lead]):
+                if self.desk.live.records([action.lead]):
                     raise
         self.desk.api.create([{title: value for title, value in row.items() if title != "nc_order"}])
 
@@ -193,20 +194,20 @@ def _mark(values: Mapping[str, Any]) -> tuple[Any, ...]:
     return tuple(values.get(name) for name in names)
 
 
-def twin_of(action: Action, lead: int, copies: Sequence[LiveRow]) -> Finding | None:
-    if twins := [row.id for row in copies if row.id != lead and not row.is_trashed]:
+def twin_of(action: Action, lead: int, copies: Sequence[Row]) -> Finding | None:
+    if twins := [row["id"] for row in copies if row["id"] != lead and is_in_table(row)]:
         listed = ", ".join(map(str, twins))
         why = f"a request landed late, so lead {lead} is also row {listed}; delete that in NocoDB"
-        return Finding(action, next((r for r in copies if r.id == lead), None), "late_twin", {"why": why})
+        return Finding(action, next((r for r in copies if r["id"] == lead), None), "late_twin", {"why": why})
     return None
 
 
-def _landed(action: Action, copies: Sequence[LiveRow], foreign: list[str]) -> Finding:
+def _landed(action: Action, copies: Sequence[Row], foreign: list[str]) -> Finding:
     row, detail = copies[0], {"foreign_fields": foreign} if foreign else {}
-    if twin := twin_of(action, row.id, copies):
+    if twin := twin_of(action, row["id"], copies):
         return Finding(action, row, twin.reason, {**twin.detail, **detail})
-    if action.noco_record_id not in (None, row.id):
-        return Finding(action, row, "new_id", {"why": f"lead {action.lead} is back as {row.id}", **detail})
+    if action.noco_record_id not in (None, row["id"]):
+        return Finding(action, row, "new_id", {"why": f"lead {action.lead} is back as {row['id']}", **detail})
     if foreign:
         return Finding(
             action, row, "edited_meanwhile", {"why": f"the edit of {', '.join(foreign)} stands", **detail}

@@ -3,18 +3,23 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sidecar.connection import Row
+from writer.downstream import LateDownstream
 from writer.fields import request_row
 from writer.journal import BATCH, SENT_BATCH, Action, Finding, Plan
-from writer.ports import LiveRow
+from writer.ports import is_in_table
 from writer.writes import Desk, Writes
 
 _CHECK = f"""{BATCH}, judged as materialized (
-    select batch.id, mapping.id as mapping_id, evidence_json -> 'tombstone' as tombstone,
+    select batch.id, mapping.id as mapping_id, batch.evidence_json -> 'tombstone' as tombstone,
+        (
+            select id from ledger.noco_source_baseline where mapping_id = mapping.id and superseded_at is null
+        ) as baseline_id,
         case
             when record is null or record -> '__nc_deleted' = 'true' then '{{"reason": "lead_gone"}}'
             when mapping.id is null then '{{"reason": "mapping_ended"}}'
             else write_obstacle(
-                kind, values_after, evidence_json -> 'record', record,
+                kind, values_after, batch.evidence_json -> 'record', record,
                 recorded_relationships(record, detail),
                 coalesce((detail ->> 'comments')::integer, case when not comments_readable then 0 end)
                     - coalesce(known.comment_count, 0),
@@ -33,7 +38,7 @@ _CHECK = f"""{BATCH}, judged as materialized (
         and snapshot.id = (select max(id) from raw.lead_snapshot)
 )
 select id, verdict ->> 'reason' as reason,
-    jsonb_strip_nulls(jsonb_build_object('mapping_id', mapping_id)) || (verdict - 'reason')
+    jsonb_build_object('mapping_id', mapping_id, 'baseline_id', baseline_id) || (verdict - 'reason')
     || case when tombstone is null then '{{}}' else jsonb_build_object('tombstone', tombstone) end as detail
 from judged
 """
@@ -87,10 +92,14 @@ from sent, jsonb_populate_record(null::ledger.osm_lead_tombstone, intent -> 'tom
 
 
 class _Changes(Writes):
+    def __init__(self, desk: Desk, plan: Plan) -> None:
+        super().__init__(desk, plan)
+        self._downstream = LateDownstream(desk.connection)
+
     def check(self, actions: Sequence[Action]) -> list[Finding]:
         live = self.desk.live
-        rows = live.rows([action.lead for action in actions])
-        evidence = live.evidence(list(rows.values()))
+        rows = live.records([action.lead for action in actions])
+        evidence = self._downstream.narrow(live.evidence(rows), rows)
         seen = [Finding(a, rows.get(a.lead), detail=evidence.get(a.lead, {})) for a in actions]
         verdicts = self.query(
             _CHECK,
@@ -134,7 +143,7 @@ class Refreshes(_Changes):
 
     def read_back(self, actions: Sequence[Action]) -> list[Finding]:
         ids = [action.lead for action in actions]
-        rows, changes = self.desk.live.rows(ids), self.desk.live.changes(ids)
+        rows, changes = self.desk.live.records(ids), self.desk.live.changes(ids)
         found = [Finding(action, rows[action.lead]) for action in actions if action.lead in rows]
         compared = self.query(_COMPARE, found)
         landed = []
@@ -154,9 +163,9 @@ class Refreshes(_Changes):
         self.query(_RECORD_REFRESH, landed)
         self.keep_foreign_changes(landed)
 
-    def hit_other_row(self, action: Action, before: LiveRow, after: LiveRow | None) -> bool:
-        changed = [name for name in action.values if after and after.values[name] != before.values[name]]
-        return after is not None and any(after.values[name] == action.values[name] for name in changed)
+    def hit_other_row(self, action: Action, before: Row, after: Row | None) -> bool:
+        changed = [name for name in action.values if after and after[name] != before[name]]
+        return after is not None and any(after[name] == action.values[name] for name in changed)
 
 
 class Deletes(_Changes):
@@ -171,8 +180,8 @@ class Deletes(_Changes):
 
     def read_back(self, actions: Sequence[Action]) -> list[Finding]:
         ids = [action.lead for action in actions]
-        rows, changes = self.desk.live.rows(ids), self.desk.live.changes(ids)
-        gone = [Finding(a) for a in actions if a.lead not in rows or rows[a.lead].is_trashed]
+        rows, changes = self.desk.live.records(ids), self.desk.live.changes(ids)
+        gone = [Finding(a) for a in actions if not is_in_table(rows.get(a.lead))]
         intents = self.query(f"{SENT_BATCH} select id, intent from sent", gone)
         landed = []
         for action in (found.action for found in gone):
@@ -184,8 +193,8 @@ class Deletes(_Changes):
     def record(self, landed: Sequence[Finding]) -> None:
         self.query(_RECORD_DELETE, landed)
 
-    def hit_other_row(self, action: Action, before: LiveRow, after: LiveRow | None) -> bool:
-        return not before.is_trashed and (after is None or after.is_trashed)
+    def hit_other_row(self, action: Action, before: Row, after: Row | None) -> bool:
+        return is_in_table(before) and not is_in_table(after)
 
 
 def _warning(foreign: list[str], lost: dict[str, Any]) -> tuple[str | None, dict[str, Any]]:

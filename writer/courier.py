@@ -44,13 +44,15 @@ class Courier:
         for action in self.desk.journal.approved([action_id]):
             lead = action.noco_record_id or 0
             others = {lead - 2, lead - 1, lead + 1, lead + 2, live.max_id()} - {lead}
-            before = live.rows(sorted(others))
+            before = live.records(sorted(others))
             if lead:
                 self.desk.require_same_table([lead])
             self.deliver([action_id])
-            after = live.rows(list(before))
+            after = live.records(list(before))
             hit = [
-                row.id for row in before.values() if self.writes.hit_other_row(action, row, after.get(row.id))
+                row["id"]
+                for row in before.values()
+                if self.writes.hit_other_row(action, row, after.get(row["id"]))
             ]
             if self.is_proven and hit:
                 raise Stopped(

@@ -10,7 +10,7 @@ from psycopg.types.json import Jsonb
 
 from sidecar.connection import Connection, Row, scalar
 from sidecar.errors import WrongCall
-from writer.ports import LiveRow, Pace
+from writer.ports import Pace
 
 # An attempt that was given up after doubt. It may yet land, so it is looked for before every other one.
 NOT_WRITTEN = "not_written"
@@ -50,7 +50,7 @@ class Finding:
     """An action with its live row and, if something stands in its way, the reason."""
 
     action: Action
-    row: LiveRow | None = None
+    row: Row | None = None
     reason: str | None = None
     detail: Mapping[str, Any] = field(default_factory=dict)
 
@@ -59,9 +59,7 @@ class Finding:
 BATCH = """
 with batch as materialized (
     select action.*, given.detail, (given.row ->> 'id')::bigint as row_id,
-        case when given.row is not null
-            then raw.lead_record(jsonb_populate_record(null::raw.lead, given.row))
-        end as record
+        given.row as record
     from jsonb_to_recordset(%(batch)s::jsonb) as given (action_id bigint, row jsonb, detail jsonb)
     join ledger.action on action.id = given.action_id
 )
@@ -88,12 +86,7 @@ SENT_BATCH = f"""{BATCH}, sent as materialized (
 
 
 def as_batch(findings: Sequence[Finding]) -> str:
-    entries = (
-        f'{{"action_id":{found.action.id},"row":{found.row.text if found.row else "null"},'
-        f'"detail":{json.dumps(found.detail, default=str)}}}'
-        for found in findings
-    )
-    return f"[{','.join(entries)}]"
+    return json.dumps([{"action_id": f.action.id, "row": f.row, "detail": f.detail} for f in findings])
 
 
 class Journal:

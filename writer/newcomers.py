@@ -6,17 +6,15 @@ They are kept in a temporary table with their keys, so no batch has to search th
 import itertools
 import time
 from collections.abc import Iterable
-from datetime import timedelta
 
-from sidecar.connection import scalar
+from psycopg.types.json import Jsonb
+
+from sidecar.connection import Row
 from sidecar.errors import Refused
 from writer.journal import Plan
-from writer.ports import LiveRow
 from writer.writes import Desk
 
 RESCAN_SECONDS = 60
-# For the difference between the clocks of the sidecar and of NocoDB, and for slow transactions.
-_OVERLAP = timedelta(minutes=5)
 # An id is drawn before its row is committed, so a row can appear behind a higher one.
 _WATCHED_GAPS = 1000
 
@@ -49,7 +47,7 @@ with keyed as materialized (
         from ledger.write_journal join ledger.action on action.id = action_id
         where write_journal.noco_record_id = live.id and event = 'applied' and kind = 'create' limit 1
     ), '{{}}') as keys
-    from jsonb_populate_recordset(null::raw.lead, %(rows)s::jsonb) as live
+    from jsonb_populate_recordset(null::raw.lead, %(rows)s) as live
     where not exists (
         select from raw.lead
         where id = live.id and loaded_in <= %(snapshot)s
@@ -70,32 +68,32 @@ class Newcomers:
         # A lead may return only if nothing has taken its place since it was last known to be alone.
         origin = desk.journal.plan(plan.undoes_plan_id) if plan.undoes_plan_id else plan
         snapshot = desk.connection.execute(
-            "select taken_at, max_record_id from raw.lead_snapshot where id = %s", [origin.lead_snapshot_id]
+            "select max_record_id from raw.lead_snapshot where id = %s", [origin.lead_snapshot_id]
         ).fetchone()
         if snapshot is None:
             raise Refused(
                 f"The lead snapshot of plan {origin.id} is gone, so no lead can be added; plan again."
             )
         self.highest_id: int = snapshot["max_record_id"]
-        self._scanned_from = snapshot["taken_at"]
+        self._snapshot_id = origin.lead_snapshot_id
         self._next_scan = 0.0
         self._gaps: list[int] = []
         self._own_ids: set[int] = set()
-        self._known = {"snapshot": origin.lead_snapshot_id, "own_plans": [plan.id, origin.id]}
+        self._own_plans = [plan.id, origin.id]
+        desk.live.forget_changes()
         desk.connection.execute(_TABLE)
         desk.connection.execute(_ADD_TOMBSTONES, {"since": origin.created_at, "run_id": origin.run_id})
 
     def catch_up(self) -> None:
         live = self.desk.live
         if time.monotonic() >= self._next_scan:
-            started = scalar(self.desk.connection, "select now()")
-            self._add(live.rows_changed_since(self._scanned_from - _OVERLAP))
-            self._scanned_from, self._next_scan = started, time.monotonic() + RESCAN_SECONDS
+            self._add(live.changed_since_snapshot(self._snapshot_id))
+            self._next_scan = time.monotonic() + RESCAN_SECONDS
         if self._gaps:
-            late = live.rows(self._gaps)
+            late = live.records(self._gaps)
             self._gaps = [record_id for record_id in self._gaps if record_id not in late]
             self._add(late.values())
-        self._add(self._follow(live.rows_after(self.highest_id)))
+        self._add(self._follow(live.added_since(self.highest_id)))
 
     def pass_over(self, own_ids: Iterable[int]) -> None:
         """Spares the next batch from reading this one's rows again."""
@@ -104,14 +102,15 @@ class Newcomers:
             if record_id == self.highest_id + 1:
                 self.highest_id = record_id
 
-    def _follow(self, rows: Iterable[LiveRow]) -> Iterable[LiveRow]:
+    def _follow(self, rows: Iterable[Row]) -> Iterable[Row]:
         for row in rows:
-            self._gaps += range(max(self.highest_id + 1, row.id - _WATCHED_GAPS), row.id)
+            self._gaps += range(max(self.highest_id + 1, row["id"] - _WATCHED_GAPS), row["id"])
             del self._gaps[:-_WATCHED_GAPS]
-            self.highest_id = max(self.highest_id, row.id)
+            self.highest_id = max(self.highest_id, row["id"])
             yield row
 
-    def _add(self, rows: Iterable[LiveRow]) -> None:
-        others = (row.text for row in rows if row.id not in self._own_ids)
+    def _add(self, rows: Iterable[Row]) -> None:
+        others = (row for row in rows if row["id"] not in self._own_ids)
         while page := list(itertools.islice(others, 1000)):
-            self.desk.connection.execute(_ADD_ROWS, {"rows": f"[{','.join(page)}]", **self._known})
+            known = {"snapshot": self._snapshot_id, "own_plans": self._own_plans}
+            self.desk.connection.execute(_ADD_ROWS, {"rows": Jsonb(page), **known})

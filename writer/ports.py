@@ -1,11 +1,10 @@
 """What the writer is given: its settings, and a read-only view of the lead table as it is now."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property
-from typing import Any, Protocol
+from typing import Protocol
+
+from sidecar.connection import Row
 
 
 @dataclass(frozen=True)
@@ -31,39 +30,33 @@ class Terms:
     allow_deletes: int | None = None
 
 
-@dataclass(frozen=True)
-class LiveRow:
-    id: int
-    # JSON keyed by column name. It stays text, since a float would lose digits of a numeric column.
-    text: str
-
-    @cached_property
-    def values(self) -> dict[str, Any]:
-        values: dict[str, Any] = json.loads(self.text)
-        return values
-
-    @property
-    def is_trashed(self) -> bool:
-        return bool(self.values.get("__nc_deleted"))
-
-
 class LiveTable(Protocol):
-    """Reads PostgreSQL, because the API hides who changed a row. Rows in the trash are included."""
+    """Reads PostgreSQL, because the API hides who changed a row. Every read refuses a drifted schema.
 
-    def check_schema(self) -> None: ...
+    Rows are keyed by column name, and those in the trash are included.
+    """
 
     def max_id(self) -> int: ...
 
-    def rows(self, ids: Sequence[int]) -> Mapping[int, LiveRow]: ...
+    def records(self, ids: Iterable[int]) -> Mapping[int, Row]: ...
 
-    def rows_after(self, record_id: int) -> Iterable[LiveRow]: ...
+    def added_since(self, max_id: int) -> Iterator[Row]: ...
 
-    def rows_changed_since(self, time: datetime) -> Iterable[LiveRow]: ...
+    def changed_since_snapshot(self, snapshot_id: int | None) -> Iterator[Row]:
+        """One scan of the table. It gives a row once for each change, until `forget_changes`."""
+        ...
 
-    def evidence(self, rows: Sequence[LiveRow]) -> Mapping[int, Mapping[str, Any]]:
+    def forget_changes(self) -> None: ...
+
+    def evidence(self, ids: Iterable[int]) -> Mapping[int, Row]:
         """Comments, audited changes and downstream rows, as `recorded_relationships` takes them."""
         ...
 
-    def changes(self, ids: Sequence[int]) -> Mapping[int, Sequence[Mapping[str, Any]]]:
+    def changes(self, ids: Iterable[int]) -> Mapping[int, Sequence[Row]]:
         """The audited changes alone."""
         ...
+
+
+def is_in_table(row: Row | None) -> bool:
+    """Some servers delete a row, and some move it to the trash."""
+    return row is not None and not row["__nc_deleted"]

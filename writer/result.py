@@ -62,7 +62,7 @@ class ApplyResult:
 
     @property
     def exit_code(self) -> int:
-        if self.refused and len(self.refused) == len(self.plan_ids):
+        if self.refused and not self.applied and len(self.refused) == len(self.plan_ids):
             return 3
         return 1 if self.skips or self.failures or self.pending or self.refused or self.stopped else 0
 
@@ -95,5 +95,5 @@ class ApplyResult:
 
 def note_on(found: Finding) -> Note:
     action = found.action
-    lead = found.row.id if found.row else action.noco_record_id
+    lead = found.row["id"] if found.row else action.noco_record_id
     return Note(action.id, action.kind, lead, found.reason or "", found.detail.get("why") or "")

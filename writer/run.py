@@ -6,14 +6,13 @@ from collections.abc import Mapping
 
 from tqdm import tqdm
 
-from sidecar.errors import Refused
+from sidecar.errors import Failed, Refused
 from writer.adding import Additions, Creates, Restores, twin_of
 from writer.changing import Deletes, Refreshes
 from writer.courier import Courier
 from writer.guards import guard
 from writer.journal import Plan
 from writer.result import note_on
-from writer.stopping import Stopped
 from writer.writes import Desk, Writes
 
 log = logging.getLogger("osmleads")
@@ -41,7 +40,6 @@ def apply_plans(desk: Desk, plan_id: int | None) -> None:
     desk.connection.execute("select set_config('search_path', %s, false)", [desk.terms.rules_schema])
     try:
         _settle_open_intents(desk)
-        desk.live.check_schema()
         for plan in plans:
             try:
                 guard(desk.connection, plan, desk.terms)
@@ -50,7 +48,7 @@ def apply_plans(desk: Desk, plan_id: int | None) -> None:
                 if plan_id is not None and not result.applied:
                     raise
                 result.refused[plan.id] = str(refusal)
-    except Stopped as reason:
+    except Failed as reason:
         result.stopped = str(reason)
     progress = [journal.progress(plan) for plan in plans]
     result.already_applied = sum(counts["applied"] for counts in progress) - result.applied

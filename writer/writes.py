@@ -9,7 +9,7 @@ from sidecar.connection import Connection, Row
 from writer.api import NocoWriteRepository
 from writer.fields import in_utc
 from writer.journal import SENT_BATCH, Action, Finding, Journal, Plan, as_batch
-from writer.ports import LiveRow, LiveTable, Pace, Terms
+from writer.ports import LiveTable, Pace, Terms, is_in_table
 from writer.result import ApplyResult
 from writer.stopping import Stopped, StopRequest
 
@@ -40,9 +40,9 @@ class Desk:
 
     def _stamps(self, ids: Sequence[int]) -> dict[int, tuple[str | None, str | None]]:
         return {
-            row.id: (in_utc(row.values["created_at"]), in_utc(row.values["updated_at"]))
-            for row in self.live.rows(ids).values()
-            if not row.is_trashed
+            row["id"]: (in_utc(row["created_at"]), in_utc(row["updated_at"]))
+            for row in self.live.records(ids).values()
+            if is_in_table(row)
         }
 
 
@@ -76,7 +76,7 @@ class Writes(ABC):
     def require_same_table(self, actions: Sequence[Action]) -> None:
         self.desk.require_same_table([action.lead for action in actions])
 
-    def hit_other_row(self, action: Action, before: LiveRow, after: LiveRow | None) -> bool:
+    def hit_other_row(self, action: Action, before: Row, after: Row | None) -> bool:
         """Whether a row that the action does not name looks as if the action had been applied to it."""
         return False
 

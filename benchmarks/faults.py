@@ -1,0 +1,186 @@
+"""Seeded faults against `apply` on a real NocoDB: `python -m benchmarks.faults --faults 500`.
+
+Each fault meets three approved actions of one kind. The table is held against the ledger straight after
+it, and again after one more `apply`.
+"""
+
+import contextlib
+import itertools
+import json
+import multiprocessing
+import os
+import random
+import signal
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+import httpx
+import psycopg
+from tqdm import tqdm
+
+from osmleads.applying import apply_plan
+from osmleads.sandbox import down, up
+from osmleads.workspace import Workspace
+from tests.support import proxy
+from tests.support.writing import KINDS, Stage
+from writer.journal import Journal
+
+# The first action goes alone, as the proof. The other two make a batch.
+ACTIONS_A_FAULT = 3
+KILLED = "kill -9"
+_LATE = {"timeout_seconds": 0.5, "settle_seconds": 2}
+
+
+def faults_of(stage: Stage) -> dict[str, proxy.Fault]:
+    def restart_after_commit(request: proxy.Request, forward: proxy.Forward) -> None:
+        forward(request)
+        stage.sandbox.restart_noco()
+
+    page = {"html": "<html><h1>502 Bad Gateway</h1></html>"}
+    return {
+        "connection lost before the request": proxy.lost_before,
+        "reply lost after the commit": proxy.lost_after,
+        "time-out whose write lands later": proxy.lands_after(0.7),
+        "429": proxy.answers(429, headers={"retry-after": "0"}),
+        "500": proxy.answers(500),
+        "500 after the commit": proxy.answers(500, after_commit=True),
+        "502 with HTML": proxy.answers(502, after_commit=False, **page),
+        "502 with HTML after the commit": proxy.answers(502, after_commit=True, **page),
+        "200 that wrote nothing": proxy.writes_nothing,
+        "revoked token": proxy.token_revoked,
+        "lost sidecar": proxy.followed_by(stage.cut_sidecar),
+        "restart of NocoDB": restart_after_commit,
+    }
+
+
+def survive(stage: Stage, kind: str, fault: str, *, on_write: int = 1) -> list[str]:
+    """The flaws that a fault on the given write, counted from 0, leaves behind."""
+    actions, fired = stage.approve(kind, ACTIONS_A_FAULT), stage.proxy.faults_fired
+    stage.configure(writer=_LATE if fault.startswith("time-out") else {})
+    stage.proxy.inject(*[None] * on_write, faults_of(stage)[fault])
+    with contextlib.suppress(psycopg.OperationalError):
+        stage.apply()
+    stage.proxy.heal()
+    if stage.proxy.faults_fired == fired:
+        return [f"the fault did not fire on a {kind}"]
+    return _recover(stage, actions)
+
+
+def survive_kill(stage: Stage, kind: str, step: int) -> list[str] | None:
+    """None when `apply` has fewer steps than that, and so has ended by itself."""
+    actions = stage.approve(kind, ACTIONS_A_FAULT)
+    exit_code, _ = _apply_in_child(stage, step)
+    stage.proxy.heal()
+    if exit_code not in (0, -signal.SIGKILL):
+        return [f"apply ended with {exit_code} before step {step}"]
+    flaws = _recover(stage, actions)
+    return flaws if flaws or exit_code else None
+
+
+def count_steps(stage: Stage, kind: str) -> int:
+    stage.approve(kind, ACTIONS_A_FAULT)
+    return _apply_in_child(stage, -1)[1]
+
+
+def _recover(stage: Stage, actions: list[dict[str, Any]]) -> list[str]:
+    # PostgreSQL frees a dead client's locks, and ends its last commit, a moment after it has gone.
+    stage.wait_for_writer()
+    flaws = stage.flaws(actions, finished=False)
+    stage.configure()
+    result = stage.apply()
+    return flaws + stage.flaws(actions) + ([f"the next apply gave {result}"] if result.exit_code else [])
+
+
+def _apply_in_child(stage: Stage, fatal_step: int) -> tuple[int | None, int]:
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload([__spec__.name])
+    steps = processes.RawValue("i", 0)
+    arguments = (stage.config, stage.plan_id, stage.approved_deletes(), steps, fatal_step)
+    child = processes.Process(target=_apply_until, args=arguments)
+    child.start()
+    child.join()
+    return child.exitcode, steps.value
+
+
+def _apply_until(config: Path, plan_id: int, deletes: int, steps: Any, fatal_step: int) -> None:
+    """From the first intent on, a step lies before each sidecar statement and commit, and around each call."""
+    has_begun = False
+
+    def step() -> None:
+        if has_begun:
+            if steps.value == fatal_step:
+                os.kill(os.getpid(), signal.SIGKILL)
+            steps.value += 1
+
+    def stepping(owner: type, name: str, counts: Callable[..., bool], *, after: bool = False) -> None:
+        original = getattr(owner, name)
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            if counts(*arguments):
+                step()
+            value = original(*arguments, **options)
+            if after:
+                step()
+            return value
+
+        setattr(owner, name, call)
+
+    def begin(journal: Journal, event: str, *rest: Any) -> bool:
+        nonlocal has_begun
+        has_begun = has_begun or event == "intent"
+        return False
+
+    stepping(Journal, "add", begin)
+    stepping(psycopg.Connection, "execute", lambda connection, *rest: not connection.read_only)
+    stepping(psycopg.Transaction, "__exit__", lambda *arguments: True)
+    stepping(httpx.Client, "send", lambda *arguments: True, after=True)
+    raise SystemExit(apply_plan(Workspace(config), plan_id, allow_deletes=deletes).exit_code)
+
+
+def schedule(stage: Stage, seed: int) -> Iterator[tuple[str, str, int]]:
+    """Every fault on the lone write and on the batch, and a kill at every step; then that again, shuffled."""
+    restart, *faults = reversed(faults_of(stage))
+    kills = [(kind, KILLED, step) for kind in KINDS for step in range(count_steps(stage, kind))]
+    cases = [*itertools.product(KINDS, faults, (0, 1))] * 3 + kills
+    yield from ((kind, restart, 1) for kind in KINDS)
+    shuffler = random.Random(seed)
+    while True:
+        yield from shuffler.sample(cases, len(cases))
+
+
+@click.command(help=__doc__)
+@click.option("--faults", default=500, type=click.IntRange(1, 5000), show_default=True)
+@click.option("--seed", default=1, show_default=True)
+def main(faults: int, seed: int) -> None:
+    started, met, flaws = time.monotonic(), Counter[str](), []
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as cleanup:
+        sandbox = up(Path(folder, "sandbox"))
+        cleanup.callback(down, sandbox.dir)
+        stage = cleanup.enter_context(contextlib.closing(Stage(sandbox, sandbox.sidecar_dsn, Path(folder))))
+        stage.prepare(each=ACTIONS_A_FAULT * (faults // 2 + 20))
+        bar = cleanup.enter_context(tqdm(total=faults, unit=" faults", disable=None))
+        for kind, fault, place in schedule(stage, seed):
+            if fault == KILLED:
+                found = survive_kill(stage, kind, place)
+            else:
+                found = survive(stage, kind, fault, on_write=place)
+            if found is not None:
+                met[fault] += 1
+                flaws += [f"{fault} at {place} of a {kind}: {flaw}" for flaw in found]
+                bar.update()
+            stage.tidy()
+            if met.total() == faults:
+                break
+    seconds = round(time.monotonic() - started)
+    report = {"seed": seed, "faults": met.total(), "by_fault": dict(met), "flaws": flaws, "seconds": seconds}
+    click.echo(json.dumps(report, indent=2))
+    raise SystemExit(bool(flaws))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from osmleads.cli.frame import Outcome, cli, command, open_workspace
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Mapping
+
+    from writer.result import ApplyResult, Note
+
+_NOTES_SHOWN = 10
+PLAN_ID = click.IntRange(1, 2**63 - 1)
+
+
+@command(cli, "apply")
+@click.argument("plan", type=PLAN_ID, required=False)
+@click.option("--all", "every_plan", is_flag=True, help="Every current plan that has approved actions left.")
+@click.option("--dry-run", is_flag=True, help="Run every check and write nothing.")
+@click.option("--allow-deletes", type=click.IntRange(0), metavar="N", help="Confirm exactly N deletes.")
+def apply(plan: int | None, every_plan: bool, dry_run: bool, allow_deletes: int | None) -> Outcome:
+    """Write a plan's approved actions to NocoDB.
+
+    Each row is checked just before it is written and read back after. It is safe to stop at any moment and
+    to run again.
+
+    \b
+    Example:
+      osmleads apply 41 --dry-run
+      osmleads apply 41
+    """
+    from osmleads.applying import apply_plan
+
+    if (plan is None) != every_plan:
+        raise click.UsageError("Give either a plan's number or --all.")
+    result = apply_plan(open_workspace(), plan, dry_run=dry_run, allow_deletes=allow_deletes)
+    return Outcome(result.as_json(), summary(result), result.exit_code)
+
+
+def summary(result: ApplyResult) -> str:
+    if not result.plan_ids and not result.stopped:
+        return "No plan has approved actions left."
+    plans = f"Plan{'s' * (len(result.plan_ids) > 1)} {', '.join(map(str, result.plan_ids))}"
+    if result.dry_run:
+        done = f"{plans}, dry run: {_count('would apply', result.would_apply_by_kind)}"
+    else:
+        done = f"{plans}: {_count('applied', result.applied_by_kind)}"
+    skipped, failed = _count("skipped", result.skipped_by_reason), _count("failed", result.failed_by_reason)
+    lines = [
+        f"{done}, {skipped}, {failed}.",
+        *listed("Skipped", result.skips.values()),
+        *listed("Failed", result.failures.values()),
+        *listed("Look at", result.warnings),
+    ]
+    remarks = [
+        (result.settled, f"Settled from an earlier run: {result.settled:,}."),
+        (result.already_applied, f"Applied before: {result.already_applied:,}."),
+        (result.undecided, f"Undecided, and so not sent: {result.undecided:,}; see `osmleads approve`."),
+        (result.pending, f"Approved and still to do: {result.pending:,}."),
+        (result.skipped, "The next plan weighs the skipped actions again."),
+        (result.failed, "The next `osmleads apply` tries the failed actions again."),
+        (result.stopped, f"Stopped: {result.stopped}"),
+    ]
+    lines += [remark for applies, remark in remarks if applies]
+    return "\n".join(lines + [f"Refused: {why}" for why in result.refused.values()])
+
+
+def _count(verb: str, counts: Mapping[str, int]) -> str:
+    parts = ", ".join(f"{name} {count:,}" for name, count in counts.items())
+    return f"{verb} {sum(counts.values()):,}" + (f" ({parts})" if parts else "")
+
+
+def listed(label: str, notes: Collection[Note]) -> list[str]:
+    lines = [
+        f"  {label} action {note.action_id}, {note.kind}"
+        + (f" of lead {note.noco_record_id}" if note.noco_record_id else "")
+        + f": {note.reason}"
+        + (f" ({note.detail})" if note.detail else "")
+        for note in list(notes)[:_NOTES_SHOWN]
+    ]
+    more = len(notes) - len(lines)
+    return lines + ([f"  ... and {more:,} more, which --json lists."] if more else [])

@@ -1,0 +1,24 @@
+import click
+
+from osmleads.cli.apply import PLAN_ID, listed
+from osmleads.cli.frame import Outcome, cli, command, open_workspace
+
+
+@command(cli, "undo")
+@click.argument("plan", type=PLAN_ID)
+def undo(plan: int) -> Outcome:
+    """Make a new plan that reverses what a plan applied.
+
+    Whatever someone has changed since is left, and listed. The new plan needs approval like any other.
+
+    \b
+    Example: osmleads undo 41
+    """
+    from osmleads.planning.summary_text import describe_plan
+    from osmleads.undoing import undo_plan
+    from writer.result import Note
+
+    summary = undo_plan(open_workspace(), plan)
+    headline, *rest = describe_plan(summary).splitlines()
+    left = listed("Left", [Note(**each) for each in summary["left"]])
+    return Outcome(summary, "\n".join([headline, *left, *rest]))
