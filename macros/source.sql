@@ -34,19 +34,24 @@
 {%- endmacro %}
 
 
-{# One row for each row of `objects` and rule of `rules` that it meets. Joins on the tag, so rules are cheap. #}
+{#
+    One row for each row of `objects` and rule of `rules` that it meets. The join is on the tag, so more rules
+    cost little. Offset 0 keeps the planner from splitting a tag's value again for each rule.
+#}
 {% macro rule_matches(objects, rules, columns) -%}
     select
-        {% for column in columns %}objects.{{ column }}, {% endfor %}
+        {% for column in columns %}tagged.{{ column }}, {% endfor %}
         rules.profile_id, rules.rule_id, rules.effect, rules.priority, rules.has_taxonomy,
-        rules.tag_key, rules.tag_value = '*' as is_wildcard, objects.tags ->> rules.tag_key as tag_value
-    from {{ objects }} as objects
-    cross join lateral unnest((select array_agg(distinct tag_key) from {{ rules }})) as keys (tag_key)
-    cross join lateral unnest({{ comparable_values('objects.tags ->> keys.tag_key') }}) as tagged (tag_value)
-    inner join {{ rules }} as rules on keys.tag_key = rules.tag_key and tagged.tag_value = rules.tag_value
-    where
-        objects.tags ? keys.tag_key
-        and (rules.requirements is null or {{ function('meets_requirements') }}(objects.tags, rules.requirements))
+        rules.tag_key, rules.tag_value = '*' as is_wildcard, tagged.tags ->> rules.tag_key as tag_value
+    from (
+        select objects.*, keys.tag_key, unnest({{ comparable_values('objects.tags ->> keys.tag_key') }}) as tag_value
+        from {{ objects }} as objects
+        cross join lateral unnest((select array_agg(distinct tag_key) from {{ rules }})) as keys (tag_key)
+        where objects.tags ? keys.tag_key
+        offset 0
+    ) as tagged
+    inner join {{ rules }} as rules using (tag_key, tag_value)
+    where rules.requirements is null or {{ function('meets_requirements') }}(tagged.tags, rules.requirements)
 {%- endmacro %}
 
 
@@ -54,4 +59,13 @@
 {% macro comparable_values(value) -%}
     {{ listed_values(value, ';') }}
     || case when lower(btrim({{ value }}) collate "C") not in ('', 'no') then array['*'] end
+{%- endmacro %}
+
+
+{#
+    A model's pre-hook. PostgreSQL takes a join of two CTEs on several keys for a handful of rows, and then picks
+    a loop that is quadratic. A hash join stays linear however wrong the guess is.
+#}
+{% macro prefer_hash_joins() -%}
+    {{ return('set local enable_nestloop = off; set local enable_mergejoin = off; set local jit = off') }}
 {%- endmacro %}

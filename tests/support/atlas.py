@@ -1,6 +1,6 @@
 """Regions, extracts and the source half of a plan, without any lead.
 
-dbt builds the models once. Each story then runs the SQL that dbt compiled, which takes a fraction of a second.
+dbt builds the models once. Each story then runs the SQL that dbt compiled, in a fraction of a second.
 """
 
 import csv
@@ -146,11 +146,8 @@ class Atlas:
 
     def build(self, region):
         self.sql(f"drop schema if exists ops_r_{region} cascade; create schema ops_r_{region}")
-        for name, query in self.compiled.models.items():
-            table = f"ops_r_{region}.{name}"
-            self.sql(
-                f"create unlogged table {table} as ({query.replace('any_region', region)}\n); analyze {table}"
-            )
+        for statements in self.compiled.models.values():
+            self.sql(statements.replace("any_region", region))
         for name, query in self.compiled.data_tests.items():
             assert self.sql(query.replace("any_region", region)) == [], name
 
@@ -239,17 +236,22 @@ def compiled_source(postgres, tmp_path_factory):
         )
         for row in connection.execute(functions).fetchall():
             connection.execute(row["pg_get_functiondef"].replace(database, ""))
-    results = json.loads((project / "target/run_results.json").read_text())["results"]
+    return _read_compiled(dsn, project / "target", database)
 
-    def queries(kind):
-        return {
-            result["unique_id"].split(".")[2]: result["compiled_code"].replace(database, "")
-            for result in results
-            if result["unique_id"].startswith(f"{kind}.")
-        }
 
-    stale_test = "stale_objects_have_their_evidence"
-    return Compiled(dsn, queries("model"), {stale_test: queries("test")[stale_test]})
+def _read_compiled(dsn, target, database):
+    nodes = json.loads((target / "manifest.json").read_text())["nodes"]
+    compiled = Compiled(dsn, {}, {})
+    for result in json.loads((target / "run_results.json").read_text())["results"]:
+        node = nodes.get(result["unique_id"], {})
+        query = node.get("compiled_code", "").replace(database, "")
+        if node.get("resource_type") == "model":
+            table = f"{node['schema']}.{node['name']}"
+            hooks = "".join(f"{hook['sql']};" for hook in node["config"]["pre-hook"])
+            compiled.models[node["name"]] = f"{hooks} create unlogged table {table} as ({query}\n); analyze {table}"
+        elif node.get("original_file_path", "").startswith("tests/dbt/"):
+            compiled.data_tests[node["name"]] = query
+    return compiled
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,5 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
 {%- set uncertain_holds = "array['outside_boundary', 'no_boundary', 'no_position', 'vanished_together', 'not_looked_for']" -%}
 
 with late_sightings as (

@@ -1,3 +1,5 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
 with newest_snapshots as materialized (
     select distinct on (region_id) *
     from {{ ref('stg_osm_snapshots') }}

@@ -1,4 +1,6 @@
-{#- Two points in one small cube are within the radius, and two within the radius are in touching large cubes. -#}
+{{ config(pre_hook=prefer_hash_joins()) }}
+
+{# Two points in one small cube are within the radius, and two within the radius are in touching large cubes. #}
 {%- set radius_m, small_cube_m, large_cube_m, least_others = 250, 144, 251, 5 -%}
 
 with snapshots as materialized (
