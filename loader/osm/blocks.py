@@ -27,7 +27,7 @@ _MAX_BLOCK_BYTES = 32 * 1024 * 1024
 # Field numbers of fileformat.proto and osmformat.proto.
 _BLOB_TYPE, _BLOB_SIZE = 1, 3
 _RAW, _RAW_SIZE, _ZLIB, _LZ4 = 1, 2, 3, 6
-_GROUP = 2
+_STRINGS, _GROUP = 1, 2
 _PLAIN_NODE, _DENSE_NODES, _WAY, _RELATION = 1, 2, 3, 4
 _ID = 1
 
@@ -62,10 +62,28 @@ def read_blob(file: BinaryIO) -> Blob | None:
     return Blob(offset, bytes(kind), _read_exactly(file, size, _MAX_BLOCK_BYTES))
 
 
-def unpack(blob: Blob) -> Block:
+def unpack(blob: Blob, *, with_ids: bool = True) -> Block:
     content = _inflate(blob.packed)
-    ids = list(_ids(content)) if blob.kind == b"OSMData" else []
+    ids = list(_ids(content)) if with_ids and blob.kind == b"OSMData" else []
     return Block(blob.offset, blob.kind, content, ids)
+
+
+def narrowed(block: Block, kind: str, wanted: Ids) -> Block:
+    """The block with none but the wanted ways or relations. Its elements are in order."""
+    field = _WAY if kind == "way" else _RELATION
+    strings, elements = b"", []
+    for number, part in _fields(memoryview(block.content)):
+        if not isinstance(part, memoryview):
+            continue
+        if number == _STRINGS:
+            strings = bytes(part)
+        elif number == _GROUP and part and part[0] >> 3 == field:
+            ids, starts = _elements(bytes(part))
+            for place in ids.searchsorted(among(ids, wanted)).tolist():
+                end = starts[place + 1] if place + 1 < len(starts) else len(part)
+                elements.append(part[starts[place] : end])
+    content = _opening(_STRINGS, len(strings)) + strings + _opening(_GROUP, sum(map(len, elements)))
+    return Block(block.offset, block.kind, b"".join([content, *elements]), [])
 
 
 def write_blocks(path: Path, blocks: Iterable[Block]) -> None:
@@ -73,8 +91,8 @@ def write_blocks(path: Path, blocks: Iterable[Block]) -> None:
     path.touch()
     with path.open("r+b") as file:
         for block in blocks:
-            opening = bytes([_RAW << 3 | 2]) + _encode(len(block.content))
-            header = bytes([_BLOB_TYPE << 3 | 2, len(block.kind), *block.kind, _BLOB_SIZE << 3])
+            opening = _opening(_RAW, len(block.content))
+            header = _opening(_BLOB_TYPE, len(block.kind)) + block.kind + bytes([_BLOB_SIZE << 3])
             header += _encode(len(opening) + len(block.content))
             file.writelines([len(header).to_bytes(4), header, opening, block.content])
         file.truncate()
@@ -129,27 +147,28 @@ def _ids(content: bytes) -> Iterator[tuple[str, Ids]]:
                     starts = np.concatenate(([0], np.flatnonzero(octets[:-1] < 0x80) + 1))
                     yield "node", _signed(_varints(octets, starts)).cumsum()
         elif kind == _PLAIN_NODE:
-            yield "node", _signed(_element_ids(bytes(group)))
+            yield "node", _signed(_elements(bytes(group))[0])
         elif kind in (_WAY, _RELATION):
-            yield "way" if kind == _WAY else "relation", _element_ids(bytes(group))
+            yield "way" if kind == _WAY else "relation", _elements(bytes(group))[0]
 
 
-def _element_ids(group: bytes) -> Ids:
-    """The first field of each element. This loop runs once for every way in the file."""
+def _elements(group: bytes) -> tuple[Ids, list[int]]:
+    """Each element's id, which is its first field, and its place. This loop runs for every way in the file."""
     starts = []
     position, end = 0, len(group)
     while position < end:
+        starts.append(position)
         size = group[position + 1]
         if size < 0x80:
-            position += 2
+            position += size + 2
         else:
-            size, position = _varint(group, position + 1)
-        starts.append(position)
-        position += size
-    octets, firsts = np.frombuffer(group, np.uint8), np.array(starts)
+            position = sum(_varint(group, position + 1))
+    octets, firsts = np.frombuffer(group, np.uint8), np.array(starts) + 2
+    while (is_within_size := octets[firsts - 1] >= 0x80).any():
+        firsts += is_within_size
     if (octets[firsts] != _ID << 3).any():
         raise ValueError("an object does not begin with its id")
-    return _varints(octets, firsts + 1)
+    return _varints(octets, firsts + 1), starts
 
 
 def _varints(octets: NDArray[np.uint8], starts: NDArray[np.intp]) -> Ids:
@@ -192,6 +211,10 @@ def _varint(octets: bytes | memoryview, position: int) -> tuple[int, int]:
         if octet < 0x80:
             return value, position
     raise ValueError("a number has no end")
+
+
+def _opening(field: int, size: int) -> bytes:
+    return bytes([field << 3 | 2]) + _encode(size)
 
 
 def _encode(number: int) -> bytes:

@@ -6,6 +6,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,7 +14,7 @@ import numpy as np
 import osmium
 from tqdm import tqdm
 
-from loader.osm.blocks import TYPES, Blob, Block, Ids, among, read_blob, unpack, write_blocks
+from loader.osm.blocks import TYPES, Blob, Block, Ids, among, narrowed, read_blob, unpack, write_blocks
 from loader.osm.boundary import Point
 from loader.osm.elements import OPL_FORMAT, Element, KeptTags, centre_of, corners_of, parse_element
 from loader.osm.files import BadFile, OsmFile, damage_reported, disk_is_full, history_file
@@ -22,7 +23,6 @@ BATCH_BYTES = 4_000_000
 BATCH_BLOCKS = 200
 INDEX_ON_DISK_FROM_BYTES = 64_000_000
 
-_BITS = {"node": osmium.osm.NODE, "way": osmium.osm.WAY, "relation": osmium.osm.RELATION}
 # IdFilter is a bitmap that takes 4 MB for each stretch of 2**25 ids that it touches.
 _STRETCH_BITS = 25
 _STRETCHES_AT_ONCE = 32
@@ -115,7 +115,11 @@ class Scan:
                 yield element
         # What is left is watched and in these blocks, but has none of the keys.
         for kind, left in unseen.items():
-            yield from self._pick(blocks, kind, np.array(sorted(left), np.int64))
+            ids = np.array(sorted(left), np.int64)
+            if kind == "node":
+                yield from self._pick_nodes(blocks, ids)
+            else:
+                yield from self._pick(_holders(blocks, kind, ids), kind, ids)
 
     def _count(self, block: Block, kind: str, ids: Ids) -> None:
         path, rank = self._file.path, TYPES.index(kind)
@@ -140,17 +144,16 @@ class Scan:
         keys.enable_for(types)
         return keys
 
-    def _pick(self, blocks: list[Block], kind: str, ids: Ids) -> Iterator[Element]:
+    def _pick_nodes(self, blocks: list[Block], ids: Ids) -> Iterator[Element]:
         stretch_starts = np.flatnonzero(np.diff(ids >> _STRETCH_BITS)) + 1
         for some in np.split(ids, stretch_starts[_STRETCHES_AT_ONCE - 1 :: _STRETCHES_AT_ONCE]):
-            holders = [
-                block
-                for block in blocks
-                if any(held == kind and among(inside, some).size for held, inside in block.ids)
-            ]
-            if holders:
-                locate = [self._locations] if kind == "way" else []
-                yield from self._read(holders, _BITS[kind], osmium.filter.IdFilter(some.tolist()), *locate)
+            if holders := _holders(blocks, "node", some):
+                yield from self._read(holders, osmium.osm.NODE, osmium.filter.IdFilter(some.tolist()))
+
+    def _pick(self, holders: list[Block], kind: str, ids: Ids) -> Iterator[Element]:
+        if holders:
+            blocks = [narrowed(block, kind, ids) for block in holders]
+            yield from self._read(blocks, osmium.osm.OBJECT, self._locations)
 
     def _read(
         self, blocks: list[Block], types: osmium.osm.osm_entity_bits, *handlers: Any
@@ -199,9 +202,8 @@ class Scan:
                 if ids.searchsorted(low) < ids.searchsorted(high, "right")
             }
         )
-        for blocks in _unpacked(_batches(self._source, offsets)):
-            held = [among(inside, ids) for block in blocks for its, inside in block.ids if its == kind]
-            yield from self._pick(blocks, kind, np.concatenate(held))
+        for blocks in _unpacked(_batches(self._source, offsets), with_ids=False):
+            yield from self._pick(blocks, kind, ids)
 
     def _block_at(self, offset: int) -> Block:
         self._source.seek(offset)
@@ -228,16 +230,22 @@ def _batches(file: BinaryIO, offsets: Iterable[int] | None = None) -> Iterator[l
         yield batch
 
 
-def _unpacked(batches: Iterable[list[Blob]]) -> Iterator[list[Block]]:
+def _unpacked(batches: Iterable[list[Blob]], *, with_ids: bool = True) -> Iterator[list[Block]]:
     """Unpacks the next batch while the caller works on this one."""
     with ThreadPoolExecutor(_THREADS) as threads:
         ahead = None
         for batch in batches:
-            ready, ahead = ahead, threads.map(unpack, batch)
+            ready, ahead = ahead, threads.map(partial(unpack, with_ids=with_ids), batch)
             if ready:
                 yield list(ready)
         if ahead:
             yield list(ahead)
+
+
+def _holders(blocks: list[Block], kind: str, ids: Ids) -> list[Block]:
+    return [
+        block for block in blocks if any(its == kind and among(held, ids).size for its, held in block.ids)
+    ]
 
 
 def _of_type(kind: str, member_lists: Iterable[list[Key]]) -> set[int]:
