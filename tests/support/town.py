@@ -4,6 +4,7 @@ A plan takes seconds, so a module tells one story with many businesses, and its 
 Objects are named "n1", "w2" and "r3".
 """
 
+import functools
 import io
 import itertools
 import json
@@ -21,6 +22,7 @@ from osmleads.demo.old_scraper import scraped_record
 from osmleads.loading_leads import load_noco
 from osmleads.loading_osm import load_osm
 from osmleads.planning import plan
+from osmleads.rules import prepare_rules, shipped_project
 from osmleads.shared_build import ensure_shared
 from osmleads.workspace import Workspace
 from sidecar.server import ANALYST
@@ -29,6 +31,12 @@ from tests.support.lead_table import LeadTable
 BOX = (7.0, 43.0, 8.0, 44.0)
 TYPES = {"n": "node", "w": "way", "r": "relation"}
 METRE = 1 / 111_195
+
+
+@functools.cache
+def _rules_at_start():
+    """A copy, so that editing a model while the tests run does not change the rules under them."""
+    return prepare_rules(None, shipped_project() / "seeds").folder
 
 
 def identity(name):
@@ -68,7 +76,8 @@ class Plan:
         self.assessments = {row["noco_record_id"]: row for row in rows("lead_assessments")}
         self.presence = {row["object"]: row for row in rows("source_presence")}
         self.protections = {
-            row["noco_record_id"]: row["reasons"] for row in town.sql(f"select * from {schema}.lead_protections")
+            row["noco_record_id"]: row["reasons"]
+            for row in town.sql(f"select * from {schema}.lead_protections")
         }
 
     def actions_for(self, subject):
@@ -110,11 +119,15 @@ class Town:
         self._places = itertools.count()
         self._files = itertools.count()
         (folder / "sidecar-dsn").write_text(sidecar_dsn)
-        self.settings = base_settings | {
-            "sidecar": {"dsn_file": str(folder / "sidecar-dsn")},
-            "regions": {"town": {"countries": ["MC"], "profiles": ["luxeillum"]}},
-            "safety": {"max_snapshot_age_days": 36500},
-        }
+        self.settings = (
+            {"dbt_project": str(_rules_at_start())}
+            | base_settings
+            | {
+                "sidecar": {"dsn_file": str(folder / "sidecar-dsn")},
+                "regions": {"town": {"countries": ["MC"], "profiles": ["luxeillum"]}},
+                "safety": {"max_snapshot_age_days": 36500},
+            }
+        )
         self.configure()
 
     def configure(self, **sections):
@@ -140,7 +153,9 @@ class Town:
             row, column = divmod(next(self._places), 60)
             lat, lon = 43.05 + row * 0.02, 7.05 + column * 0.015
         tags = {key: value for key, value in tags.items() if value is not None}
-        self.objects[name_of_object] = OsmObject(*identity(name_of_object), tags, round(lat, 7), round(lon, 7))
+        self.objects[name_of_object] = OsmObject(
+            *identity(name_of_object), tags, round(lat, 7), round(lon, 7)
+        )
         return name_of_object
 
     def retag(self, name_of_object, /, **changes):
@@ -210,10 +225,14 @@ class Town:
         return row["id"]
 
     def resolve(self, lead, name_of_object, decision="accept"):
-        return self.must("resolve", "--by", "tester", f"--{decision}", self.candidate_id(lead, name_of_object))
+        return self.must(
+            "resolve", "--by", "tester", f"--{decision}", self.candidate_id(lead, name_of_object)
+        )
 
     def sql(self, statement, parameters=None):
-        with psycopg.connect(self.sidecar_dsn, autocommit=True, row_factory=psycopg.rows.dict_row) as connection:
+        with psycopg.connect(
+            self.sidecar_dsn, autocommit=True, row_factory=psycopg.rows.dict_row
+        ) as connection:
             cursor = connection.execute(statement, parameters)
             return [] if cursor.description is None else cursor.fetchall()
 
@@ -234,7 +253,8 @@ class Towns:
         # dbt parses the project again for each database name, so names are used again.
         name = next(name for n in itertools.count() if (name := f"town_{n}") not in self.names.values())
         self.postgres._run(
-            f"create database {name} template {self.template}", f"grant create on database {name} to {ANALYST}"
+            f"create database {name} template {self.template}",
+            f"grant create on database {name} to {ANALYST}",
         )
         town = self._town(self.postgres.dsn(name), noco)
         self.names[town] = name
@@ -253,7 +273,9 @@ class Towns:
         config = noco.sandbox.config
         settings = tomlkit.loads(config.read_text()).unwrap()
         for section in (settings["noco"], *settings["downstream"]):
-            section.update({key: str(config.parent / path) for key, path in section.items() if key.endswith("_file")})
+            section.update(
+                {key: str(config.parent / path) for key, path in section.items() if key.endswith("_file")}
+            )
         return Town(folder, sidecar_dsn, noco, settings | {"writer": {"requests_per_second": 1000}})
 
 
