@@ -36,7 +36,7 @@
 
 {#
     One row for each row of `objects` and rule of `rules` that it meets. The join is on the tag, so more rules
-    cost little. Offset 0 keeps the planner from splitting a tag's value again for each rule.
+    cost little. The fence keeps the planner from splitting a tag's value again for each rule.
 #}
 {% macro rule_matches(objects, rules, columns) -%}
     select
@@ -48,10 +48,25 @@
         from {{ objects }} as objects
         cross join lateral unnest((select array_agg(distinct tag_key) from {{ rules }})) as keys (tag_key)
         where objects.tags ? keys.tag_key
-        offset 0
+        {{ computed_once() }}
     ) as tagged
     inner join {{ rules }} as rules using (tag_key, tag_value)
-    where rules.requirements is null or {{ function('meets_requirements') }}(tagged.tags, rules.requirements)
+    where
+        case
+            when rules.requirements is null then true
+            when tagged.tags ?| rules.required_keys
+                then {{ function('meets_requirements') }}(tagged.tags, rules.requirements)
+        end
+{%- endmacro %}
+
+
+{# An object's rows in a table of all regions, by its index: the cost follows this region's size alone. #}
+{% macro rows_of_object(table, objects) -%}
+    lateral (
+        select * from {{ table }} as own
+        where own.osm_id = {{ objects }}.osm_id and own.osm_type = {{ objects }}.osm_type
+        {{ computed_once() }}
+    )
 {%- endmacro %}
 
 

@@ -122,7 +122,7 @@ def _pending(connection: Connection, region: str, profile: Profile) -> list[Row]
             osm_type || '/' || osm_id as object,
             profile_id,
             profile_version,
-            coalesce(source_payload_json #>> '{{tags,name}}', source_payload_json #>> '{{tags,brand}}') as name,
+            coalesce(tags ->> 'name', tags ->> 'brand') as name,
             rule_evidence_json ->> 'reason' as reason,
             rule_evidence_json ->> 'rule' as rule,
             rule_evidence_json ->> 'tag' as tag,
@@ -136,6 +136,7 @@ def _pending(connection: Connection, region: str, profile: Profile) -> list[Row]
         from ledger.osm_profile_eligibility as eligibility
         inner join ledger.osm_source_presence using (region_id, osm_type, osm_id)
         inner join ledger.osm_source_object using (osm_type, osm_id)
+        cross join jsonb_extract_path(source_payload_json, 'tags') as tags
         where {evaluated} and eligibility_state = 'pending_review' and source_presence_state = 'present'
         order by osm_type collate "C", osm_id
         """,
@@ -161,8 +162,8 @@ def _decide(
     shown = f"{osm_object[0]}/{osm_object[1]}"
     if judged is None:
         raise WrongCall(
-            f"No plan has judged {shown} under version {profile.version} of {profile.id}. Nothing was decided; "
-            "check the id, or plan its region."
+            f"No plan has judged {shown} under version {profile.version} of {profile.id}. "
+            "Nothing was decided; check the id, or plan its region."
         )
     # A person may think again about what a person decided.
     if judged["eligibility_state"] != "pending_review" and "decided_by" not in judged["evidence"]:
@@ -175,7 +176,8 @@ def _decide(
             f"""
             insert into ledger.eligibility_decision
             (profile_id, profile_version, osm_type, osm_id, compared_hash, decision, decided_by, reason)
-            select %(profile)s, %(version)s, %(type)s::text, %(id)s, %(hash)s, %(decision)s, %(by)s, %(reason)s
+            select %(profile)s, %(version)s, %(type)s::text, %(id)s,
+                %(hash)s, %(decision)s, %(by)s, %(reason)s
             where array[%(hash)s, %(decision)s]::text[] is distinct from (
                 select array[compared_hash, decision] from ledger.eligibility_decision
                 where {this_object} order by id desc limit 1

@@ -53,7 +53,8 @@ def kept_tags(workspace: Workspace, region: str) -> list[str]:
 def known_version(connection: Connection, profile: Profile) -> Row | None:
     """The rules hash and the approver of the profile's version, if it is recorded or ships."""
     recorded = connection.execute(
-        "select rules_hash, approved_by from ledger.profile_version where (profile_id, profile_version) = (%s, %s)",
+        "select rules_hash, approved_by from ledger.profile_version "
+        "where (profile_id, profile_version) = (%s, %s)",
         [profile.id, profile.version],
     ).fetchone()
     for row in read_seed(shipped_project(), "shipped_profile_versions"):
@@ -68,7 +69,8 @@ def check_version(connection: Connection, profile: Profile) -> str | None:
     if known and known["rules_hash"] != profile.rules_hash:
         raise Refused(
             f"The rules of {profile.id} differ from those known as version {profile.version}. Nothing was "
-            f"recorded; give it a new version in profiles.csv, then run `osmleads profile approve {profile.id}`."
+            "recorded; give it a new version in profiles.csv, "
+            f"then run `osmleads profile approve {profile.id}`."
         )
     return known["approved_by"] if known else None
 
@@ -77,8 +79,10 @@ def record_version(connection: Connection, profile: Profile) -> None:
     approved_by = check_version(connection, profile)
     connection.execute(
         """
-        insert into ledger.profile_version (profile_id, profile_version, rules_hash, rules_json, approved_by, approved_at)
-        values (%(id)s, %(version)s, %(hash)s, %(rules)s, %(by)s::text, case when %(by)s::text is not null then now() end)
+        insert into ledger.profile_version
+        (profile_id, profile_version, rules_hash, rules_json, approved_by, approved_at)
+        select %(id)s, %(version)s, %(hash)s, %(rules)s, %(by)s::text,
+            case when %(by)s::text is not null then now() end
         on conflict do nothing
         """,
         {

@@ -53,7 +53,8 @@ def set_retired(
             if is_retired(connection, region) == retired:
                 return False
             connection.execute(
-                "insert into ledger.region_decision (region_id, decision, decided_by, reason) values (%s, %s, %s, %s)",
+                "insert into ledger.region_decision (region_id, decision, decided_by, reason) "
+                "values (%s, %s, %s, %s)",
                 [region, "retired" if retired else "reinstated", by, reason],
             )
     return True

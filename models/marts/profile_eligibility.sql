@@ -29,10 +29,7 @@ profiles as materialized (
         coalesce(lower(btrim(profiles.retired) collate "C") in ('yes', 'true', '1'), false) as is_retired,
         (btrim(profiles.profile_id), btrim(profiles.version)) in (select * from approved_versions) as is_approved,
         array(
-            select rules.tag_key from all_rules as rules
-            where rules.profile_id = btrim(profiles.profile_id)
-            union
-            select jsonb_path_query(rules.requirements, '$[*].keys[*]') #>> '{}' from all_rules as rules
+            select distinct unnest(rules.tag_key || rules.required_keys) from all_rules as rules
             where rules.profile_id = btrim(profiles.profile_id)
         ) || array['name', 'brand'] as read_keys
     from {{ ref('profiles') }} as profiles
@@ -76,7 +73,6 @@ decisions as (
     order by osm_id asc, osm_type asc, profile_id asc, id desc
 ),
 
--- Offset 0 keeps the planner from repeating the hash wherever it is used.
 compared as (
     select
         objects.osm_type,
@@ -95,7 +91,9 @@ compared as (
         decisions.decided_by,
         decisions.compared_hash as decided_hash,
         case
-            when deciding_rules.effect = 'review' or decisions.id is not null or (deciding_rules.effect = 'include' and not profiles.is_approved)
+            when
+                deciding_rules.taken_by is not null
+                and (deciding_rules.effect = 'review' or decisions.id is not null or not profiles.is_approved)
                 then (
                     select md5(jsonb_object_agg(keys.tag_key, objects.tags -> keys.tag_key)::text)
                     from unnest(profiles.read_keys) as keys (tag_key)
@@ -106,7 +104,7 @@ compared as (
     cross join profiles
     left join deciding_rules using (osm_id, osm_type, profile_id)
     left join decisions using (osm_id, osm_type, profile_id)
-    offset 0
+    {{ computed_once() }}
 ),
 
 judged as (

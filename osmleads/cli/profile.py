@@ -24,8 +24,9 @@ def list_command() -> Outcome:
     lines = []
     for profile in profiles:
         approver = f" by {one_line(profile['approved_by'])}" if profile["status"] == "approved" else ""
+        status = profile["status"].replace("_", " ") + approver
         lines += [
-            f"{profile['profile_id']}, version {profile['version']}: {profile['status'].replace('_', ' ')}{approver}",
+            f"{profile['profile_id']}, version {profile['version']}: {status}",
             f"  {one_line(profile['description'], 100) or 'No description'}",
             f"  {counted(profile['rules'], 'rule')}; used by {', '.join(profile['regions']) or 'no region'}",
         ]

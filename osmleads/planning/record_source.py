@@ -40,7 +40,7 @@ _RECORD_CHANGED_ROWS = """
     insert into ledger.{table} ({key}, {values} {stamp})
     select {key}, {built_values} {now}
     from {schema}.{model} as built
-    left join ledger.{table} as known using ({key})
+    left join (select * from ledger.{table} where region_id = {region}) as known using ({key})
     where ({built_values}) is distinct from ({known_values})
     on conflict ({key}) do update set ({values} {stamp}) = ({new_values} {now})
 """
@@ -88,13 +88,12 @@ def check_source(workspace: Workspace, connection: Connection, region: str) -> N
 
 def record_source(connection: Connection, region: str) -> None:
     """Copies what changed from the region's build to the ledger, inside the caller's transaction."""
-    schema = sql.Identifier(region_schema(region))
     _record_versions(connection, region)
-    connection.execute(sql.SQL(_RECORD_OBJECTS).format(schema=schema))
-    _record_changed_rows(connection, schema, "source_presence", _OBJECT_KEY, _PRESENCE_VALUES)
+    connection.execute(sql.SQL(_RECORD_OBJECTS).format(schema=sql.Identifier(region_schema(region))))
+    _record_changed_rows(connection, region, "source_presence", _OBJECT_KEY, _PRESENCE_VALUES)
     _record_changed_rows(
         connection,
-        schema,
+        region,
         "profile_eligibility",
         [*_OBJECT_KEY, "profile_id", "profile_version"],
         ["eligibility_state", "rule_evidence_json"],
@@ -119,7 +118,7 @@ def _record_versions(connection: Connection, region: str) -> None:
 
 def _record_changed_rows(
     connection: Connection,
-    schema: sql.Identifier,
+    region: str,
     model: str,
     key: list[str],
     values: list[str],
@@ -130,7 +129,8 @@ def _record_changed_rows(
 
     connection.execute(
         sql.SQL(_RECORD_CHANGED_ROWS).format(
-            schema=schema,
+            schema=sql.Identifier(region_schema(region)),
+            region=region,
             model=sql.Identifier(model),
             table=sql.Identifier(f"osm_{model}"),
             key=listed(key),

@@ -72,8 +72,8 @@ def test_a_failed_partial_or_uncertain_snapshot_does_not_increment_missing_count
     atlas.load_broken()
     atlas.load("2025-04-01", filler=500)
     atlas.sql(
-        "insert into ledger.source_snapshot "
-        "(id, region_id, source_url, downloaded_at, completeness_status, extract_metadata_json, data_time, watch_seq) "
+        "insert into ledger.source_snapshot (id, region_id, source_url, downloaded_at, "
+        "completeness_status, extract_metadata_json, data_time, watch_seq) "
         "values ('killed', 'west', 'file:', now(), 'unknown', '{}', '2025-05-01', 99)"
     )
 
@@ -165,6 +165,17 @@ def test_a_sighting_in_an_uncounted_snapshot_holds_until_counts_and_wait_have_pa
     atlas.load("2025-08-01")
     atlas.plan()
     assert atlas.standing("n1") == ("stale_confirmed", 4)
+
+
+def test_the_wait_also_runs_from_a_partial_snapshot_that_held_a_live_object(atlas):
+    atlas.load("2025-01-01", atlas.cafe("n1"))
+    atlas.load("2025-02-25", atlas.cafe("n1"), filler=500)
+    atlas.load("2025-03-01")
+    atlas.load("2025-03-26")
+
+    atlas.plan()
+
+    assert atlas.standing("n1") == ("missing", 2, "seen_in_uncounted_snapshot")
 
 
 def test_a_planet_deletion_never_shortens_the_wait(atlas):

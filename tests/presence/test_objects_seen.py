@@ -67,13 +67,19 @@ def test_name_and_category_follow_the_order_of_their_keys(ask):
 
 def test_an_object_that_loses_its_business_tags_stays_present_and_remembers_them(atlas):
     atlas.load("2025-01-01", atlas.cafe("w1", name="Miramar"), atlas.cafe("n2"), atlas.cafe("n3"))
-    atlas.load("2025-02-01", atlas.thing("w1", building="yes"), atlas.cafe("n2"), atlas.cafe("n3", disused="yes"))
+    atlas.load(
+        "2025-02-01", atlas.thing("w1", building="yes"), atlas.cafe("n2"), atlas.cafe("n3", disused="yes")
+    )
 
     atlas.plan()
 
     stripped, living, closed = (atlas.built("int_objects_seen", ref) for ref in ("w1", "n2", "n3"))
     assert atlas.standing("w1") == atlas.standing("n3") == ("present", 0)
-    assert (stripped["is_live"], stripped["is_business"], stripped["tags"]) == (True, False, {"building": "yes"})
+    assert (stripped["is_live"], stripped["is_business"], stripped["tags"]) == (
+        True,
+        False,
+        {"building": "yes"},
+    )
     assert stripped["business_tags"] == {"amenity": "cafe", "name": "Miramar"}
     assert stripped["business_until"] == closed["business_until"] == datetime(2025, 1, 1, tzinfo=UTC)
     assert (living["is_business"], living["business_until"]) == (True, None)
@@ -105,7 +111,9 @@ def test_the_country_is_the_tagged_one_else_the_regions_only_one(atlas, countrie
 def test_planning_again_rewrites_no_row(atlas):
     def row_versions():
         tables = ("osm_source_object", "osm_source_presence", "osm_profile_eligibility", "source_snapshot")
-        return [atlas.sql(f"select ctid::text, xmin::text from ledger.{table} order by 1") for table in tables]
+        return [
+            atlas.sql(f"select ctid::text, xmin::text from ledger.{table} order by 1") for table in tables
+        ]
 
     atlas.load("2025-01-01", atlas.cafe("n1"), atlas.cafe("n2"))
     atlas.load("2025-02-01", atlas.cafe("n1"))

@@ -68,7 +68,9 @@ class History:
         border, is_polygon = self.chance.choice(BORDERS[region]), self.chance.random() < 0.8
         snapshot = Snapshot(self.today, border, is_polygon, {n for n in LONGITUDES if self.reference.seen[n]})
         # An extract also holds what reaches a little over its border.
-        held = {n for n in LONGITUDES.keys() - self.gone if border[0] - 0.02 < LONGITUDES[n] < border[1] + 0.02}
+        held = {
+            n for n in LONGITUDES.keys() - self.gone if border[0] - 0.02 < LONGITUDES[n] < border[1] + 0.02
+        }
         self._load(region, self.today, held, border, boundary="polygon" if is_polygon else "header")
         self.reference.snapshots[region].append(snapshot)
         for number in held:
@@ -97,14 +99,19 @@ class History:
 
     def retire_or_reinstate(self, region):
         self.reference.retired ^= {region}
-        self.atlas.run("region", "retire" if region in self.reference.retired else "reinstate", region, "--by", "Ada")
+        self.atlas.run(
+            "region", "retire" if region in self.reference.retired else "reinstate", region, "--by", "Ada"
+        )
 
     def plan(self, region):
         if region in self.reference.retired:
             return
         self.atlas.plan(region)
         rows = self.atlas.sql("select * from ledger.osm_source_presence where region_id = %s", region)
-        found = {row["osm_id"]: (row["source_presence_state"], row["consecutive_missing_snapshots"]) for row in rows}
+        found = {
+            row["osm_id"]: (row["source_presence_state"], row["consecutive_missing_snapshots"])
+            for row in rows
+        }
         seen_here = [number for number in LONGITUDES if region in self.reference.seen[number]]
         assert found == {number: self.reference.presence(region, number) for number in seen_here}
         self.states.update(state for state, _ in found.values())

@@ -174,4 +174,6 @@ def test_a_wrong_call_about_regions_changes_nothing_and_says_why(atlas):
         reply = atlas.run("region", *call.split())
         assert (reply["exit_code"], words in reply["error"]) == (exit_code, True), reply
 
-    assert atlas.sql("select id from ledger.canonical_region union select id from ledger.region_decision") == []
+    assert (
+        atlas.sql("select id from ledger.canonical_region union select id from ledger.region_decision") == []
+    )

@@ -29,7 +29,7 @@ def street(new_atlas):
             atlas.thing("n4", name="Town Hall", office="government", **SITE),
             atlas.cafe("n5", opening_hours="closed"),
             atlas.thing("n6", amenity="cafe"),
-            atlas.thing("n7", brand="Costa", amenity="Bakery; Cafe"),
+            atlas.thing("n7", brand="Costa", amenity="Bakery; BIERGARTEN"),
             atlas.cafe("n8", tourism="hotel", **SITE),
             atlas.thing("n9", name="Lot", amenity="parking", access="private"),
             atlas.thing("n10", name="Thermes", amenity="public_bath"),
@@ -58,11 +58,15 @@ def test_the_same_source_object_can_have_different_eligibility_states_for_differ
         pytest.param("n4", "saas_redesign", ("excluded", "exclude_rule", "public_bodies"), id="exclusion"),
         pytest.param("n5", "luxeillum", ("excluded", "closed", "cafes"), id="closed"),
         pytest.param("n6", "luxeillum", ("excluded", "unnamed", "cafes"), id="unnamed"),
-        pytest.param("n7", "luxeillum", ("active", "include_rule", "cafes"), id="a brand and a list"),
+        pytest.param("n7", "luxeillum", ("active", "include_rule", "pubs"), id="a brand and a list"),
         pytest.param("n9", "luxeillum", ("out_of_scope", "no_rule"), id="a bare review takes nothing"),
-        pytest.param("n10", "luxeillum", ("pending_review", "review_rule", "baths"), id="review with taxonomy"),
+        pytest.param(
+            "n10", "luxeillum", ("pending_review", "review_rule", "baths"), id="review with taxonomy"
+        ),
         pytest.param("n11", "luxeillum", ("out_of_scope", "no_rule"), id="required value lacking"),
-        pytest.param("n12", "luxeillum", ("active", "include_rule", "day_spas"), id="required value in a list"),
+        pytest.param(
+            "n12", "luxeillum", ("active", "include_rule", "day_spas"), id="required value in a list"
+        ),
     ],
 )
 def test_each_state_names_the_rule_that_decided(street, ref, profile, eligibility):
@@ -76,7 +80,7 @@ def test_the_first_active_profile_and_the_lowest_priority_supply_the_taxonomy(st
         1: "luxeillum_cafes",
         2: "saas_redesign_food_and_drink",
         3: "saas_redesign_shops",
-        7: "luxeillum_cafes",
+        7: "luxeillum_pubs",
         8: "luxeillum_hotels",
         12: "luxeillum_spas",
     }

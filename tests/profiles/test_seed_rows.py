@@ -35,7 +35,9 @@ def test_the_shipped_versions_carry_the_hashes_of_the_shipped_rules():
 
 
 def test_the_hash_ignores_order_case_and_spacing():
-    respelt = hash_with(tag_values="Bar | pub", requires="food = yes&url|website=*", effect="Include", priority="100")
+    respelt = hash_with(
+        tag_values="Bar | pub", requires="food = yes&url|website=*", effect="Include", priority="100"
+    )
 
     assert respelt == hash_with()
 

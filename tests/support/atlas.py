@@ -210,7 +210,8 @@ def compiled_source(postgres, tmp_path_factory):
     from sidecar.connection import connect
     from sidecar.migrate import migrate
 
-    project, dsn = tmp_path_factory.mktemp("source-models"), postgres.create_database()
+    # Turkish sorts and folds case unlike the sidecar's own locale, and no result may depend on that.
+    project, dsn = tmp_path_factory.mktemp("source-models"), postgres.create_database(locale="tr-TR")
     for path in (path for part in PARTS for path in ROOT.glob(part)):
         (copy := project / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, copy)
@@ -248,7 +249,9 @@ def _read_compiled(dsn, target, database):
         if node.get("resource_type") == "model":
             table = f"{node['schema']}.{node['name']}"
             hooks = "".join(f"{hook['sql']};" for hook in node["config"]["pre-hook"])
-            compiled.models[node["name"]] = f"{hooks} create unlogged table {table} as ({query}\n); analyze {table}"
+            compiled.models[node["name"]] = (
+                f"{hooks} create unlogged table {table} as ({query}\n); analyze {table}"
+            )
         elif node.get("original_file_path", "").startswith("tests/dbt/"):
             compiled.data_tests[node["name"]] = query
     return compiled

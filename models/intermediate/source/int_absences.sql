@@ -1,7 +1,5 @@
 {{ config(pre_hook=prefer_hash_joins()) }}
 
-{%- set uncertain_holds = "array['outside_boundary', 'no_boundary', 'no_position', 'vanished_together', 'not_looked_for']" -%}
-
 with late_sightings as (
     select
         osm_type,
@@ -23,8 +21,8 @@ regions as materialized (
     from {{ ref('int_regions_asked') }} as regions
     inner join {{ ref('int_objects_seen') }} as objects using (osm_id, osm_type)
     left join {{ ref('int_objects_vanished_together') }} as vanished using (osm_id, osm_type, region_id)
-    left join {{ source('raw', 'osm_watch') }} as watch using (osm_id, osm_type)
     left join late_sightings using (osm_id, osm_type)
+    left join {{ rows_of_object(source('raw', 'osm_watch'), 'regions') }} as watch on true
     where regions.is_asked or regions.region_id = {{ this_region() }}
 ),
 
@@ -161,7 +159,11 @@ select
     coalesce(asked_regions.region_ids, '{}') as asked_regions,
     coalesce(object_holds.holds, '{}') as holds,
     coalesce(object_holds.held_by, '{}') as held_by,
-    coalesce(object_holds.holds && {{ uncertain_holds }}, false) as is_uncertain,
+    coalesce(
+        object_holds.holds
+        && array['outside_boundary', 'no_boundary', 'no_position', 'vanished_together', 'not_looked_for'],
+        false
+    ) as is_uncertain,
     coalesce(asked_regions.all_confirm, false) and object_holds.holds is null as is_stale
 from answers
 left join asked_regions using (osm_id, osm_type)

@@ -17,5 +17,6 @@ where
         where revisions.snapshot_id = snapshots.snapshot_id
     )
 window whole_boundary as (
-    partition by snapshots.snapshot_id order by rings.ring_number rows between unbounded preceding and unbounded following
+    partition by snapshots.snapshot_id order by rings.ring_number
+    rows between unbounded preceding and unbounded following
 )

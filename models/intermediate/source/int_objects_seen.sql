@@ -47,12 +47,9 @@ spans_anywhere as materialized (
                 spans.lat is null,
                 spans.region_id collate "C"
         ) as recency
-    from {{ source('raw', 'osm_object') }} as spans
+    from sightings_here
+    cross join {{ rows_of_object(source('raw', 'osm_object'), 'sightings_here') }} as spans
     left join newest_snapshots as newest using (region_id)
-    where exists (
-        select from {{ source('raw', 'osm_object') }} as own
-        where own.region_id = {{ this_region() }} and own.osm_id = spans.osm_id and own.osm_type = spans.osm_type
-    )
 ),
 
 spans_without_business_key as (
@@ -61,7 +58,9 @@ spans_without_business_key as (
 ),
 
 taken_spans as (
-    {{ rule_matches('spans_without_business_key', 'taking_rules', ['osm_type', 'osm_id', 'recency', 'tags', 'lat', 'lon', 'seen_at']) }}
+    {{ rule_matches(
+        'spans_without_business_key', 'taking_rules', ['osm_type', 'osm_id', 'recency', 'tags', 'lat', 'lon', 'seen_at']
+    ) }}
 ),
 
 business_spans as (
@@ -160,9 +159,15 @@ objects as (
     inner join spans_anywhere as payloads using (osm_id, osm_type)
     left join last_business_spans as businesses using (osm_id, osm_type)
     left join deletions
-        on here.osm_id = deletions.osm_id and here.osm_type = deletions.osm_type and payloads.seen_at < deletions.deleted_at
+        on
+            here.osm_id = deletions.osm_id
+            and here.osm_type = deletions.osm_type
+            and payloads.seen_at < deletions.deleted_at
     left join {{ source('ledger', 'osm_source_presence') }} as recorded
-        on recorded.region_id = {{ this_region() }} and here.osm_id = recorded.osm_id and here.osm_type = recorded.osm_type
+        on
+            recorded.region_id = {{ this_region() }}
+            and here.osm_id = recorded.osm_id
+            and here.osm_type = recorded.osm_type
     where payloads.recency = 1
 )
 

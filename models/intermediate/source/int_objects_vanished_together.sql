@@ -16,6 +16,13 @@ with snapshots as materialized (
         )
 ),
 
+ended_spans as materialized (
+    select * from {{ source('raw', 'osm_object') }}
+    where
+        region_id = any(array(select distinct region_id from snapshots))
+        and last_seen_at is not null and lat is not null and lon is not null
+),
+
 -- A wave is what one snapshot was the first to lack, and is still absent.
 vanished as materialized (
     select
@@ -29,8 +36,8 @@ vanished as materialized (
         spans.lon,
         {{ cube_of('spans.lat', 'spans.lon', small_cube_m, 'small') }},
         {{ cube_of('spans.lat', 'spans.lon', large_cube_m, 'large') }}
-    from {{ source('raw', 'osm_object') }} as spans
-    inner join {{ source('raw', 'osm_watch') }} as watch using (osm_id, osm_type)
+    from ended_spans as spans
+    cross join {{ rows_of_object(source('raw', 'osm_watch'), 'spans') }} as watch
     inner join snapshots
         on
             spans.region_id = snapshots.region_id
@@ -38,15 +45,9 @@ vanished as materialized (
             and spans.last_seen_at >= coalesce(snapshots.previous_data_time, '-infinity')
             and watch.since_seq <= snapshots.later_watch_seq
     where
-        spans.lat is not null
-        and spans.lon is not null
-        and not exists (
-            select from {{ source('raw', 'osm_object') }} as later
-            where
-                later.osm_id = spans.osm_id
-                and later.osm_type = spans.osm_type
-                and later.region_id = spans.region_id
-                and later.first_seen_at > spans.first_seen_at
+        spans.first_seen_at = (
+            select max(own.first_seen_at) from {{ source('raw', 'osm_object') }} as own
+            where own.osm_id = spans.osm_id and own.osm_type = spans.osm_type and own.region_id = spans.region_id
         )
 ),
 
@@ -60,34 +61,32 @@ steps as (
     cross join generate_series(-1, 1) as z
 ),
 
-wave_cubes as (
+vanished_around as (
     select
-        region_id,
-        wave,
-        neighbours_at,
-        large_x,
-        large_y,
-        large_z,
-        count(*) as vanished_count
+        vanished.region_id,
+        vanished.wave,
+        vanished.neighbours_at,
+        vanished.large_x + steps.x as large_x,
+        vanished.large_y + steps.y as large_y,
+        vanished.large_z + steps.z as large_z,
+        (steps.x, steps.y, steps.z) = (0, 0, 0) as is_own_cube
     from vanished
-    group by region_id, wave, neighbours_at, large_x, large_y, large_z
+    cross join steps
 ),
 
 -- Elsewhere too few vanished for the question to arise.
 crowded_cubes as materialized (
     select
-        row_number() over (order by cubes.wave, cubes.large_x + steps.x, cubes.large_y + steps.y, cubes.large_z + steps.z) as cube_id,
-        cubes.region_id,
-        cubes.wave,
-        cubes.neighbours_at,
-        cubes.large_x + steps.x as large_x,
-        cubes.large_y + steps.y as large_y,
-        cubes.large_z + steps.z as large_z,
-        sum(cubes.vanished_count) as most_vanished
-    from wave_cubes as cubes
-    cross join steps
-    group by cubes.region_id, cubes.wave, cubes.neighbours_at, cubes.large_x + steps.x, cubes.large_y + steps.y, cubes.large_z + steps.z
-    having sum(cubes.vanished_count) > {{ least_others }} and bool_or((steps.x, steps.y, steps.z) = (0, 0, 0))
+        row_number() over (order by wave, large_x, large_y, large_z) as cube_id,
+        region_id,
+        wave,
+        neighbours_at,
+        large_x,
+        large_y,
+        large_z
+    from vanished_around
+    group by region_id, wave, neighbours_at, large_x, large_y, large_z
+    having count(*) > {{ least_others }} and bool_or(is_own_cube)
 ),
 
 touching_cubes as materialized (
@@ -108,7 +107,7 @@ placed_spans as (
         *,
         {{ cube_of('lat', 'lon', large_cube_m, 'large') }}
     from {{ source('raw', 'osm_object') }}
-    where region_id in (select region_id from crowded_cubes)
+    where region_id = any(array(select distinct region_id from crowded_cubes))
 ),
 
 nearby_cubes as (
@@ -168,21 +167,6 @@ spots as materialized (
     group by wave, large_x, large_y, large_z, lat, lon
 ),
 
-cube_contents as (
-    select
-        wave,
-        large_x,
-        large_y,
-        large_z,
-        sum(survivor_count) as survivor_count,
-        array_agg(lat) as lats,
-        array_agg(lon) as lons,
-        array_agg(vanished_count) as vanished_counts,
-        array_agg(survivor_count) as survivor_counts
-    from spots
-    group by wave, large_x, large_y, large_z
-),
-
 suspects as materialized (
     select
         vanished.*,
@@ -195,9 +179,9 @@ suspects as materialized (
 survivors_around as (
     select
         touching_cubes.cube_id,
-        sum(contents.survivor_count) as most_survivors
+        sum(spots.survivor_count) as most_survivors
     from touching_cubes
-    inner join cube_contents as contents using (wave, large_x, large_y, large_z)
+    inner join spots using (wave, large_x, large_y, large_z)
     group by touching_cubes.cube_id
 ),
 
@@ -216,8 +200,8 @@ measured as (
         doubtful.cube_id,
         doubtful.lat,
         doubtful.lon,
-        sum(near.vanished_count) - 1 as other_count,
-        sum(near.survivor_count) as survivor_count
+        sum(spots.vanished_count) - 1 as other_count,
+        sum(spots.survivor_count) as survivor_count
     from (
         select distinct
             cube_id,
@@ -227,15 +211,8 @@ measured as (
         where not is_certain
     ) as doubtful
     inner join touching_cubes using (cube_id)
-    inner join cube_contents as contents using (wave, large_x, large_y, large_z)
-    cross join
-        lateral (
-            select
-                sum(spot.vanished_count) as vanished_count,
-                sum(spot.survivor_count) as survivor_count
-            from unnest(contents.lats, contents.lons, contents.vanished_counts, contents.survivor_counts) as spot (lat, lon, vanished_count, survivor_count)
-            where {{ function('distance_m') }}(doubtful.lat, doubtful.lon, spot.lat, spot.lon) <= {{ radius_m }}
-        ) as near
+    inner join spots using (wave, large_x, large_y, large_z)
+    where {{ function('distance_m') }}(doubtful.lat, doubtful.lon, spots.lat, spots.lon) <= {{ radius_m }}
     group by doubtful.cube_id, doubtful.lat, doubtful.lon
 )
 
@@ -245,4 +222,6 @@ select
     screened.region_id
 from screened
 left join measured using (cube_id, lat, lon)
-where screened.is_certain or (measured.other_count >= {{ least_others }} and measured.other_count > measured.survivor_count)
+where
+    screened.is_certain
+    or (measured.other_count >= {{ least_others }} and measured.other_count > measured.survivor_count)

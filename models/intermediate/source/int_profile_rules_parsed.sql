@@ -12,9 +12,10 @@ select
         select
             jsonb_agg(jsonb_build_object(
                 'keys', regexp_split_to_array(btrim(split_part(conditions.condition, '=', 1)), ' *[|] *'),
-                'values', {{ listed_values("coalesce(nullif(split_part(conditions.condition, '=', 2), ''), '*')", '|') }}
+                'values', {{ listed_values("split_part(conditions.condition || '=*', '=', 2)", '|') }}
             ))
         from string_to_table(btrim(rules.requires), '&') as conditions (condition)
-    ) as requirements
+    ) as requirements,
+    regexp_split_to_array(btrim(regexp_replace(rules.requires, '=[^&]*', '', 'g')), ' *[|&] *') as required_keys
 from {{ ref('profile_rules') }} as rules
 cross join lateral unnest({{ listed_values('rules.tag_values', '|') }}) as listed (tag_value)

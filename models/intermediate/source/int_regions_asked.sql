@@ -63,20 +63,6 @@ regions as materialized (
     order by snapshots.region_id asc, snapshots.data_time desc
 ),
 
-rings as materialized (
-    select
-        shape_id,
-        is_hole,
-        ring,
-        box(ring) as bounds
-    from drawn_rings
-    where
-        snapshot_id in (
-            select min(snapshot_id) from shapes
-            group by shape_id
-        )
-),
-
 spans as materialized (
     select
         spans.osm_type,
@@ -87,7 +73,7 @@ spans as materialized (
         coalesce(spans.last_seen_at, regions.data_time) as seen_at,
         spans.last_seen_at is null as is_open
     from absent_objects
-    inner join {{ source('raw', 'osm_object') }} as spans using (osm_id, osm_type)
+    cross join {{ rows_of_object(source('raw', 'osm_object'), 'absent_objects') }} as spans
     left join regions using (region_id)
 ),
 
@@ -101,6 +87,20 @@ last_places as (
     order by osm_id asc, osm_type asc, place is null, seen_at desc, osm_version desc nulls last, region_id collate "C"
 ),
 
+nearby_rings as materialized (
+    select
+        shape_id,
+        is_hole,
+        ring,
+        box(ring) as bounds
+    from drawn_rings
+    where
+        snapshot_id in (select min(snapshot_id) from shapes group by shape_id)
+        and box(ring) && (
+            select box(point(min(place[0]), min(place[1])), point(max(place[0]), max(place[1]))) from last_places
+        )
+),
+
 -- The innermost ring around a position decides: an island in a hole is inside.
 innermost_rings as (
     select distinct on (last_places.osm_id, last_places.osm_type, rings.shape_id)
@@ -109,8 +109,10 @@ innermost_rings as (
         rings.shape_id,
         rings.is_hole
     from last_places
-    inner join rings on case when rings.bounds @> last_places.place then rings.ring @> last_places.place else false end
-    order by last_places.osm_id asc, last_places.osm_type asc, rings.shape_id asc, area(rings.bounds), rings.is_hole desc
+    inner join nearby_rings as rings
+        on case when rings.bounds @> last_places.place then rings.ring @> last_places.place else false end
+    order by
+        last_places.osm_id asc, last_places.osm_type asc, rings.shape_id asc, area(rings.bounds), rings.is_hole desc
 ),
 
 containing_shapes as materialized (
@@ -157,6 +159,19 @@ concerned_regions as (
         bool_or(is_open) as is_in_newest_snapshot
     from reasons_to_ask
     group by osm_id, osm_type, region_id
+),
+
+-- Before a border moved out to an object, its absence said nothing.
+snapshots_elsewhere as (
+    select
+        regions.region_id,
+        places.shape_ids,
+        array_agg(shapes.snapshot_id order by shapes.data_time) as snapshot_ids
+    from (select distinct shape_ids from containing_shapes) as places
+    inner join regions on regions.todays_shape_id = any(places.shape_ids)
+    inner join shapes using (region_id)
+    where shapes.shape_id <> all(places.shape_ids)
+    group by regions.region_id, places.shape_ids
 )
 
 select
@@ -174,18 +189,11 @@ select
         when regions.todays_shape_id = any(containing_shapes.shape_ids) then 'inside'
         else 'outside_boundary'
     end as placement,
-    -- Before a border moved out to the object, its absence said nothing.
-    case
-        when regions.todays_shape_id = any(containing_shapes.shape_ids)
-            then array(
-                select shapes.snapshot_id from shapes
-                where shapes.region_id = concerned.region_id and shapes.shape_id <> all(containing_shapes.shape_ids)
-                order by shapes.data_time
-            )
-        else '{}'
-    end as snapshots_elsewhere
+    coalesce(snapshots_elsewhere.snapshot_ids, '{}') as snapshots_elsewhere
 from concerned_regions as concerned
 inner join last_places using (osm_id, osm_type)
 left join containing_shapes using (osm_id, osm_type)
 left join canonical_regions using (osm_id, osm_type)
 left join regions on concerned.region_id = regions.region_id
+left join snapshots_elsewhere
+    on concerned.region_id = snapshots_elsewhere.region_id and containing_shapes.shape_ids = snapshots_elsewhere.shape_ids
