@@ -54,8 +54,10 @@ begin
                 elsif street is not null and not has_type and (
                     length(before_words || after_words) > 5 or numbers <> '' and length(before_words || after_words) > 4
                 ) then
-                    -- A locality with its postcode.
-                    null;
+                    -- A locality with its postcode; but after a mere name, it may be the street.
+                    if street_merit = 1 then
+                        numbers := numbers || before_words || after_words;
+                    end if;
                 else
                     merit := 1 + case when has_type then 2 else 0 end
                         + case when waiting || before_words || after_words = '' then 0 else 4 end;
@@ -83,6 +85,11 @@ begin
         if ascii(token) between 48 and 57 then
             if right(token, 1) > '9' and token ~ '[0-9](st|nd|rd|th|er|ere|eme)$' then
                 kind := 'ordinal';
+            elsif octet_length(token) = 5 and has_words and before_words || after_words <> '' and following >= 'a' and token ~ '^[0-9]+$' then
+                -- A postcode and its town, with no comma before them.
+                tokens := tokens[:place - 1] || ','::text || tokens[place:];
+                place := place - 1;
+                continue;
             else
                 -- 12 B and 12 bis, but not the N of 27 N Bridge.
                 if following in ('bis', 'ter', 'quater') or octet_length(following) = 1 and following not between ',' and '9'
@@ -116,6 +123,11 @@ begin
             elsif kind = 'unit' and following <> ',' and (length(following) = 1 or following ~ '^[a-z]{0,2}[0-9]') then
                 units := units || ' ' || ({{ spellings }} ->> token) || ' ' || following;
                 place := place + 1;
+                -- Unit D-E, Flat 2 B.
+                if length(tokens[place + 1]) = 1 and tokens[place + 1] >= 'a' and tokens[place + 2] = ',' then
+                    place := place + 1;
+                    units := units || tokens[place];
+                end if;
                 continue;
             elsif kind = 'level' and following = ',' or kind = 'level' and {{ spellings }} ->> following = 'floor' then
                 units := units || ' floor ' || token;
@@ -161,7 +173,9 @@ begin
         end if;
     end loop;
 
-    if street is null or numbers = '' and ({{ is_placeholder('street') }} or {{ function('country_code') }}(street) is not null) then
+    if street is null or numbers = '' and (
+        {{ function('place_key') }}(address) is null or {{ function('country_code') }}(street) is not null
+    ) then
         return null;
     end if;
     numbers := replace(substr(numbers, 2), '_', '-');
@@ -170,5 +184,9 @@ begin
     end if;
     -- Types that are written onto the name: Hauptstraße, Kerkstraat, Marktplatz.
     street := replace(replace(replace(street, 'strasse', 'str'), 'straat', 'str'), 'platz', 'pl');
+    -- Digested rather than cut, which would make different streets equal.
+    if octet_length(street) > 300 then
+        street := md5(street);
+    end if;
     return street || '|' || numbers || '|' || replace(substr(units, 2), '_', '-');
 end

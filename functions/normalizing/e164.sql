@@ -9,6 +9,7 @@ declare
     code text collate "C";
     prefix text collate "C";
     shorter text collate "C";
+    groups text[];
 begin
     if is_international then
         digits := ltrim(digits, '+0');
@@ -45,10 +46,14 @@ begin
     end if;
 
     prefix := plan ->> 'trunk';
-    shorter := case
-        when starts_with(prefix, '^') then regexp_replace(digits, prefix, coalesce(plan ->> 'rewrite', ''))
-        when starts_with(digits, prefix) then substr(digits, length(prefix) + 1)
-    end;
+    shorter := case when starts_with(digits, prefix) then substr(digits, length(prefix) + 1) end;
+    if starts_with(prefix, '^') then
+        -- A rewrite applies only where the pattern's last group took part.
+        groups := regexp_match(digits, prefix);
+        shorter := regexp_replace(
+            digits, prefix, case when groups[cardinality(groups)] <> '' then coalesce(plan ->> 'rewrite', '') else '' end
+        );
+    end if;
     if shorter <> digits and plan -> 'lengths' ? octet_length(shorter)::text and (
         prefix = '0' or digits !~ (plan ->> 'pattern') or shorter ~ (plan ->> 'pattern')
     ) then

@@ -14,7 +14,7 @@ begin
     end loop;
     -- Before decomposing, which would spell out the trade mark sign and split the acute accent.
     folded := regexp_replace(folded, '[\u00b4\u02b9-\u02bf\u2018\u2019\u2032]', '''', 'g');
-    folded := normalize(replace(folded, '™', ''), nfkd);
+    folded := left(normalize(replace(folded, '™', ''), nfkd), 500);
     -- Accents, Hebrew and Arabic vowel points, and characters that take no room.
     folded := lower(regexp_replace(
         folded,

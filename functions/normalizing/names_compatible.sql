@@ -1,16 +1,25 @@
+{%- set trades = seed_lookup(ref('name_words'), 'word', where="kind = 'trade'") -%}
+declare
+    one text[] collate "C" := string_to_array(left(first_key, 200), ' ');
+    other text[] collate "C" := string_to_array(left(second_key, 200), ' ');
+    is_respelled boolean := true;
 begin
-    if coalesce(first_key, '') = '' or coalesce(second_key, '') = '' then
+    if coalesce(btrim(first_key), '') = '' or coalesce(btrim(second_key), '') = '' then
         return false;
+    elsif replace(first_key, ' ', '') = replace(second_key, ' ', '') then
+        return true;
+    elsif cardinality(one) <> cardinality(other) then
+        is_respelled := {{ function('is_respelling') }}(array_to_string(one, ''), array_to_string(other, ''));
+    else
+        -- Word by word, since one letter can be all the difference: Pizzeria Mario, Hostel Central.
+        for place in 1..cardinality(one) loop
+            is_respelled := one[place] = other[place]
+                or {{ function('is_respelling') }}(one[place], other[place])
+                and not {{ trades }} ?& array[one[place], other[place]];
+            exit when not is_respelled;
+        end loop;
     end if;
-    return first_key = second_key
-        or {{ function('is_respelling') }}(replace(first_key, ' ', ''), replace(second_key, ' ', ''))
-        and (
-            -- One letter in a long name can be a whole word: Pizzeria Maria, Pizzeria Mario.
-            replace(first_key, ' ', '') = replace(second_key, ' ', '')
-            or cardinality(string_to_array(first_key, ' ')) <> cardinality(string_to_array(second_key, ' '))
-            or {{ function('name_core') }}(first_key) is null
-            or {{ function('name_core') }}(second_key) is null
-        )
+    return is_respelled
         or {{ function('name_extends') }}(first_key, second_key)
         or {{ function('name_extends') }}(second_key, first_key);
 end

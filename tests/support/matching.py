@@ -95,11 +95,15 @@ class Rules:
         return next((self.folder / "target" / "compiled").rglob(f"{model}.sql")).read_text()
 
     def rerun(self, *models):
-        """Fill models again from the SQL that dbt compiled, which saves starting dbt."""
+        """Fill models again from the SQL that dbt compiled, which saves starting dbt. Gives their plans."""
+        plans = []
         for model in models:
             self.sql(f"drop table {model}")
-            self.sql(f"create unlogged table dev_r_none.{model} as {self.compiled(model)}")
+            create = f"create unlogged table dev_r_none.{model} as {self.compiled(model)}"
+            [explained] = self.sql(f"explain (analyze, timing off, format json) {create}")
+            plans.append(explained["QUERY PLAN"][0]["Plan"])
             self.sql(f"analyze {model}")
+        return plans
 
 
 @pytest.fixture(scope="session")

@@ -159,7 +159,11 @@ select
         case when namesakes > 1 then 'has_namesakes' end,
         case when distance_m <= 250 then 'nearby' when distance_m > 250 then 'far_apart' end,
         address_verdict,
-        case when radii_away <= 2 then 'near_the_address' when radii_away > 5 then 'far_from_the_address' end,
+        case
+            when address_verdict = 'same_address' then null
+            when radii_away <= 2 then 'near_the_address'
+            when radii_away > 5 then 'far_from_the_address'
+        end,
         case when not same_unit then 'other_unit' end,
         case when same_postcode then 'same_postcode' when not same_postcode then 'other_postcode' end,
         case when same_city then 'same_city' when not same_city then 'other_city' end,
