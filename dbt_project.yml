@@ -33,7 +33,10 @@ models:
     +unlogged: true
     +post-hook: ["{{ analyze_table() }}"]
     staging:
-      +materialized: ephemeral
+      # They read only `raw` and `ledger`, which no build replaces.
+      +materialized: view
+      +schema: shared
+      +tags: [shared]
     shared:
       +schema: shared
       +tags: [shared]

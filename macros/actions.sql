@@ -34,3 +34,27 @@
         {{ object }}.osm_id
     )
 {%- endmacro %}
+
+
+{# All drafts. One that a person rejected or undid earlier is held. #}
+{% macro drafted_actions() -%}
+    select
+        drafts.kind,
+        drafts.noco_record_id,
+        drafts.osm_type,
+        drafts.osm_id,
+        drafts.values_before,
+        drafts.values_after,
+        drafts.reasons,
+        drafts.evidence_json,
+        drafts.fingerprint,
+        case when rejected.fingerprint is null then drafts.holds else array['rejected or undone earlier'] end as holds
+    from (
+        select * from {{ ref('int_creates_drafted') }}
+        union all
+        select * from {{ ref('int_refreshes_drafted') }}
+        union all
+        select * from {{ ref('int_deletes_drafted') }}
+    ) as drafts
+    left join {{ ref('stg_rejected_actions') }} as rejected using (fingerprint)
+{%- endmacro %}

@@ -1,5 +1,6 @@
 """Runs dbt in this process, against the sidecar, under the prefix that only osmleads uses."""
 
+import gc
 import json
 import logging
 import os
@@ -8,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from osmleads.dbt_manifest import aim, parsed_project
 from osmleads.rules import Rules
 from osmleads.workspace import Workspace
 from sidecar.connection import connect, first_line, parse_dsn
@@ -15,6 +17,8 @@ from sidecar.errors import Failed, Refused
 
 PREFIX = "ops"
 SHARED_SCHEMA = f"{PREFIX}_shared"
+# The region of a project that is parsed without one; see macros/schemas.sql.
+NO_REGION = "none"
 
 # What a DSN can say and profiles.yml does not; libpq reads it from these variables.
 _LIBPQ_VARIABLES = {
@@ -28,7 +32,6 @@ _LIBPQ_VARIABLES = {
 _SESSION_OPTIONS = "-c timezone=UTC -c datestyle=ISO -c extra_float_digits=1 -c jit=off"
 
 log = logging.getLogger("osmleads")
-_manifests: dict[str, Any] = {}
 
 
 def region_schema(region: str, prefix: str = PREFIX) -> str:
@@ -67,8 +70,8 @@ def dbt_build(
     secret = {"DBT_ENV_SECRET_OSMLEADS_PASSWORD": parse_dsn(dsn).get("password", "")}
     command = ["build", "--select", *select, "--exclude-resource-type", "unit_test"]
     command += ["--indirect-selection", "buildable", *(["--full-refresh"] if full_refresh else [])]
-    with _environment(environment | secret):
-        results = _invoke(workspace.rules, command, json.dumps(variables or {}), json.dumps(environment))
+    with _environment(environment | secret), _rare_garbage_collection():
+        results = _invoke(workspace.rules, command, variables or {}, environment["OSMLEADS_DBT_DATABASE"])
     for result in results:
         if result.status == "error":
             cause = " ".join(str(result.message).partition("compiled code at")[0].split())
@@ -84,27 +87,19 @@ def _failed_test(result: Any) -> str:
     return f"{result.node.name} ({result.failures} rows). {remedy}".strip()
 
 
-def _invoke(rules: Rules, command: list[str], variables: str, target: str) -> list[Any]:
+def _invoke(rules: Rules, command: list[str], variables: Mapping[str, str], database: str) -> list[Any]:
     from dbt.cli.main import dbtRunner
 
     with tempfile.TemporaryDirectory(prefix="osmleads-dbt-") as scratch:
-        options = [
-            "--project-dir",
-            str(rules.folder),
-            "--profiles-dir",
-            str(rules.folder),
-            "--vars",
-            variables,
-        ]
+        options = ["--project-dir", str(rules.folder), "--profiles-dir", str(rules.folder)]
         options += ["--target-path", scratch, "--log-path", scratch, "--no-write-json", "--no-version-check"]
         options += ["--log-level", "none", "--log-level-file", "none", "--no-send-anonymous-usage-stats"]
-        key = f"{rules.hash} {variables} {target}"
-        if key not in _manifests:
-            _manifests[key] = _result(dbtRunner().invoke(["parse", "--no-partial-parse", *options]))
-        manifest = _manifests[key].deepcopy()
-        manifest.build_flat_graph()
+        manifest = parsed_project(
+            rules, lambda: _result(dbtRunner().invoke(["parse", "--no-partial-parse", *options]))
+        )
+        aim(manifest, database, {region_schema(NO_REGION): region_schema(variables.get("region", NO_REGION))})
         runner = dbtRunner(manifest=manifest, callbacks=[_log_progress])
-        return list(_result(runner.invoke([*command, *options])).results)
+        return list(_result(runner.invoke([*command, *options, "--vars", json.dumps(variables)])).results)
 
 
 def _result(outcome: Any) -> Any:
@@ -143,3 +138,14 @@ def _environment(variables: Mapping[str, str]) -> Iterator[None]:
     finally:
         os.environ.clear()
         os.environ.update(before)
+
+
+@contextmanager
+def _rare_garbage_collection() -> Iterator[None]:
+    """dbt makes millions of small objects, and Python would spend a quarter of the build scanning them."""
+    before = gc.get_threshold()
+    gc.set_threshold(50_000, *before[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)

@@ -6,5 +6,5 @@ select
     left(evidence_json ->> 'name', 500) as name,
     holds,
     coalesce(evidence_json #> '{safety,reasons}', to_jsonb(holds)) as reasons
-from {{ ref('int_actions_drafted') }}
+from ({{ drafted_actions() }}) as drafts
 where holds is distinct from '{}'

@@ -5,5 +5,3 @@ models:
     description: One row for each lead that is offered a change, with the fields that the source still owns.
   - name: int_deletes_drafted
     description: One row for each lead whose object is absent or, in a clean-up, out of scope.
-  - name: int_actions_drafted
-    description: All drafts. One that a person rejected or undid earlier is held.

@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 with objects as not materialized (
     select * from {{ ref('int_objects_keyed') }}
 ),

@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 select
     'delete' as kind,
     noco_record_id,

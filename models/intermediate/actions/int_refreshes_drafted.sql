@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 with sorted as (
     select
         assessed.*,

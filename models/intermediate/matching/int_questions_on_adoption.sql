@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 with proposed as not materialized (
     select * from {{ ref('int_adoptions_proposed') }}
 ),

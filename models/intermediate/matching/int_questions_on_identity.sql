@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 with mappings as not materialized (
     select * from {{ ref('lead_mappings') }}
 ),

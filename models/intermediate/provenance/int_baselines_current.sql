@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 select
     mappings.noco_record_id,
     recorded.id as baseline_id,

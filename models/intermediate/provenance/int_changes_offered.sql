@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 with mapped as (
     select
         mappings.noco_record_id,
