@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+import psycopg
 from psycopg.types.json import Jsonb
 
 from loader.leads import changes
@@ -63,7 +64,7 @@ def take_snapshot(
     """The caller holds the snapshot's lock, so the journal stands still."""
     meta = sources.meta
     with connection.transaction():
-        connection.execute("set local client_min_messages = warning; set local cursor_tuple_fraction = 1")
+        connection.execute("set local client_min_messages = warning")
         last = newest_snapshot(connection, meta.table_id)
         earlier: dict[str, Any] = last["detail_json"] if last else {}
         last_mark = last["journal_mark"] if last else 0
@@ -80,7 +81,8 @@ def take_snapshot(
         changed_rows = merged.added + merged.updated + merged.removed
         # Before the planner meets a table that was empty a moment ago.
         if changed_rows:
-            connection.execute("analyze raw.lead")
+            is_much = changed_rows > merged.rows // 20
+            connection.execute("analyze raw.lead" if is_much else "analyze raw.lead (id, loaded_in)")
         changes.record_changes(connection, meta.table_id)
 
         def audit() -> None:
@@ -173,13 +175,21 @@ def _read_leads(
         foreign = _foreign_table(connection, source, schema, method)
         if foreign is None:
             return merge(Pages(connection, repository, schema))
-    read = merge(foreign)
-    # The foreign server's transaction began after the check, and its lock has held the columns still since.
+    # The foreign server takes its lock after the check; from then on the columns stand still.
+    try:
+        read = merge(foreign)
+    except (psycopg.DataError, psycopg.ProgrammingError):
+        _require_unchanged(source, schema)
+        raise
+    _require_unchanged(source, schema)
+    foreign.drop()
+    return read
+
+
+def _require_unchanged(source: LeadSource, schema: TableSchema) -> None:
     with source.reading() as repository:
         if source.checked_schema(repository).fingerprint != schema.fingerprint:
             raise SchemaChanged
-    foreign.drop()
-    return read
 
 
 def moment_of(snapshot: Row | None) -> Moment | None:

@@ -71,14 +71,25 @@ class ForeignTable:
                 self._create_server(parameters)
                 self._create_user_mapping(parameters)
                 self._verify_same_server(source)
-                self._create_table(source, schema)
+                self._create_tables(source, schema)
         except psycopg.Error as error:
             if connection.broken:
                 raise
             raise NoForeignServer(first_line(error)) from None
 
     def copy_versions(self, table: str) -> None:
-        self._connection.execute(f"insert into {table} select row_version, id from raw.foreign_lead")
+        # The other server packs all ids and versions into one value, which travels quicker than rows.
+        self._connection.execute(f"""
+            insert into {table}
+            select packed & 4294967295, packed >> 32
+            from (
+                select unnest(versions) as packed
+                from (
+                    select array_agg((id::bigint << 32) | int8in(xidout(row_version))) as versions
+                    from raw.foreign_version
+                ) as remote
+            ) as unpacked
+        """)
 
     def rows(self, request: PageRequest) -> Iterator[str]:
         bounds = ["true"]
@@ -135,14 +146,16 @@ class ForeignTable:
         if not scalar(self._connection, found, [pid, started]):
             raise NoForeignServer("from the sidecar, the read DSN leads to another server")
 
-    def _create_table(self, source: LeadSource, schema: TableSchema) -> None:
+    def _create_tables(self, source: LeadSource, schema: TableSchema) -> None:
         columns = sql.SQL(", ").join(
             sql.SQL(f'"{name}" {db_type} options (column_name {{}})').format(remote)
             for name, db_type, remote in arriving_columns(schema)
         )
-        self._connection.execute(
-            sql.SQL(
-                f"create foreign table raw.foreign_lead ({{}}) server {SERVER} "
-                "options (schema_name {}, table_name {})"
-            ).format(columns, source.schema, source.table)
-        )
+        versions = sql.SQL("id integer, row_version xid options (column_name 'xmin')")
+        for table, definition in (("foreign_lead", columns), ("foreign_version", versions)):
+            self._connection.execute(
+                sql.SQL(
+                    f"create foreign table raw.{table} ({{}}) server {SERVER} "
+                    "options (schema_name {}, table_name {})"
+                ).format(definition, source.schema, source.table)
+            )

@@ -67,8 +67,9 @@ def transport(workspace: Workspace, sources: Sources) -> Finding:
         except NoForeignServer as error:
             return "failed" if method == "fdw" else "warning", (
                 f"postgres_fdw cannot be used ({error}), and reading by pages is slower. In the sidecar, "
-                "have a superuser run `create extension postgres_fdw` and `grant usage on foreign data wrapper "
-                'postgres_fdw to` its role, and let it reach the read DSN; or set snapshot = "pages".'
+                "have a superuser run `create extension postgres_fdw` and `grant usage on foreign data "
+                "wrapper postgres_fdw to` its role, and let it reach the read DSN; "
+                'or set snapshot = "pages".'
             )
     return "ok", "Through postgres_fdw."
 

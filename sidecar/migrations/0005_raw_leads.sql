@@ -19,6 +19,10 @@ create table raw.lead_snapshot (
 
 create table raw.lead (
     id bigint primary key,
+    -- These two come first, because every load scans them and a late column is slow to reach.
+    row_version bigint,
+    -- The snapshot in which the row last changed.
+    loaded_in bigint not null,
     created_at timestamp, updated_at timestamp, created_by text, updated_by text,
     nc_order numeric, nc_row_meta jsonb,
     job_id text, country text, country_name text, country_code text, job_status text,
@@ -38,10 +42,7 @@ create table raw.lead (
     "Website_Review_Candidates" text, "Website_Review_Summary" text, "Website_Review_Status" text,
     "Website_Review_Selected_URL" text, "Blocked_SaaS" boolean, "Offer_URL" text, "Prospect_URL" text,
     -- The values that this row has in acknowledged added columns; null where it has none.
-    extra_json jsonb,
-    row_version bigint,
-    -- The snapshot in which the row last changed.
-    loaded_in bigint not null
+    extra_json jsonb
 );
 create index on raw.lead (loaded_in);
 

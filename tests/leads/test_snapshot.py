@@ -42,13 +42,14 @@ def as_stored(lead_table):
 
 
 def test_every_value_arrives_as_it_is_stored(lead_table, loader, method):
-    lead_table.insert_many([AWKWARD, {}])
+    lead_table.insert_many([AWKWARD, {"id": -7}, {"id": 2**31 - 1}])
 
     snapshot = loader.load()
 
-    assert (snapshot.method, snapshot.rows) == (method, 2)
+    assert (snapshot.method, snapshot.rows) == (method, 3)
     assert loader.records() == as_stored(lead_table)
     assert loader.sql("select nc_order from raw.lead where id = 1") == [{"nc_order": AWKWARD["nc_order"]}]
+    assert loader.load().read_rows == 0
 
 
 def test_the_snapshot_follows_random_writes_in_small_batches(lead_table, loader, method, monkeypatch):
@@ -120,6 +121,40 @@ def test_drift_is_refused_with_each_column_and_what_changed(lead_table, loader):
             '"notes" was added.'
         ) in str(refusal.value)
     assert loader.records() == {}
+
+
+@pytest.mark.parametrize("change", ["drop cid", "add notes text"])
+def test_drift_just_after_the_check_is_refused_too(lead_table, loader, monkeypatch, change):
+    lead_table.insert(name="Blue Door")
+    run = merge.Merge.run
+
+    def altered_first(self, **options):
+        lead_table.sql(f"alter table {lead_table.relation} {change}")
+        return run(self, **options)
+
+    monkeypatch.setattr(merge.Merge, "run", altered_first)
+
+    with pytest.raises(Refused, match="has drifted"):
+        loader.load()
+    assert loader.records() == {}
+
+
+def test_a_write_during_the_load_belongs_to_the_next_snapshot(lead_table, loader, method, monkeypatch):
+    lead_table.insert_many([{"name": "Before"}] * 3)
+    ranges = merge.Merge._ranges
+
+    def written_between(self):
+        for request in ranges(self):
+            yield request
+            lead_table.sql(f"update {lead_table.relation} set name = 'During'")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(merge, "BATCH_ROWS", 1)
+        patch.setattr(merge.Merge, "_ranges", written_between)
+        loader.load()
+
+    assert [record["name"] for record in loader.records().values()] == ["Before"] * 3
+    assert loader.load().updated_rows == 3
 
 
 def test_an_acknowledged_column_counts_where_it_holds_a_value(lead_table, loader, method):
