@@ -50,6 +50,9 @@ def dbt_variables(dsn: str, prefix: str, threads: int) -> dict[str, str]:
         }
     parts = parse_dsn(dsn)
     variables |= {variable: parts[key] for key, variable in _LIBPQ_VARIABLES.items() if key in parts}
+    if prefix == PREFIX:
+        # Without it macros/schemas.sql refuses this prefix.
+        variables["OSMLEADS_DBT_RUNNER"] = "osmleads"
     return variables | {
         "OSMLEADS_DBT_PREFIX": prefix,
         "OSMLEADS_DBT_THREADS": str(threads),
