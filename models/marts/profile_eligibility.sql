@@ -18,7 +18,7 @@ approved_versions as (
     from {{ ref('shipped_profile_versions') }}
 ),
 
-all_rules as materialized (
+all_rules as (
     select * from {{ ref('int_profile_rules_parsed') }}
 ),
 
@@ -59,11 +59,11 @@ deciding_rules as (
         tag_key || '=' || tag_value as tag,
         first_value(case when has_taxonomy then rule_id end) over (
             partition by osm_id, osm_type, profile_id
-            order by has_taxonomy desc, priority, is_wildcard, rule_id collate "C"
+            order by not has_taxonomy, priority, is_wildcard, rule_id collate "C"
         ) as taken_by
     from matches
     order by
-        osm_id asc, osm_type asc, profile_id asc, array_position(array['exclude', 'review', 'include'], effect),
+        osm_id, osm_type, profile_id, array_position(array['exclude', 'review', 'include'], effect),
         priority, is_wildcard, rule_id collate "C"
 ),
 
@@ -139,13 +139,14 @@ select
     end as eligibility_state,
     case
         when reason = 'no_rule' then '{"reason": "no_rule"}'::jsonb
-        else jsonb_strip_nulls(jsonb_build_object(
-            'reason', reason,
-            'rule', rule_id,
-            'tag', tag,
-            'taken_by', taken_by,
-            'compared_hash', compared_hash,
-            'decided_by', case when reason in ('accepted', 'rejected') then decided_by end
-        ))
+        else
+            jsonb_strip_nulls(jsonb_build_object(
+                'reason', reason,
+                'rule', rule_id,
+                'tag', tag,
+                'taken_by', taken_by,
+                'compared_hash', compared_hash,
+                'decided_by', case when reason in ('accepted', 'rejected') then decided_by end
+            ))
     end as rule_evidence_json
 from judged

@@ -33,14 +33,15 @@ select
     case
         when objects.is_live then '{}'::jsonb
         when not absences.is_absent then jsonb_build_object('holds', array['not_looked_for'])
-        else jsonb_strip_nulls(jsonb_build_object(
-            'holds', absences.holds,
-            'held_by', absences.held_by,
-            'asked_regions', absences.asked_regions,
-            'canonical_region', absences.canonical_region_id,
-            'last_seen_anywhere_at', absences.last_seen_anywhere_at at time zone 'UTC',
-            'deleted_at', absences.deleted_at at time zone 'UTC'
-        ))
+        else
+            jsonb_strip_nulls(jsonb_build_object(
+                'holds', absences.holds,
+                'held_by', absences.held_by,
+                'asked_regions', absences.asked_regions,
+                'canonical_region', absences.canonical_region_id,
+                'last_seen_anywhere_at', absences.last_seen_anywhere_at at time zone 'UTC',
+                'deleted_at', absences.deleted_at at time zone 'UTC'
+            ))
     end as extract_metadata_json,
     case when objects.is_live or not absences.is_uncertain then 'complete' else 'unknown' end as completeness_status
 from {{ ref('int_objects_seen') }} as objects

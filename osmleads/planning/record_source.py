@@ -81,7 +81,7 @@ def check_source(workspace: Workspace, connection: Connection, region: str) -> N
         check_version(connection, profile)
     if lacking := [key for key in kept_tags(workspace, region) if key not in kept_keys]:
         raise Refused(
-            f"The last load of {region} did not keep objects tagged {', '.join(lacking)}, which the rules now "
+            f"The last load of {region} did not keep objects tagged {', '.join(lacking)}, which the rules "
             f"need, so nothing was planned; run `osmleads load osm {region}` again (the same file will do)."
         )
 

@@ -246,7 +246,7 @@ def _read_compiled(dsn, target, database):
     for result in json.loads((target / "run_results.json").read_text())["results"]:
         node = nodes.get(result["unique_id"], {})
         query = node.get("compiled_code", "").replace(database, "")
-        if node.get("resource_type") == "model":
+        if node.get("resource_type") == "model" and "regional" in node["tags"]:
             table = f"{node['schema']}.{node['name']}"
             hooks = "".join(f"{hook['sql']};" for hook in node["config"]["pre-hook"])
             compiled.models[node["name"]] = (

@@ -2,9 +2,6 @@ models:
   - name: int_profile_rules_parsed
     description: One row a profile rule and value that it lists, with its `requires` cell as JSON.
 
-  - name: int_boundaries_drawn
-    description: One row a ring of a counted snapshot's boundary, in its last revision.
-
   - name: int_objects_seen
     description: >
       One row an object that this region has ever seen, with its newest payload across regions and the last

@@ -99,13 +99,14 @@ deletions as (
         deletions.osm_id,
         max(deletions.deleted_at) as deleted_at
     from {{ source('ledger', 'osm_deletion') }} as deletions
-    where not exists (
-        select from {{ source('raw', 'osm_late_sighting') }} as late
-        where
-            late.osm_id = deletions.osm_id
-            and late.osm_type = deletions.osm_type
-            and late.seen_at >= deletions.deleted_at
-    )
+    where
+        not exists (
+            select from {{ source('raw', 'osm_late_sighting') }} as late
+            where
+                late.osm_id = deletions.osm_id
+                and late.osm_type = deletions.osm_type
+                and late.seen_at >= deletions.deleted_at
+        )
     group by deletions.osm_type, deletions.osm_id
 ),
 

@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 select
     btrim(rules.profile_id) as profile_id,
     btrim(rules.rule_id) as rule_id,

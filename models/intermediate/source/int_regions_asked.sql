@@ -5,7 +5,26 @@ with snapshots as (
 ),
 
 drawn_rings as materialized (
-    select * from {{ ref('int_boundaries_drawn') }}
+    select
+        snapshots.region_id,
+        snapshots.snapshot_id,
+        snapshots.data_time,
+        rings.origin,
+        rings.is_hole,
+        rings.ring,
+        -- Most months bring the same boundary, and a position is tested against each shape once.
+        md5(string_agg(rings.is_hole::text || md5(poly_send(rings.ring)), '') over whole_boundary) as shape_id
+    from snapshots
+    inner join {{ source('ledger', 'snapshot_boundary') }} as rings using (snapshot_id)
+    where
+        rings.revision = (
+            select max(revisions.revision) from {{ source('ledger', 'snapshot_boundary') }} as revisions
+            where revisions.snapshot_id = snapshots.snapshot_id
+        )
+    window whole_boundary as (
+        partition by snapshots.snapshot_id order by rings.ring_number
+        rows between unbounded preceding and unbounded following
+    )
 ),
 
 absent_objects as (
@@ -95,7 +114,10 @@ nearby_rings as materialized (
         box(ring) as bounds
     from drawn_rings
     where
-        snapshot_id in (select min(snapshot_id) from shapes group by shape_id)
+        snapshot_id in (
+            select min(snapshot_id) from shapes
+            group by shape_id
+        )
         and box(ring) && (
             select box(point(min(place[0]), min(place[1])), point(max(place[0]), max(place[1]))) from last_places
         )
@@ -196,4 +218,6 @@ left join containing_shapes using (osm_id, osm_type)
 left join canonical_regions using (osm_id, osm_type)
 left join regions on concerned.region_id = regions.region_id
 left join snapshots_elsewhere
-    on concerned.region_id = snapshots_elsewhere.region_id and containing_shapes.shape_ids = snapshots_elsewhere.shape_ids
+    on
+        concerned.region_id = snapshots_elsewhere.region_id
+        and containing_shapes.shape_ids = snapshots_elsewhere.shape_ids
