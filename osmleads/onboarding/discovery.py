@@ -121,12 +121,12 @@ def registered_models(meta: ReadOnlyDatabase, meta_schema: str) -> list[Model] |
 
 
 def guess_downstream(database: ReadOnlyDatabase) -> list[DownstreamGuess]:
-    """Tables beside the leads that have a source id and another key of a lead."""
+    """Tables beside the leads that have a source id and another key of a lead, but for NocoDB's own."""
     query = sql.SQL("""
         select nspname::text, relname::text, array_agg(attname::text)
         from pg_class join pg_namespace on pg_namespace.oid = relnamespace
         join pg_attribute on attrelid = pg_class.oid and attname = any({})
-        where relkind in ('r', 'p') and not relispartition
+        where relkind in ('r', 'p') and not relispartition and (relname !~ '^nc_' or relname ~ '___')
         group by 1, 2
         having bool_or(attname = 'source_id') and bool_or(attname in ('domain', 'email', 'website'))
         order by 1, 2

@@ -39,6 +39,7 @@ def test_it_lists_authors_and_taxonomy_and_offers_the_downstream_table(newcomer,
     cafe, _ = lead_table.insert_many([{"source": "OSM", "query_name": "cafe\x1b[2J"}] * 2)
     lead_table.insert(by="person", source="gmaps", query_name="not ours")
     lead_table.update(cafe, by="workflow", Email_Found=True)
+    lead_table.sql("create table nc_form_view_v2 (source_id text, email text)")
     page = f"{lead_table.url}/dashboard/#/nc/{lead_table.schema}/{lead_table.table_id}"
 
     said = newcomer.says("init", "--url", page, "--scraper", "Scraper@example.org")
@@ -50,6 +51,7 @@ def test_it_lists_authors_and_taxonomy_and_offers_the_downstream_table(newcomer,
     text = newcomer.config.read_text()
     assert tomllib.loads(text)["noco"]["schema"] == lead_table.schema
     assert '# table = "saas_leads"' in text and "downstream" not in tomllib.loads(text)
+    assert "nc_form_view_v2" not in text
     assert "sesame" not in text + said
 
 
