@@ -135,6 +135,8 @@ def _inflate(packed: bytes) -> bytes:
 
 def _ids(content: bytes) -> Iterator[tuple[str, Ids]]:
     for number, group in _fields(memoryview(content)):
+        if number == _STRINGS and isinstance(group, memoryview):
+            _check_strings(bytes(group))
         if number != _GROUP or not isinstance(group, memoryview) or not group:
             continue
         # A group holds one kind of element.
@@ -152,8 +154,14 @@ def _ids(content: bytes) -> Iterator[tuple[str, Ids]]:
             yield "way" if kind == _WAY else "relation", _elements(bytes(group))[0]
 
 
+def _check_strings(table: bytes) -> None:
+    """A zero byte belongs only in the length of an empty string. Inside a string it crashes libosmium."""
+    if table.count(0) > table.count(_opening(_STRINGS, 0)):
+        raise ValueError("a tag holds a zero byte")
+
+
 def _elements(group: bytes) -> tuple[Ids, list[int]]:
-    """Each element's id, which is its first field, and its place. This loop runs for every way in the file."""
+    """Each element's id, which is its first field, and its place. The loop runs for every way."""
     starts = []
     position, end = 0, len(group)
     while position < end:

@@ -2,8 +2,10 @@
 
 import bz2
 import codecs
+import ctypes
 import gzip
 import hashlib
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -100,6 +102,22 @@ def damage_reported(path: Path) -> Iterator[None]:
         if is_for_lack_of_room(error):
             raise disk_is_full(error) from None
         raise BadFile(path, f"is damaged or cut short ({error})") from None
+
+
+@contextmanager
+def writing(path: Path, file_format: str, pool: osmium.io.ThreadPool) -> Iterator[osmium.SimpleWriter]:
+    writer = osmium.SimpleWriter(_for_osmium(path, file_format), thread_pool=pool)
+    try:
+        yield writer
+    finally:
+        failure = sys.exception()
+        try:
+            writer.close()
+        except Exception:
+            # Its destructor would try to close it again and abort the process, so it is never freed.
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(writer))
+            if failure is None:
+                raise
 
 
 def _for_osmium(path: Path, file_format: str) -> osmium.io.File:

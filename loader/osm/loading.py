@@ -15,7 +15,15 @@ import psycopg
 from loader.osm import snapshots, spans, validation
 from loader.osm.boundary import Boundary, boundary_of
 from loader.osm.elements import KeptTags
-from loader.osm.files import BadFile, OsmFile, digest_of, disk_is_full, inspect_file, is_for_lack_of_room
+from loader.osm.files import (
+    BadFile,
+    OsmFile,
+    damage_reported,
+    digest_of,
+    disk_is_full,
+    inspect_file,
+    is_for_lack_of_room,
+)
 from loader.osm.scan import Scan
 from loader.osm.snapshots import Snapshot
 from loader.osm.watch import read_watched, watch_found
@@ -181,7 +189,7 @@ def _read(
     watched = read_watched(connection)
     with _scratch(request.folder) as scratch:
         scan = Scan(file, request.kept, watched.ids, scratch)
-        with closing(scan.objects()) as objects:
+        with damage_reported(file.path), closing(scan.objects()) as objects:
             kept = spans.fill_found(connection, objects)
     metadata = {
         "file_name": file.path.name.encode(errors="replace").decode(),

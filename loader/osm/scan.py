@@ -17,7 +17,7 @@ from tqdm import tqdm
 from loader.osm.blocks import TYPES, Blob, Block, Ids, among, narrowed, read_blob, unpack, write_blocks
 from loader.osm.boundary import Point
 from loader.osm.elements import OPL_FORMAT, Element, KeptTags, centre_of, corners_of, parse_element
-from loader.osm.files import BadFile, OsmFile, damage_reported, disk_is_full, history_file
+from loader.osm.files import BadFile, OsmFile, damage_reported, disk_is_full, history_file, writing
 
 BATCH_BYTES = 4_000_000
 BATCH_BLOCKS = 200
@@ -74,9 +74,7 @@ class Scan:
     def _converted(self) -> Path:
         """XML takes the same road as PBF. The history format keeps the mark of a deleted object."""
         path = self._scratch / "converted.pbf"
-        with osmium.SimpleWriter(
-            osmium.io.File(str(path), "pbf,history=true,add_metadata=version")
-        ) as writer:
+        with writing(path, "pbf,history=true,add_metadata=version", self._pool) as writer:
             osmium.apply(self._file.for_osmium(), writer)
         return path
 
@@ -162,7 +160,7 @@ class Scan:
         write_blocks(batch, [self._header, *blocks])
         with (
             osmium.io.Reader(batch, types, self._pool) as reader,
-            osmium.SimpleWriter(osmium.io.File(str(passed), OPL_FORMAT), thread_pool=self._pool) as writer,
+            writing(passed, OPL_FORMAT, self._pool) as writer,
         ):
             osmium.apply(reader, *handlers, writer)
         with passed.open(encoding="utf-8", newline="\n") as lines:

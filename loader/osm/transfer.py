@@ -10,7 +10,7 @@ import httpx
 import tenacity
 from tqdm import tqdm
 
-from sidecar.errors import Failed
+from sidecar.errors import Failed, WrongCall
 
 log = logging.getLogger("osmleads")
 
@@ -30,15 +30,15 @@ class _Busy(Exception):
     pass
 
 
-def without_login(url: str) -> str:
-    return str(httpx.URL(url).copy_with(userinfo=b""))
-
-
 class Server:
     def __init__(self, base_url: str, retries: int, retry_wait_seconds: float) -> None:
-        self.url = without_login(base_url).rstrip("/")
+        try:
+            login = httpx.URL(base_url)
+        except httpx.InvalidURL:
+            raise WrongCall("[geofabrik] base_url is no web address; correct it in the settings.") from None
+        # Messages and the ledger show this, so it has no password.
+        self.url = str(login.copy_with(userinfo=b"")).rstrip("/")
         self._retries, self._wait = retries, retry_wait_seconds
-        login = httpx.URL(base_url)
         self._client = httpx.Client(
             auth=(login.username, login.password) if login.userinfo else None,
             follow_redirects=True,

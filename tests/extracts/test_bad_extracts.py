@@ -1,10 +1,13 @@
 """A bad load leaves the evidence as it was, records why, and says what to do."""
 
+import os
+import random
 import resource
 import subprocess
 import sys
 import time
 
+import osmium
 import pytest
 
 from loader.osm.blocks import read_blob
@@ -136,13 +139,17 @@ def test_a_load_killed_half_way_changes_no_count(desk):
     assert "load the file again" in reason
 
 
-def test_a_full_disk_under_the_temporary_files_changes_no_count(desk, real):
-    desk.load(real("monaco-2021-04-21"))
-    before = desk.evidence()
+@pytest.mark.parametrize("suffix", [".osm.pbf", ".osm"], ids=["in Python", "in libosmium"])
+def test_a_full_disk_under_the_temporary_files_changes_no_count(desk, suffix):
+    chance = random.Random(1)
+    large = [desk.cafe(f"n{number}", name=chance.randbytes(100).hex()) for number in range(1, 1000)]
+    desk.month("2026-01-01", desk.cafe("n1"))
+    before, file = desk.evidence(), desk.extract("2026-02-01", *large, suffix=suffix)
 
     load = subprocess.run(
-        command(desk, real("monaco-2022-07-19")),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000)),
+        [*command(desk, file), "--as-of", "2026-02-01"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
         capture_output=True,
         text=True,
     )
@@ -171,6 +178,19 @@ def test_a_full_disk_under_the_sidecar_changes_no_count(desk):
     assert "free some space" in reply.said
     assert "disk is full" in desk.last_attempt()["failure_reason"]
     assert desk.evidence() == before
+
+
+@pytest.mark.parametrize("name", [b"Blue\xffDoor", b"Blue\x00Door"])
+def test_a_name_that_is_no_text_fails_the_load_without_a_crash(desk, name):
+    plain = desk.folder / "plain.pbf"
+    with osmium.SimpleWriter(osmium.io.File(str(plain), "pbf,pbf_compression=none")) as writer:
+        osmium.apply(desk.extract(None, desk.cafe("n1", name="Blue Door")), writer)
+    file = saved(desk, plain.read_bytes().replace(b"Blue Door", name))
+
+    load = subprocess.run([*command(desk, file), "--as-of", "2026-01-01"], capture_output=True, text=True)
+
+    assert load.returncode == 1
+    assert "is damaged" in desk.last_attempt()["failure_reason"]
 
 
 def test_data_needs_a_time_that_has_come(desk):

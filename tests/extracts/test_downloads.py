@@ -68,6 +68,12 @@ def test_a_misspelt_region_is_a_wrong_call(desk, geofabrik, latest):
     assert desk.last_attempt() is None
 
 
+def test_a_base_url_that_is_no_address_is_a_wrong_call(desk):
+    desk.configure("http://127.0.0.1:port")
+
+    assert download(desk).exit_code == 2
+
+
 def test_a_wrong_checksum_changes_no_count(desk, geofabrik, latest):
     download(desk)
     before, files = desk.evidence(), cached(desk)
