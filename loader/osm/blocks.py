@@ -120,7 +120,7 @@ def _inflate(packed: bytes) -> bytes:
     size = blob.get(_RAW_SIZE)
     if not isinstance(size, int) or not 0 < size <= _MAX_BLOCK_BYTES:
         raise ValueError("a block claims an impossible size")
-    with suppress(isal_zlib.error, lz4.block.LZ4BlockError):
+    with suppress(isal_zlib.error, lz4.block.LZ4BlockError):  # type: ignore[arg-type]
         if isinstance(data := blob.get(_ZLIB), memoryview):
             inflater = isal_zlib.decompressobj()
             content = inflater.decompress(data, size + 1)
