@@ -26,7 +26,10 @@ def fetch_relationships(
 
 
 def is_safe_to_delete_noco_lead(
-    record: Mapping[str, Any], relationships: Mapping[str, Any], *, config: str | os.PathLike[str] | None = None
+    record: Mapping[str, Any],
+    relationships: Mapping[str, Any],
+    *,
+    config: str | os.PathLike[str] | None = None,
 ) -> dict[str, Any]:
     """`{"decision": "safe_to_delete" | "protected" | "unknown", "reasons": [...]}`. Treat `unknown` as protected.
 

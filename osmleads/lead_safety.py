@@ -33,8 +33,14 @@ def look_up_relationships(workspace: Workspace, record_id: int) -> Row:
 def ask_safety(workspace: Workspace, record: Mapping[str, Any], relationships: Mapping[str, Any]) -> Row:
     fields = by_column_names(record)
     # The snapshot keeps acknowledged columns apart, and only where they hold a value.
-    added = {name: fields.pop(name, None) for name in workspace.settings.noco.acknowledged_columns if name not in BY_NAME}
-    if filled := {name: value for name, value in added.items() if value is not False and value not in (None, "")}:
+    added = {
+        name: fields.pop(name, None)
+        for name in workspace.settings.noco.acknowledged_columns
+        if name not in BY_NAME
+    }
+    if filled := {
+        name: value for name, value in added.items() if value is not False and value not in (None, "")
+    }:
         fields["extra_json"] = filled
     with workspace.connect() as connection:
         ensure_shared(workspace, connection)

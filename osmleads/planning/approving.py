@@ -52,7 +52,9 @@ def approve(
     return decide_actions(connection, plan_id, by, dict.fromkeys(ids, not reject))
 
 
-def decide_actions(connection: Connection, plan_id: int, by: str, approvals: Mapping[int, bool]) -> dict[str, int]:
+def decide_actions(
+    connection: Connection, plan_id: int, by: str, approvals: Mapping[int, bool]
+) -> dict[str, int]:
     """Records all of the decisions, or none."""
     wanted = {
         "plan_id": plan_id,
@@ -75,10 +77,17 @@ def decide_actions(connection: Connection, plan_id: int, by: str, approvals: Map
             wanted,
         )
         undecided = scalar(
-            connection, "select count(*) from ledger.action_state where plan_id = %s and decision is null", [plan_id]
+            connection,
+            "select count(*) from ledger.action_state where plan_id = %s and decision is null",
+            [plan_id],
         )
     approved = sum(approvals.values())
-    return {"plan_id": plan_id, "approved": approved, "rejected": len(approvals) - approved, "undecided": undecided}
+    return {
+        "plan_id": plan_id,
+        "approved": approved,
+        "rejected": len(approvals) - approved,
+        "undecided": undecided,
+    }
 
 
 def _check(connection: Connection, plan: Row, wanted: Row) -> None:
@@ -117,4 +126,6 @@ def _check(connection: Connection, plan: Row, wanted: Row) -> None:
 
 def _refuse_superseded(plan: Row) -> None:
     if newer := plan["superseded_by_plan_id"]:
-        raise Refused(f"Plan {plan['id']} is superseded by plan {newer}, so nothing was recorded; decide that one.")
+        raise Refused(
+            f"Plan {plan['id']} is superseded by plan {newer}, so nothing was recorded; decide that one."
+        )

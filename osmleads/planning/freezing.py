@@ -73,7 +73,9 @@ def freeze_plan(
         connection.execute("analyze ledger.action")
     carried = connection.execute(_CARRY_APPROVALS, [plan_id]).rowcount
     actions_hash = scalar(connection, "select ledger.actions_hash(%s)", [plan_id])
-    counts = connection.execute("select kind, count(*) from ledger.action where plan_id = %s group by 1", [plan_id])
+    counts = connection.execute(
+        "select kind, count(*) from ledger.action where plan_id = %s group by 1", [plan_id]
+    )
     result = dict(summary or empty_summary(connection, region, kind) | {"report_hash": actions_hash})
     result["actions"] = result["actions"] | {row["kind"]: row["count"] for row in counts}
     result |= {"plan_id": plan_id, "approvals_carried": carried, "undoes_plan_id": undoes_plan_id}

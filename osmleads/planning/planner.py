@@ -57,7 +57,9 @@ def plan(
                     if not was_overtaken(connection, region, marks):
                         return _record(workspace, connection, region, summary)
                 log.info("Some of the leads or objects of %s were recorded meanwhile; building again", region)
-    raise Failed(f"Other work overtook {MAX_BUILDS} builds of {region}, so nothing was recorded; plan it again.")
+    raise Failed(
+        f"Other work overtook {MAX_BUILDS} builds of {region}, so nothing was recorded; plan it again."
+    )
 
 
 @contextmanager
@@ -79,7 +81,9 @@ def _current_snapshot(workspace: Workspace, connection: Connection, region: str)
 
 def _snapshot_is_behind(workspace: Workspace, connection: Connection) -> bool:
     if newest_lead_snapshot(connection) is None:
-        raise Refused("There is no snapshot of the lead table, so nothing was planned; run `osmleads load noco`.")
+        raise Refused(
+            "There is no snapshot of the lead table, so nothing was planned; run `osmleads load noco`."
+        )
     table_id = scalar(connection, "select noco_table_id from raw.lead_snapshot order by id desc limit 1")
     return table_id != workspace.settings.noco.table_id or snapshot_is_behind_our_writes(connection)
 

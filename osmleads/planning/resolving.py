@@ -63,7 +63,9 @@ def resolve(connection: Connection, by: str, acceptances: Mapping[int, bool], no
         accepted = [row for row in undecided if acceptances[row["id"]]]
         if obstacles := _obstacles(accepted):
             candidate_id, obstacle = min(obstacles.items())
-            raise Refused(f"Candidate {candidate_id} cannot be accepted, so nothing was recorded: {obstacle}.")
+            raise Refused(
+                f"Candidate {candidate_id} cannot be accepted, so nothing was recorded: {obstacle}."
+            )
         for row in accepted:
             _carry_out(connection, row, by, note)
         connection.execute(
@@ -122,7 +124,9 @@ def accept_in_bulk(connection: Connection, by: str, ids: Collection[int], note: 
     with recording_lock(connection):
         obstacles = _obstacles(list(_fetch(connection, ids).values()))
         result = resolve(connection, by, {number: True for number in ids if number not in obstacles}, note)
-    return result | {"left_open": [{"id": number, "reason": why} for number, why in sorted(obstacles.items())]}
+    return result | {
+        "left_open": [{"id": number, "reason": why} for number, why in sorted(obstacles.items())]
+    }
 
 
 def detach(connection: Connection, by: str, record_id: int) -> Row:
@@ -138,12 +142,16 @@ def detach(connection: Connection, by: str, record_id: int) -> Row:
 
 
 def _fetch(connection: Connection, ids: Collection[int]) -> dict[int, Row]:
-    return {row["id"]: row for row in connection.execute(_CANDIDATES, [[min(number, MAX_ID) for number in ids]])}
+    return {
+        row["id"]: row for row in connection.execute(_CANDIDATES, [[min(number, MAX_ID) for number in ids]])
+    }
 
 
 def _known(found: Mapping[int, Row], ids: Collection[int]) -> list[Row]:
     if unknown := sorted(set(ids) - set(found)):
-        raise WrongCall(f"There is no candidate {unknown[0]}, so nothing was recorded; `osmleads review` lists them.")
+        raise WrongCall(
+            f"There is no candidate {unknown[0]}, so nothing was recorded; `osmleads review` lists them."
+        )
     return list(found.values())
 
 
@@ -184,12 +192,16 @@ def _carry_out(connection: Connection, candidate: Row, by: str, note: str | None
         next_id = scalar(connection, "select nextval('ledger.noco_lead_mapping_id_seq')")
         if candidate["mapping_id"]:
             _end_mapping(connection, candidate["mapping_id"], "remapped", by, next_id)
-        connection.execute(_MAP, {"id": candidate["id"], "next_id": next_id, "by": by, "code_version": CODE_VERSION})
+        connection.execute(
+            _MAP, {"id": candidate["id"], "next_id": next_id, "by": by, "code_version": CODE_VERSION}
+        )
     elif candidate["kind"] == "removed_lead" and candidate["mapped_object"] == candidate["object"]:
         if not candidate["has_lead"]:
             _end_mapping(connection, candidate["mapping_id"], "lead_removed", by)
     elif candidate["kind"] == "tombstone":
-        reason = f"{candidate['object']} is the same live business, on the evidence of candidate {candidate['id']}"
+        reason = (
+            f"{candidate['object']} is the same live business, on the evidence of candidate {candidate['id']}"
+        )
         connection.execute(
             "update ledger.osm_lead_tombstone set superseded_at = now(), superseded_reason = %s, superseded_by = %s "
             "where id = %s and superseded_at is null",
@@ -197,7 +209,9 @@ def _carry_out(connection: Connection, candidate: Row, by: str, note: str | None
         )
 
 
-def _end_mapping(connection: Connection, mapping_id: int, reason: str, by: str, next_id: int | None = None) -> None:
+def _end_mapping(
+    connection: Connection, mapping_id: int, reason: str, by: str, next_id: int | None = None
+) -> None:
     connection.execute(
         """
         update ledger.noco_lead_mapping

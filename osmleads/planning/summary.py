@@ -33,7 +33,9 @@ def empty_summary(connection: Connection, region: str, kind: str) -> dict[str, A
         [region],
     ).fetchone()
     mapped_leads = scalar(
-        connection, "select mapped_leads from ledger.plan where region_id = %s order by id desc limit 1", [region]
+        connection,
+        "select mapped_leads from ledger.plan where region_id = %s order by id desc limit 1",
+        [region],
     )
     return {
         "plan_id": None,
@@ -122,7 +124,9 @@ def _report_hash(connection: Connection, schema: str, read_audit: dict[str, Any]
 
 
 def _since_last_plan(connection: Connection, schema: str, region: str, kind: str) -> dict[str, int] | None:
-    plan_id = scalar(connection, "select max(id) from ledger.plan where region_id = %s and kind = %s", [region, kind])
+    plan_id = scalar(
+        connection, "select max(id) from ledger.plan where region_id = %s and kind = %s", [region, kind]
+    )
     if plan_id is None:
         return None
     return connection.execute(

@@ -12,7 +12,9 @@ def describe_plan(summary: Mapping[str, Any]) -> str:
     plan_id, actions = summary["plan_id"], summary["actions"]
     title = "Report" if plan_id is None else f"Plan {plan_id}"
     purpose = {"cleanup": ", a clean-up", "undo": f", to undo plan {summary.get('undoes_plan_id')}"}
-    changes = ", ".join(f"{count:,} to {kind}" for kind, count in actions.items() if count or kind != "restore")
+    changes = ", ".join(
+        f"{count:,} to {kind}" for kind, count in actions.items() if count or kind != "restore"
+    )
     lines = [
         f"{title} for {summary['region']}{purpose.get(summary['kind'], '')} "
         f"(OSM data of {str(summary['data_time'])[:10]}): {changes}.",
@@ -55,7 +57,9 @@ def _questions(summary: Mapping[str, Any]) -> list[str]:
         lines.append(_line("Unmatched", f"{counted(unmatched, 'lead')}, left alone"))
     if (doubts := summary.get("mappings_in_doubt")) and doubts["count"]:
         leads = ", ".join(str(doubt["noco_record_id"]) for doubt in doubts["first"][:5])
-        lines.append(_line("In doubt", f"{counted(doubts['count'], 'mapping')} would not be made today: {leads}"))
+        lines.append(
+            _line("In doubt", f"{counted(doubts['count'], 'mapping')} would not be made today: {leads}")
+        )
     return lines
 
 

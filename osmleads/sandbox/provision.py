@@ -91,5 +91,6 @@ def _create_downstream_and_grant(sandbox: Sandbox) -> None:
             grant select on {sandbox.noco_relation}, {sandbox.downstream_relation}, nc_comments, nc_audit_v2
                 to {READ_ROLE};
             grant select (id, email) on nc_users_v2 to {READ_ROLE};
+            grant select (id, base_id, title, table_name) on nc_models_v2 to {READ_ROLE};
             """
         )

@@ -1,0 +1,132 @@
+"""What the ledger itself refuses, whoever asks."""
+
+import psycopg
+import pytest
+
+from sidecar.connection import connect, scalar
+from sidecar.errors import Refused
+from sidecar.migrate import migrate
+
+pytestmark = pytest.mark.quick
+
+REFUSED = psycopg.errors.IntegrityError
+
+
+@pytest.fixture(scope="module")
+def sidecar(postgres):
+    dsn = postgres.create_database()
+    with connect(dsn) as connection:
+        migrate(connection, dsn)
+        yield connection
+    postgres.drop_database(dsn)
+
+
+@pytest.fixture
+def ledger(sidecar):
+    with sidecar.transaction(force_rollback=True):
+        yield sidecar
+
+
+def map_lead(ledger, lead, osm_id, active=True, outcome="exact"):
+    return scalar(
+        ledger,
+        """
+        insert into ledger.noco_lead_mapping (
+            noco_table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule, active,
+            first_mapped_at, last_confirmed_at
+        ) values ('t', %s, 'node', %s, %s, 'rank_1', %s, now(), now()) returning id
+        """,
+        [lead, osm_id, outcome, active],
+    )
+
+
+def add_baseline(ledger, mapping, phone):
+    query = (
+        "select ledger.append_baseline(%s, null, '{}', jsonb_build_object('phone', %s::text), '{}', 'c', 'r')"
+    )
+    return scalar(ledger, query, [mapping, phone])
+
+
+def refuses(ledger, statement):
+    with pytest.raises(REFUSED), ledger.transaction():
+        ledger.execute(statement)
+
+
+def test_sidecar_active_uniqueness_prevents_one_osm_object_mapping_to_two_active_noco_rows(ledger):
+    map_lead(ledger, 1, 10)
+
+    for lead, osm_id in ((2, 10), (1, 11)):
+        with pytest.raises(psycopg.errors.UniqueViolation), ledger.transaction():
+            map_lead(ledger, lead, osm_id)
+
+
+def test_partial_unique_indexes_allow_unlimited_inactive_historical_mappings(ledger):
+    for _ in range(5):
+        map_lead(ledger, 1, 10, active=False)
+    map_lead(ledger, 1, 10)
+
+    assert scalar(ledger, "select count(*) from ledger.noco_lead_mapping") == 6
+
+
+def test_only_an_accepted_outcome_can_be_a_mapping(ledger):
+    with pytest.raises(psycopg.errors.CheckViolation):
+        map_lead(ledger, 1, 10, outcome="ambiguous")
+
+
+def test_a_mapping_can_end_and_then_never_changes(ledger):
+    map_lead(ledger, 1, 10)
+
+    refuses(ledger, "update ledger.noco_lead_mapping set evidence_json = '[]'")
+    ledger.execute("update ledger.noco_lead_mapping set active = false")
+    refuses(ledger, "update ledger.noco_lead_mapping set active = true")
+    refuses(ledger, "delete from ledger.noco_lead_mapping")
+
+
+def test_only_one_nonsuperseded_baseline_exists_per_mapping(ledger):
+    add_baseline(ledger, map_lead(ledger, 1, 10), "1")
+
+    with pytest.raises(psycopg.errors.UniqueViolation):
+        ledger.execute(
+            """
+            insert into ledger.noco_source_baseline
+            select (jsonb_populate_record(current, '{"id": 999}')).* from ledger.noco_source_baseline as current
+            """
+        )
+
+
+def test_historical_baselines_remain_available(ledger):
+    mapping = map_lead(ledger, 1, 10)
+    ids = [add_baseline(ledger, mapping, phone) for phone in "123"]
+
+    rows = ledger.execute("select * from ledger.noco_source_baseline order by id").fetchall()
+
+    assert [row["source_owned_field_values"]["phone"] for row in rows] == ["1", "2", "3"]
+    assert [row["previous_baseline_id"] for row in rows] == [None, *ids[:2]]
+    assert [row["superseded_at"] is None for row in rows] == [False, False, True]
+    refuses(ledger, "update ledger.noco_source_baseline set source_owned_field_values = '{}'")
+    refuses(
+        ledger, "update ledger.noco_source_baseline set superseded_at = null where superseded_at is not null"
+    )
+    refuses(ledger, "delete from ledger.noco_source_baseline")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "noco_lead_mapping",
+        "adoption_candidate",
+        "osm_lead_tombstone",
+        "action",
+        "write_journal",
+        "lead_change",
+    ],
+)
+def test_history_cannot_be_emptied(ledger, table):
+    refuses(ledger, f"truncate ledger.{table} cascade")
+
+
+def test_a_sidecar_of_a_later_release_is_refused(ledger):
+    ledger.execute("insert into migrations._yoyo_migration values ('hash', '9999_later', now())")
+
+    with pytest.raises(Refused, match="upgrade osmleads"):
+        migrate(ledger, "")

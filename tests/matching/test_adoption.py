@@ -1,0 +1,341 @@
+"""One table of rows from several scrapers meets one extract."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+
+ADDRESS = {"addr:street": "Rue Grimaldi", "addr:city": "Monaco"}
+BLANK_IDS = {"osm_type": "", "osm_id": "", "osm_url": ""}
+
+
+@pytest.fixture(scope="module")
+def story(story_town):
+    town, leads = story_town, SimpleNamespace()
+
+    def business(name_of_object, name, number, **tags):
+        town.add(name_of_object, {**ADDRESS, "addr:housenumber": str(number)}, name=name, **tags)
+
+    def google(name, number=None, **fields):
+        address = f"Rue Grimaldi {number}, 98000 Monaco" if number else ""
+        row = {"source": "gmaps", "place_id": "p", "country": "Monaco", "city": "Monaco", "category": "Cafe"}
+        return town.lead(**row | {"name": name, "address": address} | fields)
+
+    leads.exact = town.scraped_lead(town.add("n1", name="Blue Door"), country="France", country_code="fr")
+    url = "http://osm.org/browse/node/2?mlat=43#map"
+    leads.url_only = town.scraped_lead(town.add("n2", name="Green Gate"), **BLANK_IDS | {"osm_url": url})
+    leads.spreadsheet = town.scraped_lead(
+        town.add("n3", name="Red Roof"), osm_type="Node", osm_id=" 3.0", osm_url=""
+    )
+    leads.same_number = [
+        town.scraped_lead(town.add(f"{kind}7", name=name))
+        for kind, name in zip("nwr", ["Alba", "Bora", "Cima"], strict=True)
+    ]
+
+    business("n10", "Harbour Lights", 10, website="harbourlights.mc", phone="+377 93 10 10 10")
+    leads.rank_3 = google(
+        "Harbour Lights Cafe", website="http://www.harbourlights.mc/?utm_source=x", phone="93101010"
+    )
+    business("n11", "Old Anchor", 11, website="https://oldanchor.mc")
+    leads.rank_4 = google("The Old Anchor", 11, website="oldanchor.mc")
+    business("n12", "Sea Urchin", 12, phone="+377 93 12 12 12")
+    leads.rank_5 = google("Sea Urchin", 12, phone="00377 93121212")
+    business("n13", "Fig Tree", 13)
+    leads.rank_6 = google("Fig Tree", 13)
+
+    business("n20", "Lemon Grove", 20, website="lemongrove.mc")
+    leads.rivals = [
+        google("Lemon Grove", 20, website="lemongrove.mc", Email_Found=found) for found in (False, True)
+    ]
+    business("n21", "Switchboard Bar", 21, phone="+377 93 21 21 21")
+    leads.phone_only = google("Quite Other", 99, phone="+377 93 21 21 21")
+    business("n22", "Golden Pheasant Tearoom", 22)
+    leads.fuzzy = google("Golden Pheasants Tearooms", address="Rue Grimaldi, Monaco")
+    town.add("n23", name="Left Bank")
+    town.add("n24", name="Right Shore")
+    leads.torn = town.scraped_lead("n23", osm_url="https://www.openstreetmap.org/node/24")
+    town.add("n25", name="Twice Scraped")
+    leads.twice = [town.scraped_lead("n25"), town.scraped_lead("n25", Offer_URL="https://offers.example/1")]
+    business("n26", "Moved Id", 26, website="movedid.mc")
+    leads.lost_id = town.scraped_lead("n26", osm_id="999", osm_url="https://www.openstreetmap.org/node/999")
+
+    leads.stranger = google("Zzyzx", 77, Blocked=True)
+    leads.never_seen = town.lead(source="OSM", name="Xanadu", osm_type="node", osm_id="404")
+    leads.abroad = google("Fig Tree", 13, country="Japan")
+    leads.broken = town.scraped_lead(town.add("n30", name="Broken Json"), raw_tags_json='{"name": "Bro')
+    leads.nul = town.scraped_lead(town.add("n31", name="Nul Json"), raw_tags_json='{"name": "\\u0000"}')
+    leads.nonsense = town.scraped_lead(town.add("n32", name="Odd Id"), osm_id="1e99x")
+    leads.huge = town.scraped_lead(town.add("n33", name="Long Winded"), address="x " * 50_000)
+    leads.trashed = town.scraped_lead(town.add("n34", name="Binned"), **{"__nc_deleted": True})
+
+    town.add("n40", name="Mapped Twice", phone="+377 93 40 40 40")
+    town.add("w40", name="Mapped Twice", near="n40")
+    town.add("n41", brand="Beanery")
+    town.add("n42", amenity="cafe")
+    town.add("n43", name="Shut", opening_hours="closed")
+    for number in (50, 51, 52):
+        town.add(f"n{number}", name="Chain Coffee", website="chaincoffee.mc")
+    leads.branch = town.scraped_lead("n50")
+    leads.first_of_two = town.scraped_lead(town.add("n53", name="Museum Cafe", website="museumcafe.mc"))
+    town.add("n54", name="The Museum Café", website="https://www.museumcafe.mc/", near="n53", metres=600)
+
+    first = town.month("2026-01-01")
+    stored = town.sql("select * from ledger.adoption_candidate order by id")
+    return SimpleNamespace(town=town, leads=leads, plan=first, stored=stored)
+
+
+def kinds(candidates):
+    return [(candidate["kind"], candidate["object"]) for candidate in candidates]
+
+
+def rule_of(story, lead):
+    mapping = story.plan.mappings[lead]
+    return mapping["object"], mapping["adoption_outcome"], mapping["adoption_rule"]
+
+
+def test_an_exact_id_is_adopted_whatever_the_country(story):
+    assert rule_of(story, story.leads.exact) == ("n1", "exact", "rank_1")
+    assert rule_of(story, story.leads.spreadsheet) == ("n3", "exact", "rank_1")
+
+
+def test_exact_osm_url_adoption_with_blank_osm_type_and_osm_id(story):
+    assert rule_of(story, story.leads.url_only) == ("n2", "exact", "rank_2")
+    assert story.plan.changes_for(story.leads.url_only) == {"osm_type": "node", "osm_id": "2"}
+
+
+def test_same_numeric_osm_id_across_node_way_and_relation_does_not_collide(story):
+    assert [story.plan.object_of(lead) for lead in story.leads.same_number] == ["n7", "w7", "r7"]
+
+
+@pytest.mark.parametrize(("rank", "name_of_object"), [(3, "n10"), (4, "n11"), (5, "n12"), (6, "n13")])
+def test_another_scrapers_row_is_adopted_and_never_written_to(story, rank, name_of_object):
+    lead = getattr(story.leads, f"rank_{rank}")
+
+    assert rule_of(story, lead) == (name_of_object, "high_confidence", f"rank_{rank}")
+    assert story.plan.actions_for(name_of_object) == []
+
+
+def test_an_adoption_keeps_its_evidence(story):
+    (mapping,) = story.town.sql(
+        "select * from ledger.noco_lead_mapping where noco_record_id = %s", [story.leads.rank_5]
+    )
+    evidence = mapping["evidence_json"]
+
+    assert len(evidence["matched_fields"]) >= 3
+    assert evidence["lead"]["phone"] == "00377 93121212"
+    assert evidence["normalized"]["lead"]["phone_keys"] == ["+37793121212"]
+    assert evidence["run_id"] == story.town.sql("select run_id from ledger.plan order by id")[0]["run_id"]
+    assert evidence["code_version"]
+
+
+def test_a_mapped_business_has_an_identity(story):
+    (row,) = story.town.sql("select * from ledger.business_identity where normalized_domain = 'oldanchor.mc'")
+
+    assert (row["normalized_name"], row["country"], len(row["geohash"])) == ("old anchor", "MC", 7)
+    assert story.town.sql("select ops_shared.geohash(57.64911, 10.40744)") == [{"geohash": "u4pruyd"}]
+
+
+def test_website_domain_adoption_refuses_multi_row_collisions(story):
+    candidates = story.plan.candidates_for("n20")
+
+    assert [story.plan.object_of(lead) for lead in story.leads.rivals] == [None, None]
+    assert [candidate["result_status"] for candidate in candidates] == ["collision"] * 2
+    assert story.plan.holds_for("n20") == ["collision candidate"]
+
+
+def test_a_collision_suggests_the_row_with_most_workflow(story):
+    for name_of_object, rivals in (("n20", story.leads.rivals), ("n25", story.leads.twice)):
+        suggested = [
+            row["noco_record_id"] for row in story.plan.candidates_for(name_of_object) if row["is_suggested"]
+        ]
+        assert suggested == [rivals[1]]
+
+
+def test_phone_adoption_requires_name_and_address_corroboration(story):
+    assert story.plan.object_of(story.leads.phone_only) is None
+    assert story.plan.kinds_for("n21") == ["create"]
+
+
+def test_ambiguous_fuzzy_matches_are_reported_but_not_adopted(story):
+    (candidate,) = story.plan.candidates_for(story.leads.fuzzy)
+
+    assert (candidate["object"], candidate["result_status"], candidate["match_rank"]) == (
+        "n22",
+        "ambiguous",
+        8,
+    )
+    assert story.plan.object_of(story.leads.fuzzy) is None
+    assert (story.plan.kinds_for("n22") == []) == (candidate["confidence"] >= 0.8)
+
+
+def test_ids_that_disagree_with_the_url_are_a_collision_and_create_neither_object(story):
+    assert sorted(kinds(story.plan.candidates_for(story.leads.torn))) == [
+        ("collision", "n23"),
+        ("collision", "n24"),
+    ]
+    assert story.plan.actions_for("n23") == story.plan.actions_for("n24") == []
+
+
+def test_a_row_whose_own_id_is_not_found_is_remapped_only_by_a_person(story):
+    assert kinds(story.plan.candidates_for(story.leads.lost_id)) == [("remap", "n26")]
+    assert story.plan.object_of(story.leads.lost_id) is None
+    assert story.plan.actions_for("n26") == []
+
+
+def test_ambiguous_and_unmatched_candidates_are_stored_outside_noco_lead_mapping(story):
+    leads = [story.leads.fuzzy, story.leads.stranger]
+    statuses = {row["noco_record_id"]: row["result_status"] for row in story.stored}
+
+    assert [statuses[lead] for lead in leads] == ["ambiguous", "unmatched"]
+    assert (
+        story.town.sql("select from ledger.noco_lead_mapping where noco_record_id = any(%s)", [leads]) == []
+    )
+
+
+def test_an_id_never_seen_is_reported_and_has_no_presence(story):
+    (candidate,) = story.plan.candidates_for(story.leads.never_seen)
+
+    assert candidate["evidence_json"]["reasons"] == ["its id was never seen in any region"]
+    assert "n404" not in story.plan.presence
+
+
+def test_another_countrys_namesake_is_not_inspected(story):
+    assert story.leads.abroad not in story.plan.protections
+
+
+def test_unmatched_rows_of_other_sources_have_protection_reasons(story):
+    assert story.plan.protections[story.leads.stranger] == [
+        "another source",
+        "values of another source",
+        "no baseline",
+        "Blocked is set",
+    ]
+    assert story.plan.protections[story.leads.exact] == []
+
+
+@pytest.mark.parametrize(
+    ("lead", "problem"),
+    [
+        ("broken", "broken_raw_tags_json"),
+        ("nul", "broken_raw_tags_json"),
+        ("nonsense", "nonsense_osm_id"),
+        ("huge", "oversized_value"),
+    ],
+)
+def test_a_damaged_row_is_reported_and_protected(story, lead, problem):
+    assert {problem, "incomplete baseline"} <= set(story.plan.protections[getattr(story.leads, lead)])
+
+
+def test_a_trashed_lead_is_not_created_again_without_review(story):
+    assert kinds(story.plan.candidates_for(story.leads.trashed)) == [("removed_lead", "n34")]
+    assert story.plan.actions_for("n34") == []
+
+
+def test_of_a_business_mapped_twice_exactly_one_is_created(story):
+    assert story.plan.kinds_for("n40") == ["create"]
+    assert story.plan.holds_for("w40") == ["mapped twice"]
+
+
+def test_a_second_object_with_a_mapped_leads_name_and_site_is_held(story):
+    assert kinds(story.plan.candidates_for(story.leads.first_of_two)) == [("duplicate", "n54")]
+    assert story.plan.actions_for("n54") == []
+
+
+def test_other_branches_of_a_chain_are_created(story):
+    assert story.plan.kinds_for("n51") == story.plan.kinds_for("n52") == ["create"]
+
+
+def test_a_brand_names_a_lead_and_nothing_nameless_or_closed_is_created(story):
+    assert story.plan.actions_for("n41")[0]["values_after"]["name"] == "Beanery"
+    assert story.plan.actions_for("n42") == story.plan.actions_for("n43") == []
+
+
+def test_a_create_has_the_32_fields(story):
+    (create,) = story.plan.actions_for("n21")
+    fields = create["values_after"]
+
+    assert len(fields) == 32
+    assert None not in fields.values()
+    assert json.loads(fields["raw_tags_json"]) == story.town.objects["n21"].tags
+    assert [fields[name] for name in ("source", "osm_url", "address", "country_code", "country_name")] == [
+        "OSM",
+        "https://www.openstreetmap.org/node/21",
+        "21 Rue Grimaldi, Monaco",
+        "mc",
+        "Monaco",
+    ]
+
+
+class TestResolving:
+    @pytest.fixture(scope="class")
+    def after(self, story):
+        town, leads = story.town, story.leads
+        both = [town.candidate_id(lead, "n20") for lead in leads.rivals]
+        refused = town.run("resolve", "--by", "tester", "--accept", *both)
+        of_google = town.must("resolve", "--by", "tester", "--suggested", "collision", "--source", "gmaps")
+        town.resolve(leads.twice[0], "n25", "reject")
+        town.resolve(leads.fuzzy, "n22", "reject")
+        town.resolve(leads.lost_id, "n26")
+        town.resolve(leads.first_of_two, "n54", "reject")
+        town.resolve(leads.trashed, "n34")
+        town.must("resolve", "--by", "tester", "--detach", leads.rank_4)
+        town.table.update(leads.rank_6, address="Quai Antoine 5")
+        town.table.update(leads.exact, osm_url="https://www.openstreetmap.org/node/21")
+        town.snapshot()
+        return SimpleNamespace(refused=refused, of_google=of_google, plan=town.plan())
+
+    def test_two_rows_cannot_both_be_accepted_for_one_object(self, after):
+        assert after.refused.exit_code == 3
+        assert "choose one" in after.refused.stderr
+
+    def test_suggestions_are_accepted_in_bulk_by_source(self, story, after):
+        assert after.of_google["accepted"] == 1
+        assert [after.plan.object_of(lead) for lead in story.leads.rivals] == [None, "n20"]
+
+    def test_a_row_whose_object_has_a_lead_stays_a_collision(self, story, after):
+        (candidate,) = after.plan.candidates_for(story.leads.rivals[0])
+        ran = story.town.run(
+            "resolve", "--by", "tester", "--accept", story.town.candidate_id(story.leads.rivals[0], "n20")
+        )
+
+        assert candidate["collision_details_json"]["mapped_record_id"] == story.leads.rivals[1]
+        assert (ran.exit_code, "--detach" in ran.stderr) == (3, True)
+
+    def test_rejecting_one_rival_leaves_the_object_to_the_other(self, story, after):
+        assert [after.plan.object_of(lead) for lead in story.leads.twice] == [None, "n25"]
+
+    @pytest.mark.parametrize("name_of_object", ["n22", "n54", "n34"])
+    def test_an_answered_question_frees_the_create(self, after, name_of_object):
+        assert after.plan.kinds_for(name_of_object) == ["create"]
+
+    def test_a_remapped_row_keeps_its_old_id_without_a_collision(self, story, after):
+        assert after.plan.mappings[story.leads.lost_id]["adoption_outcome"] == "remapped"
+        assert (
+            after.plan.candidates_for(story.leads.lost_id)
+            == after.plan.actions_for(story.leads.lost_id)
+            == []
+        )
+
+    def test_detaching_bars_the_pair_and_frees_the_object(self, story, after):
+        assert after.plan.object_of(story.leads.rank_4) is None
+        assert "n11" not in [row["object"] for row in after.plan.candidates_for(story.leads.rank_4)]
+        assert after.plan.kinds_for("n11") == ["create"]
+
+    def test_a_mapped_row_that_names_another_object_is_a_collision(self, story, after):
+        assert kinds(after.plan.candidates_for(story.leads.exact)) == [("collision", "n21")]
+        assert after.plan.object_of(story.leads.exact) == "n1"
+
+    def test_a_mapping_that_would_not_be_made_again_is_listed_and_stands(self, story, after):
+        doubts = {
+            row["noco_record_id"]: row["cause"] for row in after.plan.summary["mappings_in_doubt"]["first"]
+        }
+
+        assert doubts[story.leads.rank_6] == "the lead or the object changed"
+        assert story.leads.rank_5 not in doubts
+        assert after.plan.object_of(story.leads.rank_6) == "n13"
+
+    def test_an_unchanged_candidate_is_not_stored_again(self, story, after):
+        query = "select id from ledger.adoption_candidate where noco_record_id = %s"
+
+        assert len(story.town.sql(query, [story.leads.stranger])) == 1
+        assert len(story.town.sql(query, [story.leads.torn])) == 2
