@@ -1,12 +1,29 @@
-"""Rows as the scraper that osmleads replaces made them. The demo and the tests seed their tables with these."""
+"""Rows as the scraper that osmleads replaces made them, to fill the demo's table and the tests' tables."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+
+import osmium
 
 from osmleads.demo.extracts import OsmObject
 
 BUSINESS_KEYS = ("amenity", "shop", "tourism", "office", "craft", "leisure", "healthcare")
 SCRAPED_AT = "2021-01-01T08:00:00Z"
+HOSPITALITY = {
+    "amenity": ("restaurant", "cafe", "bar", "pub", "nightclub"),
+    "tourism": ("hotel", "motel", "guest_house", "hostel"),
+}
+
+
+def scrape(extract: osmium.io.File) -> Iterator[OsmObject]:
+    """The named objects of its hospitality job. It kept no positions."""
+    wanted = osmium.filter.TagFilter(
+        *((key, value) for key, values in HOSPITALITY.items() for value in values)
+    )
+    for item in osmium.FileProcessor(extract).with_filter(wanted):
+        if item.tags.get("name", "").strip():
+            osm_type = {"n": "node", "w": "way", "r": "relation"}[item.type_str()]
+            yield OsmObject(osm_type, item.id, dict(item.tags), lat=0, lon=0)
 
 
 def scraped_record(item: OsmObject, country_code: str, country_name: str) -> dict[str, str]:
@@ -37,7 +54,8 @@ def scraped_record(item: OsmObject, country_code: str, country_name: str) -> dic
         "phone": _first(tags, "phone", "contact:phone"),
         "email": _first(tags, "email", "contact:email").lower(),
         "business_status": "CLOSED" if is_closed else "",
-        "address": _first(tags, "addr:full") or ", ".join(filter(None, [street, city, tags.get("addr:postcode")])),
+        "address": _first(tags, "addr:full")
+        or ", ".join(filter(None, [street, city, tags.get("addr:postcode")])),
         "city": city,
         "area": _first(tags, "addr:suburb", "addr:district", "addr:neighbourhood", "addr:county"),
         "state_region": _first(tags, "addr:state", "addr:province", "addr:region", "addr:state_district"),

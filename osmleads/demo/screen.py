@@ -1,0 +1,141 @@
+"""The demo's findings on one screen: each month's counts, an example or two of each fate, and what to try."""
+
+import shlex
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from osmleads.settings import SafetySettings
+from osmleads.terminal import counted, one_line
+
+Item = Mapping[str, Any]
+
+WIDTH = 118
+EXAMPLES = 2
+_COLUMNS = ("adopted", "created", "refreshed", "deleted", "held", "to_resolve")
+
+
+def describe_demo(found: Item) -> str:
+    again = " This demo ran earlier; for a new one give another --dir." if found["is_earlier_run"] else ""
+    heading = f"{found['title']}: {counted(found['rows'], 'lead')} in NocoDB at the end.{again}"
+    return "\n".join(
+        [heading, *_months(found["months"]), "", *_fates(found), "", *_remarks(found), *_next(found)]
+    )
+
+
+def _months(months: Sequence[Item]) -> list[str]:
+    lines = ["  OSM data of  plan" + "".join(f"{column.replace('_', ' '):>12}" for column in _COLUMNS)]
+    for month in months:
+        if month["plan_id"] is None:
+            lines.append(f"  {month['date']}   a partial extract, which counts for nothing")
+        else:
+            counts = "".join(f"{month[column]:>12,}" for column in _COLUMNS)
+            lines.append(f"  {month['date']}{month['plan_id']:>7}{counts}")
+    return lines
+
+
+def _fates(found: Item) -> list[str]:
+    closed = [item for item in found["refreshed"] if _is_closing(item)]
+    refreshed = [item for item in found["refreshed"] if not _is_closing(item)]
+    return [
+        *_fate("Adopted", found["adopted"], _adoption, variety="rank", always=True),
+        *_fate("Created", found["created"], _reasons, always=True),
+        *_fate("Refreshed", refreshed, _changes, variety="lead", always=True),
+        *_fate("Closed", closed, lambda item: "OSM marks it as closed; so does the lead now, and it stays"),
+        *_fate("Edit kept", found["kept"], _kept, variety="reason"),
+        *_fate("Remapped", found["remapped"], _remap),
+        *_fate("Deleted", found["deleted"], _reasons, always=True),
+        *_fate("Protected", found["protected"], _protection, variety="reasons", always=True),
+        *_fate("Waiting", found["waiting"], lambda item: f"not deleted: {item['reasons'][0]}"),
+        *_fate("To resolve", found["to_resolve"], _question, variety="kind"),
+    ]
+
+
+def _fate(
+    label: str, items: Sequence[Item], why: Callable[[Item], str], variety: str = "", always: bool = False
+) -> list[str]:
+    """Shows the first item of each `variety`, up to a few."""
+    if not items:
+        return [f"{label:<10} {0:>4}"] if always else []
+    examples = {str(item.get(variety)): item for item in reversed(items)}
+    shown = sorted(examples.values(), key=items.index)[:EXAMPLES]
+    heads = [f"{label:<10} {len(items):>4,}", *[""] * EXAMPLES]
+    return [
+        one_line(f"{head:<15}  {one_line(item['name'], 24)} (lead {item['lead']}): {why(item)}", WIDTH)
+        for head, item in zip(heads, shown, strict=False)
+    ]
+
+
+def _is_closing(refresh: Item) -> bool:
+    return bool(refresh["changes"].get("business_status", ["", ""])[1] == "CLOSED")
+
+
+def _adoption(item: Item) -> str:
+    evidence = f"same {_listed(item['matched_fields'])}"
+    return f"the {item['source']} row is {item['object']}, at rank {item['rank']} ({evidence})"
+
+
+def _reasons(item: Item) -> str:
+    return "; ".join(reason.partition(": all ")[0] for reason in item["reasons"])
+
+
+def _changes(item: Item) -> str:
+    (field, (before, after)), *others = item["changes"].items()
+    change = f"changed {field} from {one_line(before, 24)} to" if before else f"added {field}"
+    more = f", and {_listed(field for field, _ in others)}" if others else ""
+    return f"OSM {change} {one_line(after, 32)}{more}"
+
+
+def _kept(item: Item) -> str:
+    return f"{item['reason']}, so {item['field']} stays {item['value']} (OSM: {item['in_osm']})"
+
+
+def _remap(item: Item) -> str:
+    return f"{item['from_object']} became {item['object']}; the row keeps its Id"
+
+
+def _protection(item: Item) -> str:
+    return f"gone from OSM, but {item['reasons'][0]}"
+
+
+def _question(item: Item) -> str:
+    name = one_line(item["object_name"], 24)
+    if item["kind"] == "reused_id":
+        return f"{item['object']} is now {name}; the same business?"
+    return f"{item['kind'].replace('_', ' ')} {item['object']}? {'; '.join(item['reasons'])}"
+
+
+def _listed(words: Iterable[str]) -> str:
+    return ", ".join(words)
+
+
+def _remarks(found: Item) -> list[str]:
+    closing = found["closing_plan"]
+    left = _listed(f"{count:,} to {kind}" for kind, count in closing["actions"].items() if count)
+    lines = [
+        "In your place the demo approved each plan, and accepted the suggested remaps of all but the last.",
+        f"A new plan ({closing['plan_id']}) " + (f"still has {left}." if left else "is empty."),
+    ]
+    if any(month.get("deletes_over_limit") for month in found["months"]):
+        lines[-1] += " The demo approves no deletes in a plan that has more than the limit."
+    if found["age_limit_days"] != SafetySettings().max_snapshot_age_days:
+        lines[-1] += f" For old extracts, max_snapshot_age_days is raised to {found['age_limit_days']}."
+    return lines
+
+
+def _next(found: Item) -> list[str]:
+    folder = Path(found["dir"])
+    here = Path.cwd()
+    short = folder.relative_to(here) if folder.is_relative_to(here) else folder
+    osmleads = f"osmleads --config {shlex.quote(str(short / Path(found['config']).name))}"
+    plan_id = max((month["plan_id"] or 0 for month in found["months"]), default=0)
+    leads = [item["lead"] for fate in ("protected", "kept", "adopted", "created") for item in found[fate]]
+    passwords = short / Path(found["login_password_file"]).name
+    return [
+        "",
+        "The sandbox is still running. Try:",
+        f"  {osmleads} review {plan_id}",
+        *(f"  {osmleads} explain {lead}" for lead in leads[:1]),
+        f"  {found['noco_url']}/dashboard/ as {found['login']}, with the login_password in {passwords}",
+        f"Stop it with: osmleads sandbox down --dir {shlex.quote(str(short))}",
+    ]
