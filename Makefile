@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test check lint sql pytest lock
+
+demo: $(READY)  ## A sandbox and four months of a small town
+	$(BIN)/osmleads demo
+
+test: lint sql pytest  ## Everything that CI runs
+
+check: lint  ## The inner loop
+	$(BIN)/pytest -q -m quick
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+sql: $(READY)  ## dbt's unit and data tests, and sqlfluff
+	$(BIN)/python scripts/check_sql.py
+
+# A module's tests share one story, so each module stays in one process.
+pytest: $(READY)
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lock:  ## Pin the dependencies again; needs uv
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.lock
+
+$(READY): pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "osmleads needs Python 3.11 or later: make PYTHON=python3.11")'
+	@echo "Installing the pinned dependencies into .venv (about two minutes)"
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.lock
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
+	touch $@
