@@ -14,26 +14,27 @@ from writer.stopping import Stopped
 from writer.writes import OUT_OF_STEP, Desk, Writes
 
 _CHECK = """
-select action.id, obstacle.reason, obstacle.why
-from ledger.action
-cross join lateral (
-    select evidence_json -> 'keys' || jsonb_build_object('osm_ref', osm_type || '/' || osm_id) as keys
-    offset 0
-) as wanted
-cross join lateral (
-    (
-        select 'already_mapped' as reason, 'lead ' || noco_record_id || ' has this object' as why
-        from ledger.noco_lead_mapping where active and osm_type = action.osm_type and osm_id = action.osm_id
-    ) union all (
-        select reason, 'lead ' || noco_record_id || ': ' || likeness
-        from newcomer,
-            rival_reason(wanted.keys, newcomer.keys, evidence_json -> 'is_chain' = 'true') as likeness
-        where blocks && lookup_keys(wanted.keys) and likeness is not null
-            and newcomer.noco_record_id is distinct from action.noco_record_id
-    )
-    limit 1
-) as obstacle
-where action.id = any(%s)
+with wanted as materialized (
+    select id, noco_record_id, osm_type, osm_id, keys, lookup_keys(keys) as blocks,
+        evidence_json -> 'is_chain' = 'true' as is_chain
+    from ledger.action,
+        jsonb_set(evidence_json -> 'keys', '{osm_ref}', to_jsonb(osm_type || '/' || osm_id)) as keys
+    where id = any(%s)
+),
+compared as materialized (
+    select wanted.id, newcomer.noco_record_id, newcomer.reason,
+        rival_reason(wanted.keys, newcomer.keys, is_chain) as likeness
+    from wanted join newcomer on newcomer.blocks && wanted.blocks
+    where newcomer.noco_record_id is distinct from wanted.noco_record_id
+)
+select distinct on (id) id, reason, 'lead ' || noco_record_id || ': ' || likeness as why
+from (
+    select wanted.id, mapping.noco_record_id, 'already_mapped' as reason, 'same_osm_object' as likeness
+    from wanted join ledger.noco_lead_mapping as mapping using (osm_type, osm_id) where active
+    union all
+    select * from compared where likeness is not null
+) as obstacles
+order by id, reason, noco_record_id
 """
 # Beside the fields that were sent, a new row has only nulls and unticked boxes.
 _COMPARE = f"""{BATCH}

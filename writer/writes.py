@@ -35,15 +35,15 @@ class Desk:
         for start in range(0, len(ids), 100):
             some = ids[start : start + 100]
             # Someone may change a row between the two reads, but hardly each time.
-            if not any(self.api.stamps(some) == self._stamps(some) for _ in range(3)):
+            if not any(self._agree_on(some) for _ in range(3)):
                 raise Stopped(OUT_OF_STEP)
 
-    def _stamps(self, ids: Sequence[int]) -> dict[int, tuple[str | None, str | None]]:
-        return {
-            row["id"]: (in_utc(row["created_at"]), in_utc(row["updated_at"]))
-            for row in self.live.records(ids).values()
-            if is_in_table(row)
-        }
+    def _agree_on(self, ids: Sequence[int]) -> bool:
+        listed, rows = self.api.stamps(ids), self.live.records(ids)
+        stored = {key: (in_utc(row["created_at"]), in_utc(row["updated_at"])) for key, row in rows.items()}
+        # Whether the API lists a row in the trash depends on its version.
+        asked = [key for key in ids if key not in rows or is_in_table(rows[key])]
+        return all(listed.get(key) == stored.get(key) for key in asked)
 
 
 class Writes(ABC):

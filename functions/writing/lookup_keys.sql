@@ -7,8 +7,15 @@ select array(
         array[
             business.osm_ref,
             'named ' || replace(nullif(business.name_key, ''), ' ', ''),
-            'named ' || replace({{ function('name_core') }}(business.name_key), ' ', '')
-        ] || {{ business_blocks('business', 50) }}
+            'named ' || replace({{ function('name_core') }}(business.name_key), ' ', ''),
+            'at ' || left(business.name_key, 3) || business.address_key
+        ] || business.site_keys || business.phone_keys || array(
+            -- The cells under the corners of a small box, so that neighbours share one.
+            select
+                'near ' || left(business.name_key, 3) || floor((business.lat + corner.north) / 0.002) || ' '
+                || floor((business.lon + corner.east) / 0.004)
+            from (values (0, 0), (0, 0.002), (0.001, 0), (0.001, 0.002)) as corner (north, east)
+        )
     ) as block
     where block is not null
 )

@@ -16,6 +16,7 @@ import tomlkit
 from psycopg.rows import dict_row
 
 from osmleads.demo.extracts import OsmObject, write_extract
+from osmleads.rules import prepare_rules
 from osmleads.sandbox import Sandbox
 from osmleads.workspace import Workspace
 from sidecar.connection import Row
@@ -62,6 +63,7 @@ class Stage:
         )
         self._leads = psycopg.connect(sandbox.noco_admin_dsn, autocommit=True, row_factory=dict_row)
         (folder / "sidecar-dsn").write_text(sidecar_dsn)
+        self._rules = prepare_rules(None, folder / "seeds")
         self.configure()
         self._sidecar = self.workspace.connect()
         self.plan_id = 0
@@ -83,10 +85,10 @@ class Stage:
         settings["regions"] = {REGION: region, "next_door": region}
         for name, values in sections.items():
             settings[name] = settings.get(name, {}) | values
-        self.config.write_text(tomlkit.dumps(settings))
-        earlier, self.workspace = getattr(self, "workspace", None), Workspace(self.config)
-        if earlier:
-            self.workspace.rules = earlier.rules
+        # The cached copy, so that editing a model during a long run does not make its plan stale.
+        self.config.write_text(tomlkit.dumps({"dbt_project": str(self._rules.folder)} | settings))
+        self.workspace = Workspace(self.config)
+        self.workspace.rules = self._rules
 
     def load(self, objects: Sequence[OsmObject], days_ago: int, region: str = REGION) -> None:
         from osmleads.loading_osm import load_osm
@@ -112,8 +114,9 @@ class Stage:
         self.approve("create", 2 * each)
         if (created := self.apply().applied) != 2 * each:
             raise AssertionError(f"The first month created {created} leads of {2 * each}")
+        later = [cafe(number, phone=20, email=f"hello@cafe{number}.fr") for number in changed]
         for days_ago in (50, 1):
-            self.load([*(cafe(number, phone=20) for number in changed), *map(cafe, new)], days_ago)
+            self.load([*later, *map(cafe, new)], days_ago)
         self.plan_id = self.plan()
 
     def sql(self, statement: str, *parameters: Any) -> list[Row]:
