@@ -1,0 +1,1 @@
+"""A plan as files that a person reads and decides in, and those files read back."""

@@ -1,0 +1,107 @@
+"""Writes the review files of a plan, or of a report-only build, without losing anyone's decisions."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from osmleads.planning.approving import find_plan
+from osmleads.review import queries, sheets
+from osmleads.review.page_writer import write_page
+from osmleads.review.saved_sheets import read_rows
+from osmleads.workspace import Workspace
+from sidecar.connection import Connection
+from sidecar.errors import OsmleadsError, Refused, WrongCall
+
+_PLAN_FILES = {"report": "report.html", "actions": "actions.csv", "candidates": "candidates.csv"}
+_REPORT_FILES = _PLAN_FILES | {"protections": "protections.csv", "held": "held.csv"}
+
+
+def review_plan(workspace: Workspace, plan_id: int, out: Path | None = None) -> dict[str, Any]:
+    """Reads the ledger alone. Returns the folder, each file's path, and the rows of each CSV."""
+    with workspace.connect() as connection:
+        subject = queries.plan_subject(find_plan(connection, plan_id))
+        folder = out or workspace.folder / "reviews" / f"plan-{plan_id}"
+        return {"plan_id": plan_id} | _write(workspace, connection, subject, folder)
+
+
+def plan_report(
+    workspace: Workspace, region: str, out: Path | None = None, cleanup_profile: str | None = None
+) -> dict[str, Any]:
+    """`plan --report-only`: builds the region, records nothing, and returns its summary with the files."""
+    from osmleads.planning import plan
+
+    workspace.region(region)
+    folder = out or workspace.folder / "reviews" / f"report-{region}"
+    _check_folder(folder)
+    written: dict[str, Any] = {}
+
+    def write(connection: Connection, summary: Mapping[str, Any]) -> None:
+        written.update(_write(workspace, connection, queries.report_subject(summary), folder))
+
+    summary = plan(workspace, region, report_only=True, cleanup_profile=cleanup_profile, on_report=write)
+    return summary | written
+
+
+def _write(
+    workspace: Workspace, connection: Connection, subject: queries.Subject, folder: Path
+) -> dict[str, Any]:
+    _check_folder(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    names = _PLAN_FILES if subject.plan else _REPORT_FILES
+    paths = {name: (folder / file_name).absolute() for name, file_name in names.items()}
+    region, rows = subject.summary["region"], {}
+    with ExitStack() as drafts, connection.transaction():
+        connection.execute("set transaction isolation level repeatable read, read only")
+        files = {name: drafts.enter_context(_draft_of(path)) for name, path in paths.items()}
+        for name, columns, values, query in (
+            ("actions", sheets.ACTION_COLUMNS, sheets.action_values, subject.actions_query),
+            ("candidates", sheets.CANDIDATE_COLUMNS, sheets.candidate_values, subject.candidates_query),
+            ("protections", sheets.PROTECTION_COLUMNS, dict, queries.protections_query(region)),
+            ("held", sheets.HELD_COLUMNS, dict, queries.held_query(region)),
+        ):
+            if name in files:
+                found = queries.stream(connection, query, subject.parameters)
+                rows[name] = sheets.write_sheet(files[name], columns, map(values, found))
+        write_page(files["report"], connection, subject, workspace.settings.noco, rows)
+        for file in files.values():
+            file.flush()
+        # A large plan takes a while, and someone may have saved meanwhile.
+        _check_folder(folder)
+    files_written = {name: str(path) for name, path in paths.items()}
+    return {"out": str(folder.absolute()), "files": files_written, "rows": rows}
+
+
+def _check_folder(folder: Path) -> None:
+    if not next(place for place in (folder, *folder.absolute().parents) if place.exists()).is_dir():
+        raise WrongCall(f"{folder} is no folder; name one with --out.")
+    for name in ("actions", "candidates"):
+        path = folder / _PLAN_FILES[name]
+        if path.exists() and (problem := _work_in(path)):
+            raise Refused(
+                f"{path} {problem}, so nothing was written. Move it, or name another folder with --out."
+            )
+
+
+def _work_in(path: Path) -> str | None:
+    try:
+        if path.stat().st_size == 0:
+            return None
+        for number, cells in read_rows(path, is_limited=False):
+            if cells["decision"].strip():
+                return f"holds a decision in row {number}"
+    except OsmleadsError:
+        return "is not as `osmleads review` wrote it, and may hold decisions"
+    return None
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[TextIO]:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,142 @@
+// The first tab: what changes, what is held, and the charts.
+
+const RULES = {
+  rank_1: "1 · type and id",
+  rank_2: "2 · OSM URL",
+  rank_3: "3 · website and phone",
+  rank_4: "4 · website, name, address",
+  rank_5: "5 · phone, name, address",
+  rank_6: "6 · name and address",
+};
+const ABSENT_STATES = ["missing", "remap_candidate", "deleted_in_osm", "stale_confirmed"];
+const MOST_BARS = 8;
+
+function card(selector, title, note, ...body) {
+  return element(`section.card${selector}`, element("h2", title), note && element("p.quiet", note), body);
+}
+
+function sized(selector, side, share, title = "") {
+  const made = Object.assign(element(selector), { title });
+  made.style[side] = `${100 * share}%`;
+  return made;
+}
+
+function bars(entries, emptyText) {
+  if (!entries.length) return element("p.quiet", emptyText);
+  const most = Math.max(...entries.map(([, count]) => count));
+  const lines = entries.map(([label, count]) =>
+    element("div.bar", element("span", label), element("div", sized("i", "width", count / most)), element("b", number(count))),
+  );
+  const rest = lines.slice(MOST_BARS);
+  return [lines.slice(0, MOST_BARS), rest.length > 0 && element("details", element("summary", `${rest.length} more`), rest)];
+}
+
+const mostFirst = (entries) => entries.sort((one, other) => other[1] - one[1]);
+
+function tiles() {
+  const tile = (name, count, label) => {
+    const open = () => tabs[name].rows.length && showTab(name);
+    return button(`.tile.${name}`, open, element("b", number(count)), label);
+  };
+  const { create, refresh, restore } = summary.actions;
+  const waiting = candidates.length < facts.totals.candidates ? sum(Object.values(summary.open_candidates)) : 0;
+  return element(
+    "div.tiles",
+    tile("delete", summary.actions.delete, "to delete"),
+    restore > 0 && tile("restore", restore, "to restore"),
+    tile("refresh", refresh, "to refresh"),
+    tile("create", create, "to create"),
+    tile("candidate", waiting || tabs.candidate.rows.length, "candidates to resolve"),
+    element("div.tile", element("b", number(sum(summary.held.map((hold) => hold.count)))), "held back"),
+    element("div.tile", element("b", number(summary.mapped_leads)), "mapped leads"),
+  );
+}
+
+function ranksCard() {
+  const rules = Object.entries(summary.mappings ?? {}).map(([rule, count]) => [RULES[rule] ?? spaced(rule), count]);
+  const adopted = sum(Object.values(summary.adopted));
+  const note = `${number(adopted)} ${summary.plan_id ? "adopted by this plan" : "would be adopted"}`;
+  return summary.mappings && card("", "Mappings by rank", note, bars(rules.sort(), "No lead is mapped."));
+}
+
+function presenceCard() {
+  if (!facts.history.length) return null;
+  const columns = (states, selector) => {
+    const total = (counts) => sum(states.map((state) => counts[state] ?? 0));
+    const most = Math.max(1, ...facts.history.map(([, counts]) => total(counts)));
+    const column = ([date, counts]) => {
+      const part = (state) => {
+        const count = counts[state] ?? 0;
+        return sized(`i.${state}`, "height", (0.75 * count) / most, `${date}: ${number(count)} ${spaced(state)}`);
+      };
+      return element("div", facts.history.length <= 8 && number(total(counts)), states.map(part));
+    };
+    return element(`div.columns${selector}`, facts.history.map(column));
+  };
+  const every = Math.ceil(facts.history.length / 4);
+  const dates = facts.history.map(([date], place) => element("div", place % every === 0 && element("span", date)));
+  const key = ["present", ...ABSENT_STATES].map((state) => element("span", element(`i.${state}`), spaced(state)));
+  return card(
+    "",
+    "Presence over time",
+    "Objects in each planned snapshot; the absent ones on a scale of their own",
+    columns(["present"], ""),
+    columns(ABSENT_STATES, ".absent"),
+    element("div.dates", dates),
+    element("p.legend", key),
+  );
+}
+
+function protectionsCard() {
+  if (!summary.protections) return null;
+  const note = `Of ${number(summary.read_audit.inspected_rows)} inspected leads; one can have several reasons`;
+  return card("", "Protection reasons", note, bars(mostFirst(Object.entries(summary.protections)), "None."));
+}
+
+function heldCard() {
+  const holds = summary.held.map((hold) => [`${hold.kind}: ${spaced(hold.reason)}`, hold.count]);
+  const note = summary.plan_id ? "Not in the plan; `osmleads explain` tells one's story" : "held.csv lists them";
+  return card("", "Held back", note, bars(mostFirst(holds), "Nothing is held."));
+}
+
+function listCard(title, note, total, heads, lines) {
+  const part = lines.length < total ? ` Only the first ${number(lines.length)} are shown.` : "";
+  return total > 0 && card("", `${title}: ${number(total)}`, note + part, element("div.scrolled", table(heads, lines)));
+}
+
+function doubtsCard() {
+  const doubts = summary.mappings_in_doubt ?? { count: 0, first: [] };
+  const line = (doubt) => [
+    leadLink(doubt.noco_record_id),
+    objectLink(`${doubt.osm_type}/${doubt.osm_id}`),
+    spaced(doubt.adoption_rule),
+    doubt.cause,
+  ];
+  const note = "They stand, but would not be made today. `osmleads resolve --detach LEAD` ends one.";
+  return listCard("Mappings in doubt", note, doubts.count, null, doubts.first.map(line));
+}
+
+function leftCard() {
+  const left = summary.left ?? [];
+  const line = (each) => [leadLink(each.noco_record_id), each.kind, spaced(each.reason), each.detail];
+  const total = left.length && Math.max(left.length, sum(summary.held.map((hold) => hold.count)));
+  return listCard("Left as they are", "What the undo does not reverse.", total, null, left.map(line));
+}
+
+function sinceCard() {
+  const last = summary.since_last_plan;
+  if (!last) return null;
+  const counts = [
+    ["new", last.new],
+    ["the same", last.same],
+    ["applied since", last.applied],
+    ["no longer proposed", last.dropped],
+    ["approvals carried over", summary.approvals_carried],
+  ];
+  return card("", `Since plan ${last.plan_id}`, "Actions, against that plan's", bars(counts.filter(([, count]) => count), "Neither has any."));
+}
+
+function drawOverview() {
+  const cards = [plotCard(), presenceCard(), ranksCard(), protectionsCard(), heldCard(), sinceCard(), doubtsCard(), leftCard()];
+  fill(byId("overview"), tiles(), element("div.cards", cards));
+}

@@ -1,0 +1,81 @@
+// Builds elements. A lead's text only ever becomes a text node, or the address of an http(s) link.
+
+const byId = (id) => document.getElementById(id);
+const number = (count) => count.toLocaleString("en-US");
+const spaced = (word) => word.replaceAll("_", " ");
+const sum = (counts) => counts.reduce((total, count) => total + count, 0);
+const day = (time) => String(time).slice(0, 10);
+
+const HIDDEN_MARKS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
+function visible(text) {
+  return String(text).replace(HIDDEN_MARKS, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+function nodes(children) {
+  return children
+    .flat(Infinity)
+    .filter((child) => child || child === 0)
+    .map((child) => (child instanceof Node ? child : visible(child)));
+}
+
+// element("td.quiet", "text", otherElement, [more])
+function element(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const made = document.createElement(tag);
+  if (classes.length) made.className = classes.join(" ");
+  made.append(...nodes(children));
+  return made;
+}
+
+function fill(parent, ...children) {
+  parent.replaceChildren(...nodes(children));
+}
+
+function button(selector, onclick, ...children) {
+  return Object.assign(element(`button${selector}`, children), { onclick });
+}
+
+function link(address, text = address) {
+  if (!/^https?:\/\/[^\s/]/i.test(address)) return text;
+  return Object.assign(element("a", text), { href: address, target: "_blank", rel: "noopener noreferrer" });
+}
+
+function table(heads, lines) {
+  const head = heads && element("tr", heads.map((text) => element("th", text)));
+  const line = (cells) => (cells instanceof Node ? cells : element("tr", cells.map((cell) => element("td", cell))));
+  return element("table", head, lines.map(line));
+}
+
+// The value before and after, with the part that differs marked.
+function difference(before, after) {
+  const [old, fresh] = [before, after].map((text) => (text ?? "").match(/[\p{L}\p{N}\p{M}]+|./gsu) ?? []);
+  const most = Math.min(old.length, fresh.length);
+  let start = 0;
+  let end = 0;
+  while (start < most && old[start] === fresh[start]) start++;
+  while (end < most - start && old.at(-1 - end) === fresh.at(-1 - end)) end++;
+  const marked = (parts, tag) => {
+    if (!parts.length) return element("span.quiet", "blank");
+    const cut = (from, to) => parts.slice(from, to).join("");
+    const last = parts.length - end;
+    return element("bdi", cut(0, start), last > start && element(tag, cut(start, last)), cut(last));
+  };
+  return [marked(old, "del"), marked(fresh, "ins")];
+}
+
+function say(text) {
+  fill(byId("message"), text);
+}
+
+function openDialog(title, body, confirmation) {
+  const dialog = byId("dialog");
+  const close = button("", () => dialog.close(), confirmation ? "Cancel" : "Close");
+  const confirm = () => {
+    dialog.close();
+    confirmation.run();
+  };
+  const buttons = element("p.buttons", close, confirmation && button(".primary", confirm, confirmation.text));
+  fill(dialog, element("h2", title), body, buttons);
+  dialog.showModal();
+}

@@ -1,0 +1,144 @@
+"""Streams the rows of a decision file, as a spreadsheet, a script or the page saved it."""
+
+import csv
+import itertools
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from osmleads.saved_text import DELIMITERS, column_name, encoding_of_file
+from sidecar.errors import Refused, WrongCall
+
+MAX_ROWS = 1_048_576  # a spreadsheet's own limit
+MAX_BYTES = 1_000_000_000
+TITLE_ROWS = 100
+
+_NEEDED = {"row_key", "decision"}
+_CHUNK = 1 << 22
+_XLSX_ROW = re.compile(rb"<(?:\w+:)?row[ >]")
+
+SheetRow = tuple[int, dict[str, str]]
+
+
+def read_rows(path: Path, is_limited: bool = True) -> Iterator[SheetRow]:
+    """Each row's number, as a spreadsheet shows it, and its cells by column."""
+    if not path.is_file():
+        raise WrongCall(f"{path} is no file; name the CSV or .xlsx file that holds the decisions.")
+    if is_limited and path.stat().st_size > MAX_BYTES:
+        raise _too_large(path, f"{MAX_BYTES:,} bytes")
+    with path.open("rb") as file:
+        is_workbook = file.read(4) == b"PK\x03\x04"
+    return _workbook_rows(path) if is_workbook else _text_rows(path, is_limited)
+
+
+def _text_rows(path: Path, is_limited: bool) -> Iterator[SheetRow]:
+    encoding = encoding_of_file(path)
+    with path.open(encoding=encoding, errors="replace", newline=None) as file:
+        if is_limited:
+            _limit_rows(path, (chunk.count("\n") for chunk in iter(lambda: file.read(_CHUNK), "")))
+            file.seek(0)
+        # Line by line, since a title may hold any quotes and separators.
+        for number in range(1, TITLE_ROWS + 1):
+            line = file.readline(100_000).replace("\ufeff", "").replace("\0", "?")
+            for delimiter in DELIMITERS:
+                header = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+                if _is_header(header):
+                    yield from _under_header(path, header, _records(path, file, delimiter, number), number)
+                    return
+    raise _no_header(path)
+
+
+def _records(path: Path, lines: Iterable[str], delimiter: str, number: int) -> Iterator[list[str]]:
+    # Strict, since a quote that is never closed would swallow the decisions below it.
+    try:
+        for record in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
+            number += 1
+            yield record
+    except csv.Error as error:
+        raise WrongCall(
+            f"Row {number + 1} of {path} is not CSV ({error}), so nothing was recorded; mend its quotes."
+        ) from None
+
+
+def _workbook_rows(path: Path) -> Iterator[SheetRow]:
+    import openpyxl
+
+    has_header = False
+    try:
+        _limit_workbook(path)
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+                # Some programs state a size that leaves rows out.
+                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                rows = (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
+                for number, header in enumerate(itertools.islice(rows, TITLE_ROWS), 1):
+                    if _is_header(header):
+                        has_header = True
+                        yield from _under_header(path, header, rows, number)
+                        break
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        OSError,
+        SyntaxError,
+        TypeError,
+        ValueError,
+    ):
+        raise WrongCall(f"{path} is damaged or no .xlsx workbook; save it again as CSV or .xlsx.") from None
+    if not has_header:
+        raise _no_header(path)
+
+
+def _limit_workbook(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise _too_large(path, f"{MAX_BYTES:,} bytes when unpacked")
+
+        def rows_by_chunk() -> Iterator[int]:
+            for name in archive.namelist():
+                if name.startswith("xl/worksheets/"):
+                    with archive.open(name) as sheet:
+                        while chunk := sheet.read(_CHUNK):
+                            yield len(_XLSX_ROW.findall(chunk))
+
+        _limit_rows(path, rows_by_chunk())
+
+
+def _limit_rows(path: Path, counts: Iterable[int]) -> None:
+    if any(total > MAX_ROWS for total in itertools.accumulate(counts)):
+        raise _too_large(path, f"{MAX_ROWS:,} rows")
+
+
+def _is_header(cells: list[str]) -> bool:
+    return set(map(column_name, cells)) >= _NEEDED
+
+
+def _under_header(
+    path: Path, header: list[str], rows: Iterable[list[str]], number: int
+) -> Iterator[SheetRow]:
+    names = [column_name(cell) for cell in header]
+    if repeated := [name for name in names if name and names.count(name) > 1]:
+        raise WrongCall(f"{path} has the column {repeated[0]} twice, so nothing was recorded; remove one.")
+    for row_number, row in enumerate(rows, number + 1):
+        cells = dict(zip(names, itertools.chain(row, itertools.repeat("")), strict=False))
+        # Files that were joined repeat their header.
+        if any(row) and (cells["decision"].strip().lower() != "decision" or not _is_header(row)):
+            yield row_number, cells
+
+
+def _too_large(path: Path, limit: str) -> Refused:
+    return Refused(
+        f"{path} is over {limit}, so nothing was recorded; keep only the decided rows, or split it."
+    )
+
+
+def _no_header(path: Path) -> WrongCall:
+    return WrongCall(
+        f"{path} has no header with the columns row_key and decision, so nothing was recorded; "
+        "keep those columns of the file that `osmleads review` wrote, and save it as CSV or .xlsx."
+    )
