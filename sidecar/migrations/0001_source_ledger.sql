@@ -195,4 +195,5 @@ create table ledger.eligibility_decision (
     reason text,
     decided_at timestamptz not null default now()
 );
+create index on ledger.eligibility_decision (osm_id);
 call ledger.keep_history('eligibility_decision');
