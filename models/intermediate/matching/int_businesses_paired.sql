@@ -10,32 +10,43 @@ targets as materialized (
     where objects.is_live_business
 ),
 
--- Only businesses that share a block are compared, and a crowded block says nothing: so the work stays linear.
-target_blocks as materialized (
-    select * from (
-        select
-            targets.osm_type,
-            targets.osm_id,
-            targets.is_wanted,
-            targets.lat,
-            targets.lon,
-            block,
-            count(*) over (partition by block) as crowd
-        from targets
-        cross join unnest({{ business_blocks('targets', reach=0) }}) as block
-    ) as blocks
-    where crowd <= 50
-),
+-- Only businesses that share a block are compared: a site, a phone, a name with an address, or the start of a
+-- word of the name in a grid cell. A known business also looks into the cells within 100 m.
+{% for side, metres, columns in [
+    ('targets', 0, 'side.is_wanted'), ('known', 100, 'side.known_id, side.standing, side.is_chain')
+] %}
+    {% set reach = metres / 111000 %}
+    blocks_of_{{ side }} as (
+        select side.osm_type, side.osm_id, side.lat, side.lon, {{ columns }}, block
+        from {{ side }} as side
+        cross join lateral (select {{ reach }} / greatest(cos(radians(side.lat)), 0.05) as lon) as reach
+        cross join unnest(
+            side.site_keys || side.phone_keys
+            || array['at ' || left(side.name_key, 4) || side.address_key]
+            -- Cells come from short arrays, since the planner takes a series for 1,000 rows.
+            || array(
+                select distinct 'near ' || left(word, 3) || ' ' || grid_row || ' ' || grid_column
+                from unnest(string_to_array(side.name_key, ' ')) as word
+                cross join unnest(array[
+                    floor((side.lat - {{ reach }}) / 0.003), floor((side.lat + {{ reach }}) / 0.003)
+                ]::integer[]) as grid_row
+                cross join unnest(array[
+                    floor((side.lon - reach.lon) / 0.004), floor(side.lon / 0.004), floor((side.lon + reach.lon) / 0.004)
+                ]::integer[]) as grid_column
+            )
+        ) as block
+    ),
+{% endfor %}
 
-known_blocks as (
-    select known.known_id, known.standing, known.osm_type, known.osm_id, known.is_chain, known.lat, known.lon, block
-    from known
-    cross join unnest({{ business_blocks('known', reach=100) }}) as block
+-- A crowded block says nothing, and leaving it out keeps the work linear.
+target_blocks as materialized (
+    select * from (select *, count(*) over (partition by block) as crowd from blocks_of_targets) as blocks
+    where crowd <= 50
 ),
 
 neighbours as (
     select distinct known_blocks.known_id, target_blocks.osm_type, target_blocks.osm_id
-    from known_blocks
+    from blocks_of_known as known_blocks
     inner join target_blocks using (block)
     where
         (target_blocks.is_wanted or known_blocks.standing = 'ended')
