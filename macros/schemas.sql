@@ -1,5 +1,10 @@
 {# <prefix>_shared and <prefix>_r_<region>. The target's schema is the prefix. #}
 {% macro generate_schema_name(custom_schema_name, node) -%}
+    {%- if (target.schema | lower).split('_')[0] == 'ops' and env_var('OSMLEADS_DBT_RUNNER', '') != 'osmleads' -%}
+        {{ exceptions.raise_compiler_error(
+            'Plans are made under the prefix ops, so only osmleads builds there; run: eval "$(osmleads env)"'
+        ) }}
+    {%- endif -%}
     {%- if custom_schema_name == 'region' -%}
         {{ target.schema }}_r_{{ region_id() | replace('-', '_') }}
     {%- else -%}

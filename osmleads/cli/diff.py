@@ -1,0 +1,34 @@
+"""`diff`."""
+
+import click
+
+from osmleads.cli.frame import Outcome, cli, command, open_workspace
+
+
+@command(cli, "diff")
+@click.argument("region")
+@click.option(
+    "--prefix",
+    envvar="OSMLEADS_DBT_PREFIX",
+    metavar="NAME",
+    help="The build's prefix [the one that `osmleads env` set, else dev_<user>].",
+)
+@click.option(
+    "--examples",
+    type=click.IntRange(0, 10**6),
+    default=5,
+    metavar="N",
+    help="Of each kind of difference [5].",
+)
+def diff(region: str, prefix: str | None, examples: int) -> Outcome:
+    """Show how a development build's mappings, candidates and actions differ from the last plan's.
+
+    \b
+    Example: dbt build --vars '{region: monaco}'
+             osmleads diff monaco
+    """
+    from osmleads.operations.analyst import development_prefix
+    from osmleads.operations.comparing import compare, describe_comparison
+
+    found = compare(open_workspace(), region, development_prefix(prefix), examples)
+    return Outcome(found, describe_comparison(found))

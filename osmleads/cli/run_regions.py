@@ -1,0 +1,40 @@
+"""`run`."""
+
+import click
+
+from osmleads.cli.frame import Outcome, as_user_error, cli, command, open_workspace
+
+
+@command(cli, "run")
+@click.argument("regions", nargs=-1, metavar="[REGION]...")
+@click.option("--all", "every_region", is_flag=True, help="Every region of the settings that is not retired.")
+@click.option("--report-only", is_flag=True, help="Record no plan; only write each region's review files.")
+@click.option("--jobs", type=click.IntRange(1, 64), default=2, metavar="N", help="Regions at once [2].")
+def run_command(regions: tuple[str, ...], every_region: bool, report_only: bool, jobs: int) -> Outcome:
+    """Snapshot the lead table once, then load and plan each region. It never writes to NocoDB.
+
+    One region's failure stops no other, and a region that another osmleads is working on is refused.
+    It exits with 0 if every region is done, with 3 if every one is refused, and with 1 if only some are done.
+
+    \b
+    Example: osmleads run monaco andorra
+             osmleads --log-format json run --all --jobs 4
+    """
+    if bool(regions) == every_region:
+        raise click.UsageError("Give either regions or --all.")
+    import logging
+
+    from osmleads.operations.running import describe_run, run_regions
+
+    structured = click.get_current_context().find_root().params["log_format"] == "json"
+    try:
+        result = run_regions(
+            open_workspace(), regions or None, report_only=report_only, jobs=jobs, structured=structured
+        )
+    except Exception as error:
+        if not structured or (known := as_user_error(error)) is None:
+            raise
+        # Whatever collects the log must get the cause as an entry too.
+        logging.getLogger("osmleads").error("%s", known)
+        return Outcome({"error": str(known), "exit_code": known.exit_code}, "", known.exit_code)
+    return Outcome(result, describe_run(result), result["exit_code"])

@@ -1,0 +1,207 @@
+"""Where each region stands: the age of its data, what waits for a person, and unfinished applies."""
+
+from typing import Any
+
+from osmleads.regions import is_retired
+from osmleads.terminal import counted, one_line
+from osmleads.workspace import Workspace
+from sidecar.connection import Connection, Row, scalar
+from writer.guards import MAX_PLAN_AGE
+
+_SNAPSHOT = """
+    select id as snapshot_id, data_time, extract(day from now() - data_time)::integer as data_age_days,
+        now() - data_time > make_interval(days => %(max_age)s) as is_too_old_for_deletes,
+        reconciliation_completed_at is not null as is_planned
+    from ledger.source_snapshot where region_id = %(region)s and is_in_sequence
+    order by data_time desc limit 1
+"""
+_NO_SNAPSHOT = dict.fromkeys(["snapshot_id", "data_time", "data_age_days"]) | {
+    "is_too_old_for_deletes": False,
+    "is_planned": False,
+}
+_LAST_LOAD = """
+    select id as snapshot_id, completeness_status, downloaded_at, failure_reason
+    from ledger.source_snapshot where region_id = %(region)s order by downloaded_at desc limit 1
+"""
+# A superseded plan matters only while one of its writes is unsettled.
+_PLANS = """
+    select plan.id as plan_id, plan.kind, plan.created_at,
+        case
+            when superseded_by_plan_id is not null then 'superseded'
+            when now() - created_at > %(max_plan_age)s then 'too old'
+            when rules_hash <> %(rules_hash)s then 'made under other rules'
+        end as obstacle,
+        counts.*
+    from ledger.plan, lateral (
+        select
+            count(*) as actions,
+            count(*) filter (where decision is null) as undecided,
+            count(*) filter (where decision = 'rejected' and outcome is distinct from 'applied') as rejected,
+            count(*) filter (where decision = 'approved' and outcome is null) as to_apply,
+            count(*) filter (where outcome = 'applied') as applied,
+            count(*) filter (where decision = 'approved' and outcome = 'skipped') as skipped,
+            count(*) filter (where decision = 'approved' and outcome = 'failed') as failed,
+            count(*) filter (where outcome = 'intent') as unsettled
+        from ledger.action_state where plan_id = plan.id
+    ) as counts
+    where region_id = %(region)s and (superseded_by_plan_id is null or plan.id = any(%(unsettled_plans)s))
+    order by plan.id
+"""
+_UNSETTLED_PLANS = """
+    select array(
+        select distinct plan_id from ledger.action where id in (
+            select action_id from ledger.write_journal group by action_id
+            having max(id) = max(id) filter (where event = 'intent')
+        )
+    )
+"""
+_CANDIDATES = """
+    select kind, count(*) from ledger.open_candidate join ledger.adoption_candidate on id = candidate_id
+    where region_id = %(region)s and review_outcome is null and kind <> 'unmatched'
+    group by kind order by kind
+"""
+_PENDING = """
+    select (summary_json #>> '{eligibility,pending_review}')::bigint from ledger.plan
+    where region_id = %(region)s and kind = 'sync' order by id desc limit 1
+"""
+_OPEN_WORK = ("undecided", "to_apply", "failed")
+
+
+def known_regions(workspace: Workspace, connection: Connection) -> list[str]:
+    """Those of the settings, and those that have left the settings and still have data."""
+    loaded = connection.execute("select distinct region_id from ledger.source_snapshot where is_in_sequence")
+    return sorted({*workspace.settings.regions, *(row["region_id"] for row in loaded)})
+
+
+def is_locked(connection: Connection, name: str) -> bool:
+    """Looks at an advisory lock without taking it, which could get its rightful user refused."""
+    query = """
+        select exists (
+            select from pg_locks join pg_database on pg_database.oid = database
+            where locktype = 'advisory' and granted and datname = current_database()
+                and (classid::bigint << 32 | objid::bigint) = hashtextextended(%s, 0)
+        )
+    """
+    return bool(scalar(connection, query, [f"osmleads {name}"]))
+
+
+def read_status(workspace: Workspace) -> dict[str, Any]:
+    with workspace.connect() as connection:
+        values = {
+            "max_age": workspace.settings.safety.max_snapshot_age_days,
+            "max_plan_age": MAX_PLAN_AGE,
+            "rules_hash": workspace.rules.hash,
+            "unsettled_plans": scalar(connection, _UNSETTLED_PLANS),
+        }
+        is_applying = is_locked(connection, "writer")
+        return {
+            "leads": connection.execute(
+                "select id as snapshot_id, taken_at, row_count as rows from raw.lead_snapshot "
+                "order by id desc limit 1"
+            ).fetchone(),
+            "is_applying": is_applying,
+            "regions": {
+                region: _region(workspace, connection, values | {"region": region}, is_applying)
+                for region in known_regions(workspace, connection)
+            },
+        }
+
+
+def _region(workspace: Workspace, connection: Connection, values: Row, is_applying: bool) -> Row:
+    region = values["region"]
+    state = {
+        "is_in_settings": region in workspace.settings.regions,
+        "is_retired": is_retired(connection, region),
+        "is_busy": is_locked(connection, f"region {region}"),
+        **(connection.execute(_SNAPSHOT, values).fetchone() or _NO_SNAPSHOT),
+        "last_load": connection.execute(_LAST_LOAD, values).fetchone(),
+        "plans": connection.execute(_PLANS, values).fetchall(),
+        "open_candidates": {row["kind"]: row["count"] for row in connection.execute(_CANDIDATES, values)},
+        "pending_review": scalar(connection, _PENDING, values) or 0,
+    }
+    # During an apply, an open intent is a write on its way.
+    unsettled = [] if is_applying else [plan for plan in state["plans"] if plan["unsettled"]]
+    cut_off = [
+        f"The apply of plan {plan['plan_id']} was cut off with {counted(plan['unsettled'], 'write')} "
+        f"unsettled: osmleads apply {plan['plan_id']}"
+        for plan in unsettled
+    ]
+    in_use = [] if state["is_retired"] else [*_data_tasks(region, state), *_decision_tasks(region, state)]
+    return state | {"waiting": cut_off + in_use}
+
+
+def _data_tasks(region: str, state: Row) -> list[str]:
+    if not state["is_in_settings"]:
+        return [
+            f"It has left the settings and can still hold deletes: osmleads region retire {region} --by NAME"
+        ]
+    if state["is_busy"]:
+        return []
+    load = state["last_load"]
+    if load and load["completeness_status"] != "complete":
+        reason = one_line(load["failure_reason"] or f"It was cut off: osmleads load osm {region}", 600)
+        return [f"The last load, of {load['downloaded_at']:%Y-%m-%d}, did not count. {reason}"]
+    if state["snapshot_id"] is None:
+        return [f"Nothing is loaded: osmleads run {region}"]
+    if state["is_too_old_for_deletes"]:
+        return [f"The data is too old for deletes: osmleads run {region}"]
+    return [] if state["is_planned"] else [f"The data is not planned yet: osmleads plan {region}"]
+
+
+def _decision_tasks(region: str, state: Row) -> list[str]:
+    tasks = []
+    for plan in state["plans"]:
+        number = plan["plan_id"]
+        if plan["obstacle"] == "superseded" or not any(plan[count] for count in _OPEN_WORK):
+            continue
+        if plan["obstacle"]:
+            again = {"sync": f": osmleads plan {region}"}.get(
+                plan["kind"], f"; make the {plan['kind']} plan again"
+            )
+            tasks.append(f"Plan {number} is {plan['obstacle']}, and cannot be applied{again}")
+            continue
+        if plan["undecided"]:
+            undecided = counted(plan["undecided"], "action")
+            tasks.append(f"Plan {number} has {undecided} to decide: osmleads review {number}")
+        if left := plan["to_apply"] + plan["failed"]:
+            failed = f", {plan['failed']:,} of them failed before" if plan["failed"] else ""
+            tasks.append(
+                f"Plan {number} has {counted(left, 'action')} to apply{failed}: osmleads apply {number}"
+            )
+    if candidates := state["open_candidates"]:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in candidates.items())
+        newest = max(plan["plan_id"] for plan in state["plans"] if plan["kind"] != "undo")
+        total = counted(sum(candidates.values()), "candidate")
+        tasks.append(f"{total} to resolve ({kinds}): osmleads review {newest}")
+    if pending := state["pending_review"]:
+        tasks.append(f"{counted(pending, 'object')} pending in a profile: osmleads profile pending {region}")
+    return tasks
+
+
+def describe_status(status: dict[str, Any]) -> str:
+    if leads := status["leads"]:
+        lines = [
+            f"Lead table: {counted(leads['rows'], 'lead')}, read {leads['taken_at']:%Y-%m-%d %H:%M} UTC."
+        ]
+    else:
+        lines = ["The lead table has not been read yet: osmleads load noco"]
+    lines += ["An apply is running."] if status["is_applying"] else []
+    lines += [] if status["regions"] else ["The settings have no region; add a [regions.NAME] section."]
+    for region, state in status["regions"].items():
+        lines.append(f"{region}: {'; '.join(_facts(state))}")
+        lines += [f"  {task}" for task in state["waiting"]]
+    return "\n".join(lines)
+
+
+def _facts(state: Row) -> list[str]:
+    facts = [word for word in ("retired", "busy") if state[f"is_{word}"]]
+    if state["data_time"]:
+        facts.append(f"data of {state['data_time']:%Y-%m-%d}, {counted(state['data_age_days'], 'day')} old")
+    else:
+        facts.append("no data")
+    for plan in state["plans"]:
+        if plan["kind"] == "sync" and plan["obstacle"] != "superseded":
+            done = f"{plan['applied']:,} of {plan['actions']:,} applied" if plan["actions"] else "no actions"
+            rest = "".join(f", {plan[count]:,} {count}" for count in ("rejected", "skipped") if plan[count])
+            facts.append(f"plan {plan['plan_id']} of {plan['created_at']:%Y-%m-%d}, {done}{rest}")
+    return facts if state["waiting"] or state["is_busy"] else [*facts, "nothing waits"]
