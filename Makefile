@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test check lint sql pytest lock
+.PHONY: demo test check lint sql pytest check-install lock
 
 demo: $(READY)  ## A sandbox and four months of a small town
 	$(BIN)/osmleads demo
@@ -24,6 +24,9 @@ sql: $(READY)  ## dbt's unit and data tests, and sqlfluff
 # A module's tests share one story, so each module stays in one process.
 pytest: $(READY)
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+check-install: $(READY)  ## The demo from a wheel and from a git URL, each in a clean environment
+	$(BIN)/python scripts/check_install.py
 
 lock:  ## Pin the dependencies again; needs uv
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.lock

@@ -71,30 +71,6 @@
 {%- endmacro %}
 
 
-{#
-    The blocks in which a business is looked for: its sites, phones, name with address, and the start of each
-    word of its name in a grid cell. `reach` adds the cells within that many metres.
-#}
-{% macro business_blocks(business, reach) -%}
-    {%- set lat_reach = reach / 111000 -%}
-    {%- set lon_reach = lat_reach ~ ' / greatest(cos(radians(' ~ business ~ '.lat)), 0.05)' -%}
-    {{ business }}.site_keys || {{ business }}.phone_keys
-    || array['at ' || left({{ business }}.name_key, 4) || {{ business }}.address_key]
-    || array(
-        select distinct 'near ' || left(word, 3) || ' ' || grid_row || ' ' || grid_column
-        from string_to_table({{ business }}.name_key, ' ') as word
-        cross join generate_series(
-            floor(({{ business }}.lat - {{ lat_reach }}) / 0.003)::integer,
-            floor(({{ business }}.lat + {{ lat_reach }}) / 0.003)::integer
-        ) as grid_row
-        cross join generate_series(
-            floor(({{ business }}.lon - {{ lon_reach }}) / 0.004)::integer,
-            floor(({{ business }}.lon + {{ lon_reach }}) / 0.004)::integer
-        ) as grid_column
-    )
-{%- endmacro %}
-
-
 {# From the settings, else from Geofabrik's index as the newest snapshot recorded it. #}
 {% macro region_countries() -%}
     coalesce(
