@@ -8,6 +8,7 @@ libosmium, from the blocks as they are unpacked here, so that nothing is unpacke
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -46,7 +47,10 @@ class Block:
     offset: int
     kind: bytes
     content: bytes
-    ids: list[tuple[str, Ids]]
+
+    @cached_property
+    def ids(self) -> list[tuple[str, Ids]]:
+        return list(_ids(self.content)) if self.kind == b"OSMData" else []
 
 
 def read_blob(file: BinaryIO) -> Blob | None:
@@ -62,10 +66,8 @@ def read_blob(file: BinaryIO) -> Blob | None:
     return Blob(offset, bytes(kind), _read_exactly(file, size, _MAX_BLOCK_BYTES))
 
 
-def unpack(blob: Blob, *, with_ids: bool = True) -> Block:
-    content = _inflate(blob.packed)
-    ids = list(_ids(content)) if with_ids and blob.kind == b"OSMData" else []
-    return Block(blob.offset, blob.kind, content, ids)
+def unpack(blob: Blob) -> Block:
+    return Block(blob.offset, blob.kind, _inflate(blob.packed))
 
 
 def narrowed(block: Block, kind: str, wanted: Ids) -> Block:
@@ -83,7 +85,7 @@ def narrowed(block: Block, kind: str, wanted: Ids) -> Block:
                 end = starts[place + 1] if place + 1 < len(starts) else len(part)
                 elements.append(part[starts[place] : end])
     content = _opening(_STRINGS, len(strings)) + strings + _opening(_GROUP, sum(map(len, elements)))
-    return Block(block.offset, block.kind, b"".join([content, *elements]), [])
+    return Block(block.offset, block.kind, b"".join([content, *elements]))
 
 
 def write_blocks(path: Path, blocks: Iterable[Block]) -> None:

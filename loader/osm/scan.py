@@ -6,7 +6,6 @@ import shutil
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -200,7 +199,7 @@ class Scan:
                 if ids.searchsorted(low) < ids.searchsorted(high, "right")
             }
         )
-        for blocks in _unpacked(_batches(self._source, offsets), with_ids=False):
+        for blocks in _unpacked(_batches(self._source, offsets)):
             yield from self._pick(blocks, kind, ids)
 
     def _block_at(self, offset: int) -> Block:
@@ -228,12 +227,12 @@ def _batches(file: BinaryIO, offsets: Iterable[int] | None = None) -> Iterator[l
         yield batch
 
 
-def _unpacked(batches: Iterable[list[Blob]], *, with_ids: bool = True) -> Iterator[list[Block]]:
+def _unpacked(batches: Iterable[list[Blob]]) -> Iterator[list[Block]]:
     """Unpacks the next batch while the caller works on this one."""
     with ThreadPoolExecutor(_THREADS) as threads:
         ahead = None
         for batch in batches:
-            ready, ahead = ahead, threads.map(partial(unpack, with_ids=with_ids), batch)
+            ready, ahead = ahead, threads.map(unpack, batch)
             if ready:
                 yield list(ready)
         if ahead:
