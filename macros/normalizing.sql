@@ -46,12 +46,6 @@
 {%- endmacro %}
 
 
-{# Lower case in any script, whatever the database's locale. #}
-{% macro unicode_lower(text) -%}
-    (lower(({{ text }}) collate "und-x-icu") collate "C")
-{%- endmacro %}
-
-
 {# Sorted and without repeats, so that the order in which values were typed does not show. #}
 {% macro sorted_set(keys) -%}
     array(select distinct member collate "C" from unnest({{ keys }}) as member order by 1)
@@ -70,4 +64,10 @@
 #}
 {% macro computed_once() -%}
     offset '0'
+{%- endmacro %}
+
+
+{# Lower case in any script, ready for patterns and sorting that no locale changes. #}
+{% macro unicode_lower(text) -%}
+    ({{ function('lower_text') }}({{ text }}) collate "C")
 {%- endmacro %}

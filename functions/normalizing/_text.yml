@@ -1,4 +1,11 @@
 functions:
+  - name: lower_text
+    description: Lower case in any script, whatever the database's locale.
+    config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
+    arguments:
+      - {name: value, data_type: text}
+    returns: {data_type: text}
+
   - name: fold_text
     description: Lower case, without accents, cut to 500 characters.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}

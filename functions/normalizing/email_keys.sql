@@ -7,7 +7,7 @@ begin
         return keys;
     end if;
     foreach address in array regexp_split_to_array(
-        {{ unicode_lower('left(email, 2000)') }}, '[\s,;:|/?<>()"[\]\u00a0\u200b-\u200f\ufeff]+'
+        {{ function('lower_text') }}(left(email, 2000)) collate "C", '[\s,;:|/?<>()"[\]\u00a0\u200b-\u200f\ufeff]+'
     ) loop
         address := btrim(address, '.''');
         domain := {{ function('host_key') }}(split_part(address, '@', 2));

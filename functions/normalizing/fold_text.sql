@@ -24,7 +24,7 @@ begin
     if {{ is_ascii('folded') }} then
         return folded;
     end if;
-    folded := {{ unicode_lower('folded') }};
+    folded := {{ function('lower_text') }}(folded);
     folded := replace(replace(replace(replace(folded, 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'), 'þ', 'th');
     if {{ is_ascii('folded') }} then
         return folded;

@@ -4,7 +4,7 @@ declare
     labels text[] collate "C";
 begin
     if not {{ is_ascii('key') }} then
-        labels := string_to_array(replace({{ unicode_lower('normalize(left(key, 253), nfkc)') }}, '。', '.'), '.');
+        labels := string_to_array(replace({{ function('lower_text') }}(normalize(left(key, 253), nfkc)) collate "C", '。', '.'), '.');
         for place in 1..cardinality(labels) loop
             labels[place] := {{ function('punycode') }}(labels[place]);
         end loop;

@@ -31,7 +31,7 @@ begin
                     else regexp_replace(encode(convert_to(letter, 'UTF8'), 'hex'), '..', '%\&', 'g')
                 end, '' order by place
             )
-            from string_to_table({{ unicode_lower('key') }}, null) with ordinality as letters (letter, place)
+            from string_to_table({{ function('lower_text') }}(key), null) with ordinality as letters (letter, place)
         );
     end if;
     -- A long page is digested rather than cut, which would make different pages equal.

@@ -54,7 +54,8 @@ parsed as (
         end as lat_lon,
         raw_tags_json <> '' and not {{ function('is_readable_json') }}(raw_tags_json) and ltrim(raw_tags_json) <> ''
             as has_broken_tags,
-        raw_json <> '' and not {{ function('is_readable_json') }}(raw_json) and ltrim(raw_json) <> '' as has_broken_json,
+        raw_json <> '' and not {{ function('is_readable_json') }}(raw_json) and ltrim(raw_json) <> ''
+            as has_broken_json,
         {{ longest_value(['name', 'website', 'phone', 'email', 'address', 'city', 'postcode', 'category']) }} > 2000
         or {{ longest_value(text_columns_of(source('raw', 'lead'))) }} >= 100000 as has_oversized_value
     from leads

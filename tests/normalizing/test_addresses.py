@@ -12,11 +12,26 @@ def keys_of(rules, addresses, city="Edinburgh", postcode=None):
     [
         ("139 Easter Road", "Easter Road, 139", "139, EASTER RD.", "Easter Road 139", "No. 139 Easter Rd"),
         ("139 Easter Road", "139 Easter Rd, Leith, Edinburgh EH7 5QA, UK", "139 Easter Road\nEdinburgh"),
-        ("22 George Street", "22 George Street New Town", "22 George St Edinburgh", "Dome House, 22 George St"),
-        ("Hauptstraße 5a", "Hauptstr. 5 A", "Haupt-Strasse 5a, 10115 Berlin", "Hauptstr.5a", "5a Hauptstraße"),
+        (
+            "22 George Street",
+            "22 George Street New Town",
+            "22 George St Edinburgh",
+            "Dome House, 22 George St",
+        ),
+        (
+            "Hauptstraße 5a",
+            "Hauptstr. 5 A",
+            "Haupt-Strasse 5a, 10115 Berlin",
+            "Hauptstr.5a",
+            "5a Hauptstraße",
+        ),
         ("Hauptstraße 5", "Hauptstraße 5, 1010, Wien", "Hauptstraße 5, 1010 Wien", "Hauptstr 5 10115 Berlin"),
         ("12 avenue des Spélugues", "12, Av. des Spelugues, 98000 Monaco", "Avenue des Spélugues, 12"),
-        ("12 bis rue du 8 Mai 1945", "Rue du 8 Mai 1945, 12bis", "12bis, r. du 8 mai 1945, 93200 Saint-Denis"),
+        (
+            "12 bis rue du 8 Mai 1945",
+            "Rue du 8 Mai 1945, 12bis",
+            "12bis, r. du 8 mai 1945, 93200 Saint-Denis",
+        ),
         ("Calle Mayor, 5", "C/ Mayor 5", "Calle Mayor nº 5, 28013 Madrid"),
         ("Via Roma 5/A", "Via Roma, 5a, 00100 Roma RM", "V. Roma n. 5A"),
         ("Kerkstraat 7", "Kerkstr. 7, 1017 GB Amsterdam"),
@@ -25,12 +40,17 @@ def keys_of(rules, addresses, city="Edinburgh", postcode=None):
         ("101 Sixth St", "6th Street, 101", "101 6th St, Pittsburgh, PA 15222, USA"),
         ("27 N Bridge", "North Bridge, 27"),
         ("26 Saint Mary's Street", "St Marys St, 26"),
-        ("101-103 Princes St", "Princes Street, 101-102-103", "101 – 103 Princes St", "Princes Street, 101;103"),
+        (
+            "101-103 Princes St",
+            "Princes Street, 101-102-103",
+            "101 – 103 Princes St",
+            "Princes Street, 101;103",
+        ),
         ("3458 Babcock Blvd, Ste 2", "Suite 2, 3458 Babcock Boulevard", "3458 Babcock Blvd #2"),
         ("1 High St, 2nd Floor", "1 High Street, Floor 2", "Second floor, 1 High St"),
         ("2001 Route 286", "Route 286, 2001"),
     ],
-)  # fmt: skip
+)
 def test_ways_to_write_one_address_are_equal(rules, addresses):
     keys = keys_of(rules, addresses)
 
@@ -42,8 +62,20 @@ def test_ways_to_write_one_address_are_equal(rules, addresses):
     "addresses",
     [
         ("12 High St", "13 High St", "12a High St", "12b High St", "12-14 High St", "High St", "112 High St"),
-        ("12 High St", "12 High St, Unit 1", "12 High St, Unit 2", "12 High St, Floor 2", "12 High St, Pitch 4"),
-        ("12 High St, Unit A", "12 High St, Unit B", "12 High St, Unit A-1", "12 High St, Unit A-2", "12 High St"),
+        (
+            "12 High St",
+            "12 High St, Unit 1",
+            "12 High St, Unit 2",
+            "12 High St, Floor 2",
+            "12 High St, Pitch 4",
+        ),
+        (
+            "12 High St, Unit A",
+            "12 High St, Unit B",
+            "12 High St, Unit A-1",
+            "12 High St, Unit A-2",
+            "12 High St",
+        ),
         ("12 High St, Unit D-E", "12 High St, Unit D-F", "12 High St, Ground Floor", "12 High St"),
         ("12 High Street Pitch 4", "12 High Street Pitch 5", "12 High Street"),
         ("12 High St", "12 High Rd", "12 North High St", "12 High Street West", "12 High Street Lane"),
@@ -54,7 +86,7 @@ def test_ways_to_write_one_address_are_equal(rules, addresses):
         ("10000 Main St", "10001 Main St", "Main St, 10002", "Mall, 10003 Broadway", "Mall, 10004 Broadway"),
         ("東京都渋谷区道玄坂1-2-3", "東京都渋谷区道玄坂1-2-4"),
     ],
-)  # fmt: skip
+)
 def test_another_number_unit_or_street_is_never_equal(rules, addresses):
     keys = keys_of(rules, addresses)
 

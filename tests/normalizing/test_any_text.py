@@ -15,7 +15,8 @@ CALLS = (
 COMPARISONS = ("names_compatible(a, b)", "name_similarity(a, b)", "categories_conflict(a, b)")
 PIECES = (
     *"aIİıßÉ0159 ,;.:/-_+#@&'\"()[]{}\\%?=\n\t\u0301\u200b\u00a0я寿😀ﷺ½",
-    "http://", "www.", ".com", "facebook.com/", "xn--", "Street ", "Unit ", "the ", " Ltd", "(0)", "+44", "00",
+    "http://", "www.",
+    ".com", "facebook.com/", "xn--", "Street ", "Unit ", "the ", " Ltd", "(0)", "+44", "00",
     "ext", "12-14", "2nd ", "floor", "!3d", "!4d", "/@", '{"lat":', "1e999", "osm.org/node/", "Ã©", "\\u0000",
 )  # fmt: skip
 
@@ -29,10 +30,12 @@ def odd_values(count):
 def results(rules, values):
     """Each call's answers for all the values."""
     rules.sql("drop table if exists pg_temp.pairs")
-    rules.sql("create temporary table pairs (a text, b text)")
+    rules.sql("create temporary table pairs (place serial, a text, b text)")
     rules.insert("pairs", [{"a": a, "b": b} for a, b in zip(values, values[1:] + values[:1], strict=True)])
     return {
-        call: [row["answer"] for row in rules.sql(f"select ({call})::text as answer from pairs")]
+        call: [
+            row["answer"] for row in rules.sql(f"select ({call})::text as answer from pairs order by place")
+        ]
         for call in CALLS + COMPARISONS
     }
 
@@ -59,7 +62,8 @@ def test_keys_are_the_same_under_a_turkish_locale(rules, postgres, tmp_path):
     turkish = Rules(postgres.create_database(locale="tr-TR"), tmp_path)
     turkish.sql("create schema dev_shared; set check_function_bodies = off")
     for function in rules.sql(
-        "select pg_get_functiondef(oid) as definition from pg_proc where pronamespace = 'dev_shared'::regnamespace"
+        "select pg_get_functiondef(oid) as definition from pg_proc"
+        " where pronamespace = 'dev_shared'::regnamespace"
     ):
         turkish.sql(function["definition"].replace(f'"{rules.connection.info.dbname}".', ""))
     values = [*odd_values(300), "ISTANBUL", "it", "WWW.IKEA.IT", "RELATION", "Zoo.it; Äpfel.it; apfel.it"]

@@ -48,12 +48,18 @@ def test_the_brand_stands_in_for_a_missing_name(normalized):
     ("columns", "problems"),
     [
         ({"raw_tags_json": "", "raw_json": " ", "osm_id": " "}, []),
-        ({"raw_tags_json": '{"name": ', "raw_json": '"\\u0000"'}, ["broken_raw_json", "broken_raw_tags_json"]),
-        ({"osm_type": "area", "osm_id": "x", "osm_url": "y"}, ["nonsense_osm_id", "nonsense_osm_type", "nonsense_osm_url"]),
+        (
+            {"raw_tags_json": '{"name": ', "raw_json": '"\\u0000"'},
+            ["broken_raw_json", "broken_raw_tags_json"],
+        ),
+        (
+            {"osm_type": "area", "osm_id": "x", "osm_url": "y"},
+            ["nonsense_osm_id", "nonsense_osm_type", "nonsense_osm_url"],
+        ),
         ({"name": "x" * 2001}, ["oversized_value"]),
         ({"all_subcategories": "x" * 100_000}, ["oversized_value"]),
     ],
-)  # fmt: skip
+)
 def test_a_damaged_row_is_reported(normalized, columns, problems):
     assert normalized(**columns)["problems"] == problems
 

@@ -13,7 +13,7 @@ MODELS = (
 
 
 class Matched:
-    """Leads and nodes are numbered from 1 in the order given, and lie in Britain unless they say otherwise."""
+    """Leads and nodes are numbered from 1, and lie in Britain unless they say otherwise."""
 
     def __init__(self, rules, leads, objects, shuffle=list):
         rules.sql("truncate public.leads, public.objects")

@@ -44,7 +44,7 @@ tokens as (
 common_object_tokens as (
     select
         object_tokens.object_number,
-        object_tokens.token # unnest(object_tokens.places) as local_token
+        int8xor(object_tokens.token, unnest(object_tokens.places)) as local_token
     from object_tokens
     inner join tokens on object_tokens.token = tokens.token
     where tokens.members is null
@@ -86,7 +86,7 @@ lead_tokens as (
 common_lead_tokens as (
     select
         noco_record_id,
-        token # unnest(places) as local_token
+        int8xor(token, unnest(places)) as local_token
     from lead_tokens
     where members is null
 ),

@@ -9,14 +9,14 @@ with compared as (
         case
             when leads.name_letters = objects.name_letters then 1
             else {{ function('signature_similarity') }}(
-                leads.name_signature, leads.core_signature, objects.name_signature, objects.core_signature
-            )
+                    leads.name_signature, leads.core_signature, objects.name_signature, objects.core_signature
+                )
         end as trigram_likeness,
         -- Tesco and Tesco Express, Delhi and Dehli: trigrams make too little of both.
         starts_with(leads.core_words, objects.core_words) or starts_with(objects.core_words, leads.core_words)
         or (
             abs(octet_length(leads.name_letters) - octet_length(objects.name_letters)) <= 1
-            and bit_count(leads.name_signature # objects.name_signature) between 1 and 8
+            and bit_count(bitxor(leads.name_signature, objects.name_signature)) between 1 and 8
             and {{ function('is_respelling') }}(leads.name_letters, objects.name_letters)
         ) as is_variant,
         leads.name_letters = objects.name_letters as same_name,
@@ -155,7 +155,11 @@ select
     round((1 / (1 + exp(-log_odds)))::numeric, 3) as score,
     place::integer as place,
     array_remove(array[
-        case when same_name then 'same_name' when name_likeness >= 0.5 then 'similar_name' else 'partly_similar_name' end,
+        case
+            when same_name then 'same_name'
+            when name_likeness >= 0.5 then 'similar_name'
+            else 'partly_similar_name'
+        end,
         case when namesakes > 1 then 'has_namesakes' end,
         case when distance_m <= 250 then 'nearby' when distance_m > 250 then 'far_apart' end,
         address_verdict,
