@@ -17,7 +17,7 @@ _GROUPED = re.compile(r"[+-]?\d{1,3}([,. '])\d{3}(\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _MONTH = (
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 )
-_DATE_PART = rf"(?:\d{{1,4}}|{_MONTH})"
+_DATE_PART = rf"(?:[0-2]?\d|3[01]|(?:19|20)\d\d|{_MONTH})"
 _DATE = re.compile(
     rf"{_DATE_PART}(?:[-/., ]{{1,2}}{_DATE_PART}){{1,2}}(?:[ t]\d\d?:[\d:]+ ?(?:[ap]m)?)?"
     r"|\d\d?(?::\d\d){1,2} ?(?:[ap]m)?|\d\d? ?[ap]m",

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import itertools
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import resources
 from typing import Any, TextIO
 
@@ -20,6 +20,7 @@ BLOCK_ROWS = 2000
 CHARTED_PLANS = 24
 
 _SCRIPTS = ("text.js", "plan.js", "decisions.js", "overview.js", "plot.js", "detail.js", "list.js", "main.js")
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _STYLES = ("frame.css", "rows.css")
 
 
@@ -78,7 +79,7 @@ def _action(action: Row, shared: _Shared) -> list[Any]:
         wording.object_of(action),
         action["lat"],
         action["lon"],
-        [value or "" for value in action["fields"]],
+        _packed(action["fields"]),
         shared(evidence),
         action["changes"] or 0,
     ]
@@ -97,7 +98,7 @@ def _candidate(candidate: Row, shared: _Shared) -> list[Any]:
         wording.object_of(candidate),
         position.get("lat"),
         position.get("lon"),
-        [lead.get(field, "") for field in wording.COMPARED_FIELDS],
+        _packed(map(lead.get, wording.COMPARED_FIELDS)),
         shared(
             {"reasons": wording.candidate_reasons(candidate), "agreeing": wording.agreeing_fields(candidate)}
         ),
@@ -111,6 +112,11 @@ def _candidate(candidate: Row, shared: _Shared) -> list[Any]:
             "takenBy": wording.taken_by(candidate),
         },
     ]
+
+
+def _packed(values: Iterable[str | None]) -> str:
+    """A browser parses one string a row much faster than eight."""
+    return "\t".join([value.replace("\t", " ") if value else "" for value in values])
 
 
 def _facts(connection: Connection, subject: queries.Subject, noco: NocoSettings) -> dict[str, Any]:
@@ -152,7 +158,8 @@ def _presence_history(connection: Connection, summary: Mapping[str, Any]) -> lis
     """One entry a snapshot, from the last plan that was made on it."""
     earlier = connection.execute(
         """
-        select summary_json ->> 'data_time' as data_time, summary_json -> 'presence' as presence from ledger.plan
+        select summary_json ->> 'data_time' as data_time, summary_json -> 'presence' as presence
+        from ledger.plan
         where region_id = %(region)s and (id < %(plan_id)s or %(plan_id)s::bigint is null) order by id
         """,
         {"region": summary["region"], "plan_id": summary["plan_id"]},
@@ -171,7 +178,7 @@ def _lead_url(connection: Connection, noco: NocoSettings, table_id: str) -> str:
 
 def _as_data(value: Any) -> str:
     """With no `<`, no text can end the element that holds it."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return _JSON.encode(value).replace("<", "\\u003c")
 
 
 def _read(name: str) -> str:

@@ -31,8 +31,7 @@ _ACTIONS = f"""
         evidence #> '{{safety,checks}}' as checks,
         evidence -> 'presence' as presence,
         evidence -> 'kept' as kept,
-        evidence -> 'waive_staleness' = 'true' as waives_staleness,
-        record ->> 'created_at' as lead_created_at
+        evidence -> 'waive_staleness' = 'true' as waives_staleness
     from (
         select *, evidence_json || '{{}}' as evidence,
             case kind when 'refresh' then evidence_json -> 'record' when 'delete' then values_before
@@ -59,8 +58,8 @@ _LEDGER_ACTIONS = """
 _LEDGER_CANDIDATES = """
     select
         id, left(md5(run_id || 'candidate' || id), 8) as seal, kind, noco_record_id,
-        candidate_osm_type as osm_type, candidate_osm_id as osm_id, result_status, proposed_outcome, match_rank,
-        confidence::float8, is_suggested, evidence_json as evidence,
+        candidate_osm_type as osm_type, candidate_osm_id as osm_id, result_status, proposed_outcome,
+        match_rank, confidence::float8, is_suggested, evidence_json as evidence,
         (
             select noco_record_id from ledger.noco_lead_mapping as mapping
             where active and (mapping.osm_type, mapping.osm_id) = (candidate_osm_type, candidate_osm_id)
@@ -123,7 +122,8 @@ def protections_query(region: str) -> str:
     return f"""
         select
             noco_record_id, left(lead.name, {MAX_VALUE}) as name, left(lead.source, {MAX_VALUE}) as source,
-            mapping.osm_type, mapping.osm_id, mapping.adoption_rule, array_to_string(reasons, ' | ') as reasons
+            mapping.osm_type, mapping.osm_id, mapping.adoption_rule,
+            array_to_string(reasons, ' | ') as reasons
         from {schema}.lead_protections
         join raw.lead on lead.id = noco_record_id
         left join {schema}.lead_mappings as mapping using (noco_record_id)

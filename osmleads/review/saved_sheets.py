@@ -72,7 +72,7 @@ def _workbook_rows(path: Path) -> Iterator[SheetRow]:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
                 # Some programs state a size that leaves rows out.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
                 for number, header in enumerate(itertools.islice(rows, TITLE_ROWS), 1):
                     if _is_header(header):

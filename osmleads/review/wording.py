@@ -56,8 +56,7 @@ _KEYS = {
     "phone": "phone_keys",
     "website": "site_keys",
 }
-_SCORE_BANDS = ((0.95, "0.95 or more"), (0.8, "0.80 to 0.95"), (0.5, "0.50 to 0.80"), (0, "under 0.50"))
-_FORMATTING = re.compile(r"^https?://(www\.)?|[\W_]+")
+_SCORE_BANDS = ((0.95, "from 0.95"), (0.8, "from 0.80"), (0.5, "from 0.50"), (0, "under 0.50"))
 
 
 def object_of(row: Row) -> str:
@@ -67,34 +66,46 @@ def object_of(row: Row) -> str:
 def action_pattern(action: Row) -> str:
     """Actions with one pattern can be judged by a sample."""
     if action["kind"] == "refresh":
-        verbs: dict[str, list[str]] = {}
-        for field, before, after in action["changes"] or []:
-            verbs.setdefault(_verb(before, after), []).append(field)
-        parts = [f"{', '.join(fields)} {verb}" for verb, fields in sorted(verbs.items())]
-        return "; ".join(parts) or "tags and times only"
+        return _refresh_pattern(action["changes"] or [])
     category = action["fields"][SHOWN_FIELDS.index("category")] or "no category"
     return f"{category} ({action['profile']})" if action["profile"] else category
 
 
-def _verb(before: str | None, after: str | None) -> str:
-    if not before or not after:
-        return "added" if after else "cleared"
-    is_same = _FORMATTING.sub("", before.casefold()) == _FORMATTING.sub("", after.casefold())
-    return "reformatted" if is_same else "changed"
+def _refresh_pattern(changes: list[list[str]]) -> str:
+    """What replaces a value is named field by field. What only fills blanks is not, or few would be alike."""
+    verbs: dict[str, list[str]] = {"changed": [], "cleared": [], "reformatted": [], "added": []}
+    parts = []
+    for field, before, after in changes:
+        if field == "business_status":
+            parts.append(f"marked {after}" if after else "status cleared")
+        elif before and after:
+            verbs["reformatted" if _bare(field, before) == _bare(field, after) else "changed"].append(field)
+        else:
+            verbs["added" if after else "cleared"].append(field)
+    added = verbs.pop("added")
+    parts += [f"{', '.join(fields)} {verb}" for verb, fields in verbs.items() if fields]
+    if added:
+        parts.append("blanks filled" if parts or len(added) > 1 else f"{added[0]} added")
+    return "; ".join(parts) or "tags and times only"
+
+
+def _bare(field: str, value: str) -> str:
+    if field in ("website", "email"):
+        return re.sub(r"^https?://(www\.)?|/$", "", value.casefold())
+    return re.sub(r"[\s.,()'’/-]+", "" if field == "phone" else " ", value.casefold()).strip()
 
 
 def candidate_pattern(candidate: Row) -> str:
-    kind = candidate["kind"].replace("_", " ")
-    if candidate["kind"] == "unmatched":
+    kind: str = candidate["kind"].replace("_", " ")
+    if kind == "unmatched":
         return f"{kind}: {candidate_reasons(candidate)[0]}"
     if candidate["proposed_outcome"] is None:
         return kind
-    if not candidate["is_suggested"]:
-        return f"{kind}: not suggested"
-    if candidate["kind"] == "match":
-        band = next(words for least, words in _SCORE_BANDS if candidate["confidence"] >= least)
-        return f"{kind}: suggested, {band}"
-    return f"{kind}: suggested" + (f", rank {candidate['match_rank']}" if candidate["match_rank"] else "")
+    if kind == "match":
+        kind += " " + next(words for least, words in _SCORE_BANDS if candidate["confidence"] >= least)
+    elif candidate["match_rank"]:
+        kind += f" at rank {candidate['match_rank']}"
+    return kind + (", suggested" if candidate["is_suggested"] else "")
 
 
 def candidate_reasons(candidate: Row) -> list[str]:
@@ -119,7 +130,7 @@ def agreeing_fields(candidate: Row) -> list[str]:
 
     def keys_of(side: str, field: str) -> set[str]:
         value = keys.get(side, {}).get(_KEYS.get(field))
-        return set(filter(None, value if isinstance(value, list) else [value]))
+        return {key.replace(" ", "") for key in (value if isinstance(value, list) else [value]) if key}
 
     return [
         field

@@ -114,7 +114,7 @@ function candidateParts(row) {
     return values.some(Boolean) && element(`tr${mark}`, cells.map((cell) => element("td", cell)));
   };
   const heads = ["", source ? `Lead (${source})` : "Lead", row.object && "OSM object"];
-  const choices = [ACCEPTED, REJECTED].map((choice, place) => [choiceButton(row, choice), outcomes[place]]);
+  const choices = [ACCEPTED, REJECTED].map((choice, place) => [choiceButton(row, choice), prose(outcomes[place])]);
   const figures = [rank && `rank ${rank}`, score !== null && `score ${score.toFixed(2)}`, suggested && "suggested"];
   const hindrance = row.object && obstacle(row, ACCEPTED);
   return [

@@ -49,17 +49,28 @@ function decideCurrent(choice) {
 function decideAll(choice) {
   const rows = undecidedOf(view.rows);
   if (!rows.length) return say("Every row of this list is decided, or cannot be.");
-  // Between rivals of which none is suggested, only a person can choose.
-  const isContested = (row) => row.pair?.maps && !row.pair.suggested && rivalsOf(row).some((rival) => rival.pair.maps && rival.choice !== REJECTED);
   const run = () => {
     const count = choose(choice === ACCEPTED ? rows.filter((row) => !isContested(row)) : rows, choice);
     const left = rows.length - count;
-    say(`${number(count)} ${WORDS[choice]}${left ? `; ${number(left)} left, as they have a rival or their object has a lead` : ""}. Press u to take it back.`);
+    const rest = left ? `; ${number(left)} left, as they have a rival or their object has a lead` : "";
+    say(`${number(count)} ${WORDS[choice]}${rest}. Press u to take it back.`);
     redraw();
   };
-  if (view.tab.name !== "delete" || choice !== ACCEPTED) return run();
-  const warning = element("p", "Once this is approved and applied, their rows are removed from NocoDB.");
-  openDialog(`Accept ${number(rows.length)} of the deletes?`, warning, { text: "Accept the deletes", run });
+  const verb = choice === ACCEPTED ? "Accept" : "Reject";
+  const ask = (warning) => openDialog(`${verb} ${number(rows.length)}?`, element("p", warning), { text: `${verb} them`, run });
+  if (view.tab.name === "delete" && choice === ACCEPTED) {
+    ask("These are deletes: once they are approved and applied, their rows are removed from NocoDB.");
+  } else if (rows.some((row) => row.pair && row.pattern !== rows[0].pattern)) {
+    ask("These candidates are of several groups, which ask different questions or differ in their scores.");
+  } else {
+    run();
+  }
+}
+
+// Only a person can choose between rivals, unless one alone is suggested.
+function isContested(row) {
+  const isInTheWay = (rival) => rival.pair.maps && rival.choice !== REJECTED && (rival.pair.suggested || !row.pair.suggested);
+  return row.pair?.maps && rivalsOf(row).some(isInTheWay);
 }
 
 function undo() {
@@ -76,7 +87,7 @@ function nextUndecided() {
 }
 
 function showKeys() {
-  const line = ([keys, text]) => [keys.slice(0, 1).map((key) => element("kbd", key)), text];
+  const line = ([keys, text]) => [element("kbd", keys[0]), text];
   const lines = [...KEYS.filter(([, text]) => text).map(line), [element("kbd", `1–${tabNames.length}`), "Open a tab"]];
   openDialog("Keys", table(null, lines));
 }

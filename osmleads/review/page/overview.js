@@ -12,7 +12,7 @@ const ABSENT_STATES = ["missing", "remap_candidate", "deleted_in_osm", "stale_co
 const MOST_BARS = 8;
 
 function card(selector, title, note, ...body) {
-  return element(`section.card${selector}`, element("h2", title), note && element("p.quiet", note), body);
+  return element(`section.card${selector}`, element("h2", title), note && element("p.quiet", prose(note)), body);
 }
 
 function sized(selector, side, share, title = "") {
@@ -75,11 +75,12 @@ function presenceCard() {
   };
   const every = Math.ceil(facts.history.length / 4);
   const dates = facts.history.map(([date], place) => element("div", place % every === 0 && element("span", date)));
-  const key = ["present", ...ABSENT_STATES].map((state) => element("span", element(`i.${state}`), spaced(state)));
+  const isSeen = (state) => facts.history.some(([, counts]) => counts[state]);
+  const key = ["present", ...ABSENT_STATES].filter(isSeen).map((state) => element("span", element(`i.${state}`), spaced(state)));
   return card(
     "",
     "Presence over time",
-    "Objects in each planned snapshot; the absent ones on a scale of their own",
+    "Objects by planned snapshot; the absent on their own scale",
     columns(["present"], ""),
     columns(ABSENT_STATES, ".absent"),
     element("div.dates", dates),
@@ -95,7 +96,7 @@ function protectionsCard() {
 
 function heldCard() {
   const holds = summary.held.map((hold) => [`${hold.kind}: ${spaced(hold.reason)}`, hold.count]);
-  const note = summary.plan_id ? "Not in the plan; `osmleads explain` tells one's story" : "held.csv lists them";
+  const note = summary.plan_id ? "Not in the plan; `osmleads explain` tells the story of each" : "held.csv lists them";
   return card("", "Held back", note, bars(mostFirst(holds), "Nothing is held."));
 }
 

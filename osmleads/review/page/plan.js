@@ -22,8 +22,18 @@ const tabs = Object.fromEntries(
 
 class Row {
   constructor(values, isAction) {
-    [this.id, this.seal, , this.name, this.lead, this.object, this.lat, this.lon, this.fields] = values;
-    [this.kind, this.pattern, this.status] = shared[values[2]];
+    const standing = shared[values[2]];
+    this.id = values[0];
+    this.seal = values[1];
+    this.kind = standing[0];
+    this.pattern = standing[1];
+    this.status = standing[2];
+    this.name = values[3];
+    this.lead = values[4];
+    this.object = values[5];
+    this.lat = values[6];
+    this.lon = values[7];
+    this.packedFields = values[8];
     this.evidence = shared[values[9]];
     this.changes = (isAction && values[10]) || null;
     this.pair = isAction ? null : values[10];
@@ -32,6 +42,10 @@ class Row {
     // What was chosen in this page; the ledger's own decision stands where there is none.
     this.choice = 0;
     this.searched = null;
+  }
+
+  get fields() {
+    return this.packedFields.split("\t");
   }
 
   get decision() {
@@ -52,8 +66,11 @@ class Row {
   }
 
   get text() {
-    const values = [this.id, this.name, this.lead, this.object, this.pattern, this.fields, this.changes];
-    return (this.searched ??= folded([values, this.pair?.fields, this.evidence.reasons].join()));
+    if (this.searched === null) {
+      const own = `${this.id ?? ""} ${this.name ?? ""} ${this.lead ?? ""} ${this.object} ${this.pattern} ${this.packedFields}`;
+      this.searched = folded(`${own} ${this.changes ?? this.pair?.fields ?? ""} ${this.evidence.reasons}`);
+    }
+    return this.searched;
   }
 }
 
@@ -86,7 +103,8 @@ for (const tab of Object.values(tabs)) {
   const byName = ([one], [other]) => (one < other ? -1 : 1);
   const bySize = (one, other) => other[1].length - one[1].length || byName(one, other);
   // Suggestions come first, since accepting them settles their rivals.
-  const bySuggestion = (one, other) => other[1][0].pair.suggested - one[1][0].pair.suggested || byName(one, other);
+  const bySuggestion = ([, [{ kind, pair }]], [, [other]]) =>
+    other.pair.suggested - pair.suggested || kind.localeCompare(other.kind) || other.pair.score - pair.score;
   tab.groups = new Map([...tab.groups].sort(tab.name === "candidate" ? bySuggestion : bySize));
   tab.rows = [...tab.groups.values()].flat();
 }

@@ -4,7 +4,7 @@ const PLOTTED = ["create", "refresh", "candidate", "restore", "delete"];
 const METRES_A_DEGREE = 111195;
 
 function plotCard() {
-  const rows = PLOTTED.flatMap((name) => tabs[name].rows).filter((row) => row.lat !== null && row.lon !== null);
+  const rows = [].concat(...PLOTTED.map((name) => tabs[name].rows)).filter((row) => row.lat !== null && row.lon !== null);
   if (!rows.length) return null;
   const canvas = element("canvas");
   canvas.setAttribute("aria-label", "A dot for each action and candidate");
@@ -32,7 +32,8 @@ function plotCard() {
 }
 
 function fit(canvas, rows) {
-  const range = (value) => rows.reduce(([low, high], row) => [Math.min(low, value(row)), Math.max(high, value(row))], [999, -999]);
+  const extreme = (pick, value) => rows.reduce((found, row) => pick(found, value(row)), value(rows[0]));
+  const range = (value) => [extreme(Math.min, value), extreme(Math.max, value)];
   const width = ([low, high]) => high - low;
   // A region that crosses the date line is narrower when longitudes run from 0 to 360.
   const eastward = (lon) => (lon + 360) % 360;
@@ -75,13 +76,18 @@ function drawPlot(canvas, rows, view) {
     const drawn = new Set();
     for (const row of rows) {
       if (row.tab.name !== name) continue;
-      const [x, y] = [view.x(row.lon), view.y(row.lat)];
+      const x = view.x(row.lon);
+      const y = view.y(row.lat);
       const spot = (x >> 1) * 4096 + (y >> 1);
       if (drawn.has(spot)) continue;
       drawn.add(spot);
-      pen.beginPath();
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
-      pen.fill();
+      if (radius < 2) {
+        pen.fillRect(x - 1, y - 1, 2, 2);
+      } else {
+        pen.beginPath();
+        pen.arc(x, y, radius, 0, 2 * Math.PI);
+        pen.fill();
+      }
     }
   }
   const metres = 10 ** Math.floor(Math.log10((200 / view.scale) * METRES_A_DEGREE));

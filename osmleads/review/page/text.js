@@ -32,6 +32,11 @@ function fill(parent, ...children) {
   parent.replaceChildren(...nodes(children));
 }
 
+// Our own sentences mark commands with backticks.
+function prose(text) {
+  return text.split("`").map((piece, place) => (place % 2 ? element("code", piece) : piece));
+}
+
 function button(selector, onclick, ...children) {
   return Object.assign(element(`button${selector}`, children), { onclick });
 }
