@@ -1,11 +1,10 @@
 """Seeded faults against `apply` on a real NocoDB: `python -m benchmarks.faults --faults 500`.
 
-Each fault meets three approved actions of one kind. The table is held against the ledger straight after
+Each fault meets a few approved actions of one kind. The table is held against the ledger straight after
 it, and again after one more `apply`.
 """
 
 import contextlib
-import itertools
 import json
 import multiprocessing
 import os
@@ -30,8 +29,9 @@ from tests.support import proxy
 from tests.support.writing import KINDS, Stage
 from writer.journal import Journal
 
-# The first action goes alone, as the proof. The other two make a batch.
-ACTIONS_A_FAULT = 3
+# The first action goes alone, as the proof. Refreshes overlap, so they need two batches after it.
+ACTIONS = {"create": 3, "refresh": 4, "delete": 2}
+_PACE = {"update_batch": 2}
 KILLED = "kill -9"
 _LATE = {"timeout_seconds": 0.5, "settle_seconds": 2}
 
@@ -60,8 +60,8 @@ def faults_of(stage: Stage) -> dict[str, proxy.Fault]:
 
 def survive(stage: Stage, kind: str, fault: str, *, on_write: int = 1) -> list[str]:
     """The flaws that a fault on the given write, counted from 0, leaves behind."""
-    actions, fired = stage.approve(kind, ACTIONS_A_FAULT), stage.proxy.faults_fired
-    stage.configure(writer=_LATE if fault.startswith("time-out") else {})
+    actions, fired = stage.approve(kind, ACTIONS[kind]), stage.proxy.faults_fired
+    stage.configure(writer=_PACE | (_LATE if fault.startswith("time-out") else {}))
     stage.proxy.inject(*[None] * on_write, faults_of(stage)[fault])
     with contextlib.suppress(psycopg.OperationalError):
         stage.apply()
@@ -73,7 +73,7 @@ def survive(stage: Stage, kind: str, fault: str, *, on_write: int = 1) -> list[s
 
 def survive_kill(stage: Stage, kind: str, step: int) -> list[str] | None:
     """None when `apply` has fewer steps than that, and so has ended by itself."""
-    actions = stage.approve(kind, ACTIONS_A_FAULT)
+    actions = stage.approve(kind, ACTIONS[kind])
     exit_code, _ = _apply_in_child(stage, step)
     stage.proxy.heal()
     if exit_code not in (0, -signal.SIGKILL):
@@ -83,7 +83,7 @@ def survive_kill(stage: Stage, kind: str, step: int) -> list[str] | None:
 
 
 def count_steps(stage: Stage, kind: str) -> int:
-    stage.approve(kind, ACTIONS_A_FAULT)
+    stage.approve(kind, ACTIONS[kind])
     return _apply_in_child(stage, -1)[1]
 
 
@@ -97,6 +97,7 @@ def _recover(stage: Stage, actions: list[dict[str, Any]]) -> list[str]:
 
 
 def _apply_in_child(stage: Stage, fatal_step: int) -> tuple[int | None, int]:
+    stage.configure(writer=_PACE)
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload([__spec__.name])
     steps = processes.RawValue("i", 0)
@@ -108,7 +109,7 @@ def _apply_in_child(stage: Stage, fatal_step: int) -> tuple[int | None, int]:
 
 
 def _apply_until(config: Path, plan_id: int, deletes: int, steps: Any, fatal_step: int) -> None:
-    """From the first intent on, a step lies before each sidecar statement and commit, and around each call."""
+    """From the first intent on, each sidecar statement and commit is a step, and each call two."""
     has_begun = False
 
     def step() -> None:
@@ -143,10 +144,11 @@ def _apply_until(config: Path, plan_id: int, deletes: int, steps: Any, fatal_ste
 
 
 def schedule(stage: Stage, seed: int) -> Iterator[tuple[str, str, int]]:
-    """Every fault on the lone write and on the batch, and a kill at every step; then that again, shuffled."""
+    """Every fault on every write, and a kill at every step; then that again, shuffled."""
     restart, *faults = reversed(faults_of(stage))
     kills = [(kind, KILLED, step) for kind in KINDS for step in range(count_steps(stage, kind))]
-    cases = [*itertools.product(KINDS, faults, (0, 1))] * 3 + kills
+    writes = [(kind, write) for kind in KINDS for write in range(3 if kind == "refresh" else 2)]
+    cases = [(kind, fault, write) for kind, write in writes for fault in faults] * 3 + kills
     yield from ((kind, restart, 1) for kind in KINDS)
     shuffler = random.Random(seed)
     while True:
@@ -162,7 +164,7 @@ def main(faults: int, seed: int) -> None:
         sandbox = up(Path(folder, "sandbox"))
         cleanup.callback(down, sandbox.dir)
         stage = cleanup.enter_context(contextlib.closing(Stage(sandbox, sandbox.sidecar_dsn, Path(folder))))
-        stage.prepare(each=ACTIONS_A_FAULT * (faults // 2 + 20))
+        stage.prepare(*(ACTIONS[kind] * (faults * 2 // 5 + 25) for kind in KINDS))
         bar = cleanup.enter_context(tqdm(total=faults, unit=" faults", disable=None))
         for kind, fault, place in schedule(stage, seed):
             if fault == KILLED:

@@ -1,5 +1,6 @@
 """Refreshes and deletes: writes to a lead that exists."""
 
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,9 @@ from writer.fields import request_row
 from writer.journal import BATCH, SENT_BATCH, Action, Finding, Plan
 from writer.ports import is_in_table
 from writer.writes import Desk, Writes
+
+# A verdict also rests on the ledger, in which a person can end a mapping at any time.
+_FORESIGHT_SECONDS = 2
 
 _CHECK = f"""{BATCH}, judged as materialized (
     select batch.id, mapping.id as mapping_id, batch.evidence_json -> 'tombstone' as tombstone,
@@ -96,27 +100,23 @@ class _Changes(Writes):
         super().__init__(desk, plan)
         self._downstream = LateDownstream(desk.connection)
 
-    def check(self, actions: Sequence[Action]) -> list[Finding]:
+    def _look(self, actions: Sequence[Action]) -> list[Finding]:
+        """Each action with its live row, and its live evidence as the detail."""
         live = self.desk.live
         rows = live.records([action.lead for action in actions])
         evidence = self._downstream.narrow(live.evidence(rows), rows)
-        seen = [Finding(a, rows.get(a.lead), detail=evidence.get(a.lead, {})) for a in actions]
-        verdicts = self.query(
-            _CHECK,
-            seen,
-            lead_snapshot_id=self.plan.lead_snapshot_id,
-            waive_staleness=self.plan.kind != "sync",
-        )
-        return [
-            Finding(
-                found.action,
-                found.row,
-                verdict["reason"],
-                verdict["detail"] | {"audit_ids": [c["audit_id"] for c in found.detail.get("changes") or []]},
-            )
-            for found in seen
-            for verdict in [verdicts[found.action.id]]
-        ]
+        return [Finding(a, rows.get(a.lead), detail=evidence.get(a.lead, {})) for a in actions]
+
+    def _judge(self, seen: Sequence[Finding]) -> dict[int, Finding]:
+        known = {"lead_snapshot_id": self.plan.lead_snapshot_id, "waive_staleness": self.plan.kind != "sync"}
+        verdicts = self.query(_CHECK, seen, **known) if seen else {}
+        judged = {}
+        for found in seen:
+            verdict = verdicts[found.action.id]
+            audit_ids = [change["audit_id"] for change in found.detail.get("changes", [])]
+            detail = verdict["detail"] | {"audit_ids": audit_ids}
+            judged[found.action.id] = Finding(found.action, found.row, verdict["reason"], detail)
+        return judged
 
     def _lost_edits(
         self, action: Action, intent: Mapping[str, Any], changes: Sequence[Mapping[str, Any]]
@@ -134,9 +134,31 @@ class _Changes(Writes):
 
 
 class Refreshes(_Changes):
+    overlaps = True
+
     def __init__(self, desk: Desk, plan: Plan) -> None:
         super().__init__(desk, plan)
         self.batch_size = desk.pace.update_batch
+        self._is_first = True
+        self._foreseen: dict[int, tuple[Finding, Finding]] = {}
+        self._foreseen_until = 0.0
+
+    def look_ahead(self, actions: Sequence[Action]) -> None:
+        seen = self._look(actions) if actions else []
+        judged = self._judge(seen)
+        self._foreseen = {found.action.id: (found, judged[found.action.id]) for found in seen}
+        self._foreseen_until = time.monotonic() + _FORESIGHT_SECONDS
+
+    def check(self, actions: Sequence[Action]) -> list[Finding]:
+        """Row and evidence are always read anew. Only the verdict on the very same ones is reused."""
+        if self._is_first:
+            self.require_same_table(actions)
+            self._is_first = False
+        seen = self._look(actions)
+        foreseen, self._foreseen = self._foreseen if time.monotonic() < self._foreseen_until else {}, {}
+        judged = {key: verdict for key, (then, verdict) in foreseen.items() if then in seen}
+        judged |= self._judge([found for found in seen if found.action.id not in judged])
+        return [judged[action.id] for action in actions]
 
     def send(self, cleared: Sequence[Finding]) -> None:
         self.desk.api.update({f.action.lead: request_row("refresh", f.action.values) for f in cleared})
@@ -172,7 +194,7 @@ class Deletes(_Changes):
     def check(self, actions: Sequence[Action]) -> list[Finding]:
         self.require_same_table(actions)
         self.desk.api.wait_turn()
-        return super().check(actions)
+        return list(self._judge(self._look(actions)).values())
 
     def send(self, cleared: Sequence[Finding]) -> None:
         [found] = cleared

@@ -1,7 +1,8 @@
 """Takes a batch through check, intent, call, read-back and outcome, whatever goes wrong on the way."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from sidecar.locks import recording_lock
 from writer.api import Denied, NotTaken, Rejected, Trouble, Unanswered, remedy
@@ -30,6 +31,8 @@ class Courier:
         self.desk = writes.desk
         self.is_proven = False
         self._server_errors = 0
+        # A batch that NocoDB has answered, and that is read back during the next call.
+        self._unread: list[Action] = []
 
     def rehearse(self, ids: Sequence[int]) -> None:
         for found in self.writes.check(self.desk.journal.approved(ids)):
@@ -45,8 +48,6 @@ class Courier:
             lead = action.noco_record_id or 0
             others = {lead - 2, lead - 1, lead + 1, lead + 2, live.max_id()} - {lead}
             before = live.records(sorted(others))
-            if lead:
-                self.desk.require_same_table([lead])
             self.deliver([action_id])
             after = live.records(list(before))
             hit = [
@@ -61,14 +62,39 @@ class Courier:
                     "change its version."
                 )
 
-    def deliver(self, ids: Sequence[int], *, may_repeat: bool = True) -> None:
-        """On return every action has an outcome. Only `Stopped` leaves an intent open."""
+    def deliver_before(self, ids: Sequence[int], next_ids: Sequence[int]) -> None:
+        """While NocoDB works on this batch, the one before is read back and the next one is weighed."""
+        earlier, self._unread = self._unread, []
+        sent = len(earlier)
+
+        def meanwhile() -> None:
+            earlier[:] = self.record_landed(earlier)
+            self.writes.look_ahead(self.desk.journal.approved(next_ids))
+
+        self.deliver(ids, meanwhile=meanwhile)
+        self._conclude(earlier, sent)
+
+    def finish(self) -> None:
+        earlier, self._unread = self._unread, []
+        self._conclude(earlier, len(earlier))
+
+    def _conclude(self, answered: Sequence[Action], sent: int) -> None:
+        self._narrow_down(self.settle(answered, "NocoDB answered 200", wait=False), sent, may_repeat=True)
+
+    def deliver(
+        self, ids: Sequence[int], *, may_repeat: bool = True, meanwhile: Callable[[], None] | None = None
+    ) -> None:
+        """On return every action has an outcome or, given `meanwhile`, may be left to `finish`."""
         repeats = 0
         in_doubt: list[Action] = []
         while cleared := self._clear(ids, in_doubt):
             actions = [found.action for found in cleared]
             ids = [action.id for action in actions]
-            trouble = self._attempt(cleared)
+            trouble = self._attempt(cleared, meanwhile)
+            if meanwhile and not trouble:
+                self._unread = actions
+                return
+            meanwhile = None
             if isinstance(trouble, Denied):
                 if not in_doubt:
                     self._fail(actions, trouble.reason, str(trouble))
@@ -147,10 +173,16 @@ class Courier:
         self._journal("skipped", [Finding(f.action, None, f.reason, f.detail) for f in findings if f.reason])
         return [found for found in findings if not found.reason]
 
-    def _attempt(self, cleared: Sequence[Finding]) -> Trouble | None:
+    def _attempt(self, cleared: Sequence[Finding], meanwhile: Callable[[], None] | None) -> Trouble | None:
         self._journal("intent", cleared)
         try:
-            self.writes.send(cleared)
+            if meanwhile is None:
+                self.writes.send(cleared)
+                return None
+            with ThreadPoolExecutor(1) as caller:
+                call = caller.submit(self.writes.send, cleared)
+                meanwhile()
+                call.result()
         except Trouble as trouble:
             return trouble
         return None
@@ -167,7 +199,7 @@ class Courier:
     def _narrow_down(self, failed: Sequence[Action], sent: int, *, may_repeat: bool) -> None:
         """One bad row fails alone."""
         ids = [action.id for action in failed]
-        if sent > 1:
+        if ids and sent > 1:
             for half in (ids[: len(ids) // 2], ids[len(ids) // 2 :]):
                 self.deliver(half, may_repeat=may_repeat)
 

@@ -11,8 +11,10 @@ _REFRESHED = (
     *("address", "city", "area", "state_region", "postcode", "lead_country"),
     *("raw_tags_json", "source_bbox_json", "job_status", "scraped_at", "lead_updated_at"),
 )
+# A refresh only fills these where they are blank, with the lead's own object; its undo blanks them again.
+_IDENTITY = ("osm_type", "osm_id", "osm_url")
 _SET_ONCE = (
-    *("source", "job_id", "country", "country_name", "country_code", "osm_type", "osm_id", "osm_url"),
+    *("source", "job_id", "country", "country_name", "country_code"),
     *("query_name", "query_display_name", "selector_id", "industry_slug"),
     *("all_subcategories", "lead_created_at"),
 )
@@ -27,8 +29,8 @@ _KEPT_BY_NOCODB = (
 )
 
 WRITABLE: Mapping[str, tuple[str, ...]] = {
-    "create": _REFRESHED + _SET_ONCE,
-    "refresh": _REFRESHED,
+    "create": _REFRESHED + _IDENTITY + _SET_ONCE,
+    "refresh": _REFRESHED + _IDENTITY,
     "delete": (),
     "restore": tuple(column.name for column in COLUMNS if column.name not in _KEPT_BY_NOCODB),
 }

@@ -28,16 +28,27 @@ from ledger.plan, lateral (
                 @> jsonb_path_query_array(values_after, 'strict $.keyvalue().key')
         ) as overreaching_action,
         min(action.id) filter (
-            where action.kind = 'create' and not values_after @> jsonb_build_object(
-                'job_id', plan.run_id,
-                'osm_url', 'https://www.openstreetmap.org/' || osm_type || '/' || osm_id
-            )
+            where action.kind = 'create'
+                and not values_after @> (identity || jsonb_build_object('job_id', plan.run_id))
         ) as untraceable_action,
+        min(action.id) filter (
+            where action.kind = 'refresh' and exists (
+                select from jsonb_each_text(identity) as own
+                where values_after ? own.key and array[
+                    btrim(coalesce(evidence_json -> 'record' ->> own.key, '')),
+                    btrim(coalesce(values_after ->> own.key, ''))
+                ] <> case plan.kind when 'undo' then array[own.value, ''] else array['', own.value] end
+            )
+        ) as reassigning_action,
         min(action.id) filter (
             where (plan.kind = 'undo') <> (undoes_action_id is not null)
                 or (action.kind = 'restore' and plan.kind <> 'undo')
         ) as misplaced_action
     from ledger.action join ledger.action_state on action_id = action.id
+    cross join jsonb_build_object(
+        'osm_type', osm_type, 'osm_id', osm_id::text,
+        'osm_url', 'https://www.openstreetmap.org/' || osm_type || '/' || osm_id
+    ) as identity
     where action.plan_id = plan.id and decision = 'approved'
 ) as approved
 where plan.id = %(plan)s
@@ -70,6 +81,8 @@ def _fault(plan: Plan, facts: Row, terms: Terms) -> str | None:
         return f"has an action ({action}) that names a field which the writer may not write"
     if action := facts["untraceable_action"]:
         return f"has a create ({action}) without the job_id and osm_url by which its row is found"
+    if action := facts["reassigning_action"]:
+        return f"has a refresh ({action}) that would change which OSM object its lead names"
     if action := facts["misplaced_action"]:
         return f"has an action ({action}) that does not belong in a {plan.kind} plan"
     if facts["superseded_by_plan_id"]:

@@ -84,16 +84,17 @@ def _write(courier: Courier, ids: list[int], title: str) -> None:
     log.info("%s: %s to %s", title, f"{len(ids):,}", "check" if desk.result.dry_run else "write")
     with tqdm(total=len(ids), desc=title, unit=" leads", disable=None, leave=False) as bar:
         started = time.monotonic()
-        while done < len(ids):
-            desk.stop.honour()
+        while done < len(ids) and not desk.stop.is_made:
             size = courier.writes.batch_size if courier.is_proven or desk.result.dry_run else 1
             batch = ids[done : done + size]
             if desk.result.dry_run:
                 courier.rehearse(batch)
-            elif courier.is_proven:
-                courier.deliver(batch)
-            else:
+            elif not courier.is_proven:
                 courier.prove(batch[0])
+            elif courier.writes.overlaps:
+                courier.deliver_before(batch, ids[done + size : done + 2 * size])
+            else:
+                courier.deliver(batch)
             done += len(batch)
             bar.update(len(batch))
             if bar.disable and (seconds := time.monotonic() - started) > logged_at + _LOG_EVERY_SECONDS:
@@ -102,6 +103,9 @@ def _write(courier: Courier, ids: list[int], title: str) -> None:
                 log.info(
                     "%s: %s of %s, %.0f a second, %s left", title, f"{done:,}", f"{len(ids):,}", rate, left
                 )
+    courier.finish()
+    if done < len(ids):
+        desk.stop.honour()
 
 
 def _report_late_twins(additions: Additions) -> None:

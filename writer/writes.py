@@ -52,6 +52,8 @@ class Writes(ABC):
     batch_size = 1
     # Whether a request that lands twice has the effect of one.
     is_repeatable = True
+    # Whether a batch may be sent before the one before it is read back.
+    overlaps = False
 
     def __init__(self, desk: Desk, plan: Plan) -> None:
         self.desk = desk
@@ -72,6 +74,10 @@ class Writes(ABC):
     @abstractmethod
     def record(self, landed: Sequence[Finding]) -> None:
         """Mappings, baselines and tombstones, in the transaction that journals the outcome."""
+
+    def look_ahead(self, actions: Sequence[Action]) -> None:
+        """Does what it can of the next `check` in advance."""
+        return None
 
     def require_same_table(self, actions: Sequence[Action]) -> None:
         self.desk.require_same_table([action.lead for action in actions])

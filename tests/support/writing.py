@@ -3,6 +3,7 @@
 Planning is slow and applying is not, so each story approves a few of the plan's actions and applies them.
 """
 
+import itertools
 import random
 import time
 from collections.abc import Iterator, Sequence
@@ -106,14 +107,15 @@ class Stage:
         load_noco(self.workspace)
         return int(plan(self.workspace, region)["plan_id"])
 
-    def prepare(self, each: int) -> None:
-        """Ends with a plan that has `each` actions of every kind, none of them approved."""
-        gone, changed, new = (range(1 + each * third, 1 + each * (third + 1)) for third in range(3))
+    def prepare(self, creates: int, refreshes: int, deletes: int) -> None:
+        """Ends with a plan that has these actions, none of them approved."""
+        numbers = itertools.count(1)
+        gone, changed, new = ([*itertools.islice(numbers, size)] for size in (deletes, refreshes, creates))
         self.load([cafe(number) for number in (*gone, *changed)], days_ago=100)
         self.plan_id = self.plan()
-        self.approve("create", 2 * each)
-        if (created := self.apply().applied) != 2 * each:
-            raise AssertionError(f"The first month created {created} leads of {2 * each}")
+        self.approve("create", refreshes + deletes)
+        if (created := self.apply().applied) != refreshes + deletes:
+            raise AssertionError(f"The first month created {created} leads of {refreshes + deletes}")
         later = [cafe(number, phone=20, email=f"hello@cafe{number}.fr") for number in changed]
         for days_ago in (50, 1):
             self.load([*later, *map(cafe, new)], days_ago)
@@ -261,7 +263,7 @@ def new_stage(request: pytest.FixtureRequest) -> Stage:
 @pytest.fixture
 def stage(request: pytest.FixtureRequest, stages: list[Stage]) -> Iterator[Stage]:
     if not (stages and stages[-1].plan_id and stages[-1].is_intact()):
-        new_stage(request).prepare(each=200)
+        new_stage(request).prepare(creates=150, refreshes=170, deletes=110)
     current = stages[-1]
     current.proxy.requests.clear()
     yield current
