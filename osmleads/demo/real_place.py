@@ -24,6 +24,7 @@ Rows = Mapping[int, Mapping[str, str]]
 LEAST_SHARE = 0.2
 # So that a plan in this sandbox can still delete a year from now.
 SPARE_DAYS = 365
+FOLLOWED_NODES = 50
 
 log = logging.getLogger("osmleads")
 
@@ -59,7 +60,10 @@ class RealPlace:
         first, last = self._scraped(min(self._files)), self._scraped(max(self._files))
         log.info("Filling the lead table as the old scraper did: %s leads", f"{len(first):,}")
         rows = dict(zip(scraper.create_many(first.values()), first.values(), strict=True))
-        enrichments, edits = _work_on(rows, last)
+        leaving = {lead: row for lead, row in rows.items() if row["osm_url"] not in last}
+        # A deletion needs two extracts without the object.
+        last_but_one = list(self._files.values())[-2:][0]
+        enrichments, edits = _work_on(rows, last, _gone_from(last_but_one, leaving))
         scraper.update_many(enrichments)
         person.update_many(edits)
 
@@ -76,21 +80,28 @@ class RealPlace:
 
 
 def _work_on(
-    rows: Rows, last: Mapping[str, Mapping[str, str]]
+    rows: Rows, last: Mapping[str, Mapping[str, str]], gone: list[int]
 ) -> tuple[dict[int, dict[str, object]], dict[int, dict[str, object]]]:
-    """Enrichments and a person's edits. They favour the leads that OSM will touch, where they matter."""
-    leaving = [lead for lead, row in rows.items() if row["osm_url"] not in last]
+    """Enrichments and a person's edits, some of them on the leads that OSM would delete or refresh."""
     redialled = [
         lead for lead, row in rows.items() if last.get(row["osm_url"], row)["phone"] not in ("", row["phone"])
     ]
-    others = sorted(rows.keys() - {*leaving, *redialled})
+    others = sorted(rows.keys() - {*gone, *redialled})
+    enriched, edited = gone[1::2] + others[::10], redialled[::4] + others[5::20]
     return (
-        {
-            lead: {"email": f"lead{lead}@example.org", "Email_Found": True}
-            for lead in leaving[::2] + others[::10]
-        },
-        {lead: {"phone": f"+44 7700 900{lead % 1000:03}"} for lead in redialled[::4] + others[5::20]},
+        {lead: {"email": f"lead{lead}@example.org", "Email_Found": True} for lead in enriched},
+        {lead: {"phone": f"+44 7700 900{lead % 1000:03}"} for lead in edited},
     )
+
+
+def _gone_from(file: OsmFile, rows: Rows) -> list[int]:
+    """The leads whose node the file lacks. It asks for few, as the filter takes megabytes an id."""
+    nodes = [(int(row["osm_id"]), lead) for lead, row in rows.items() if row["osm_type"] == "node"]
+    leads = dict(nodes[:FOLLOWED_NODES])
+    wanted = osmium.filter.IdFilter(list(leads))
+    with damage_reported(file.path):
+        found = {item.id for item in osmium.FileProcessor(file.for_osmium(), osmium.osm.NODE).with_filter(wanted)}
+    return [lead for node, lead in leads.items() if node not in found]
 
 
 def _checked(path: Path) -> tuple[datetime, OsmFile]:

@@ -10,7 +10,7 @@ from osmleads.terminal import counted, one_line
 
 Item = Mapping[str, Any]
 
-WIDTH = 118
+WIDTH = 120
 EXAMPLES = 2
 _COLUMNS = ("adopted", "created", "refreshed", "deleted", "held", "to_resolve")
 
@@ -71,8 +71,7 @@ def _is_closing(refresh: Item) -> bool:
 
 
 def _adoption(item: Item) -> str:
-    evidence = f"same {_listed(item['matched_fields'])}"
-    return f"the {item['source']} row is {item['object']}, at rank {item['rank']} ({evidence})"
+    return f"{item['source']} row, rank {item['rank']}: same {_listed(item['matched_fields'])}"
 
 
 def _reasons(item: Item) -> str:
@@ -82,16 +81,16 @@ def _reasons(item: Item) -> str:
 def _changes(item: Item) -> str:
     (field, (before, after)), *others = item["changes"].items()
     change = f"changed {field} from {one_line(before, 24)} to" if before else f"added {field}"
-    more = f", and {_listed(field for field, _ in others)}" if others else ""
+    more = f" (and {counted(len(others), 'other field')})" if others else ""
     return f"OSM {change} {one_line(after, 32)}{more}"
 
 
 def _kept(item: Item) -> str:
-    return f"{item['reason']}, so {item['field']} stays {item['value']} (OSM: {item['in_osm']})"
+    return f"{item['reason']}, so OSM's {item['field']} {one_line(item['in_osm'], 20)} is not written"
 
 
 def _remap(item: Item) -> str:
-    return f"{item['from_object']} became {item['object']}; the row keeps its Id"
+    return f"{item['from_object']} became {item['object']}: {item['reasons'][0]}"
 
 
 def _protection(item: Item) -> str:

@@ -81,7 +81,7 @@ def says(outcome, exit_code, *words):
 
 
 def test_a_missing_setting(bad_call):
-    says(bad_call("apply", PLAN, noco={"table_id": None}), 2, "table_id", "[noco]")
+    says(bad_call("apply", PLAN, noco={"table_id": None}), 2, "noco.table_id is missing")
 
 
 def test_a_misspelt_setting(bad_call):
@@ -128,7 +128,7 @@ def test_an_unreachable_lead_database(bad_call, waiting_town, dead_port, command
 
     outcome = bad_call(*command, noco={"read_dsn_file": str(file)})
 
-    says(outcome, 1, str(dead_port), "check")
+    says(outcome, 1, str(dead_port), "read DSN")
     assert sandbox.read_password not in outcome[1]
 
 

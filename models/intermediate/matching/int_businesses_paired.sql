@@ -71,6 +71,8 @@ compared as (
         targets.osm_id,
         known.name_key as known_name_key,
         targets.name_key,
+        targets.is_wanted,
+        known.category_group is not distinct from targets.category_group as is_same_trade,
         {{ function('distance_m') }}(known.lat, known.lon, targets.lat, targets.lon) as distance_m,
         {{ function('same_business') }}(
             {{ key_object('known') }},
@@ -82,6 +84,16 @@ compared as (
     inner join known using (known_id)
     inner join targets on neighbours.osm_type = targets.osm_type and neighbours.osm_id = targets.osm_id
     {{ computed_once() }}
+),
+
+alike as (
+    select
+        *,
+        bool_or(is_same_trade and known_name_key = name_key) over (
+            partition by standing, known_osm_type, known_osm_id
+        ) as has_namesake
+    from compared
+    where reason is not null
 )
 
 select distinct on (standing, noco_record_id, tombstone_id, known_osm_type, known_osm_id, osm_type, osm_id)
@@ -95,8 +107,9 @@ select distinct on (standing, noco_record_id, tombstone_id, known_osm_type, know
     reason,
     round(distance_m) as distance_m,
     round({{ function('name_similarity') }}(known_name_key, name_key)::numeric, 2) as score
-from compared
-where reason is not null
+from alike
+-- Beside a successor of the same name and trade, a landmark that is only named after the business is noise.
+where is_wanted or is_same_trade or known_name_key = name_key or not has_namesake
 order by
     standing asc, noco_record_id asc, tombstone_id asc, known_osm_type asc, known_osm_id asc, osm_type asc, osm_id asc,
     score desc, reason collate "C" asc
