@@ -93,7 +93,7 @@ def _sightings(dossier: Row) -> Iterator[Event]:
         else:
             yield first["first_seen_at"], f"{name} is first seen in {region}, with the name {called}."
         for before, after in zip(spans, later, strict=False):
-            yield after["first_seen_at"], f"{name} {_what_changed(before, after)} in {region}."
+            yield after["first_seen_at"], f"In {region}, {name} {_what_changed(before, after)}."
         yield spans[-1]["last_seen_at"], f"{name} is last seen in {region}."
         yield presence.get("first_missing_at"), f"{name} is missing from {region}'s extract."
     for late in dossier["late_sightings"]:
@@ -122,7 +122,7 @@ def _changes(dossier: Row) -> Iterator[Event]:
     if not any(row["kind"] == "create" and row["outcome"] == "applied" for row in dossier["actions"]):
         added = f"{who(creator)} adds the row." if creator else "The row is added."
         yield record.get("created_at"), added
-    audited = {(row["changed_by"], field) for row in dossier["changes"] for field in _audited_fields(row)}
+    audited = {_edit(row, field) for row in dossier["changes"] for field in _audited_fields(row)}
     for row in dossier["changes"]:
         at, user, fields = row["changed_at"] or row["recorded_at"], row["changed_by"], row["changed_fields"]
         if row["origin"] == "removed":
@@ -130,7 +130,7 @@ def _changes(dossier: Row) -> Iterator[Event]:
         elif not fields:
             yield at, f"{who(user)} edits the row; no changed field is known."
         # A snapshot sees again what the audit has told.
-        elif fields := [f for f in fields if row["origin"] == "audit" or (user, f) not in audited]:
+        elif fields := [f for f in fields if row["origin"] == "audit" or _edit(row, f) not in audited]:
             yield at, f"{who(user)} changes {_differences(row['old_values'], row['new_values'], fields)}."
     recorded_at = {row["changed_at"] for row in dossier["changes"]}
     for change in weighed:
@@ -138,6 +138,10 @@ def _changes(dossier: Row) -> Iterator[Event]:
         if change["origin"] in ("stamp", "audit") and not is_recorded:
             fields = _differences({}, {}, change["fields"] or []) or "the row; which fields is not known"
             yield change["at"], f"{who(change['by'])} changes {fields}."
+
+
+def _edit(change: Row, field: str) -> tuple[str | None, str, str]:
+    return change["changed_by"], field, str(change["new_values"].get(field))
 
 
 def _audited_fields(change: Row) -> list[str]:
