@@ -1,0 +1,1 @@
+"""osmleads at production size, beside its peers: `python -m benchmarks.scale`."""

@@ -1,0 +1,62 @@
+"""`load osm` beside osm2pgsql, and `load noco` beside a bare COPY."""
+
+import shutil
+
+from benchmarks.scale import answers
+from benchmarks.scale.bench import Bench, Comparison, Figure
+from benchmarks.scale.installation import REGION, Site
+from benchmarks.scale.world import HERE
+from sidecar.connection import scalar
+from sidecar.errors import WrongCall
+from sidecar.server import program
+
+
+def load_osm(bench: Bench) -> Comparison:
+    if (osm2pgsql := shutil.which("osm2pgsql")) is None:
+        raise WrongCall("osm2pgsql is not on the PATH; install it from Debian or conda-forge.")
+    extract = bench.world.extract(1, whole_map=True)
+    site = Site("extract", bench.world, bench.rules).create()
+    site.run("status")
+    ours, loaded = site.run("load", "osm", REGION, "--file", extract)
+    answers.check_objects(site, month=1)
+
+    peer = Site("osm2pgsql", bench.world, bench.rules).create()
+    with peer.connect() as connection:
+        style = HERE / "businesses.lua"
+        theirs = peer.measure(osm2pgsql, "--output=flex", "--style", style, "--database", peer.dsn, extract)
+        kept = scalar(connection, "select count(*) from business where lat is not null")
+    answers.expect("what osm2pgsql kept", kept, loaded["kept_objects"])
+    site.drop()
+    peer.drop()
+    return Comparison(
+        f"{sum(loaded['counts'].values()):,} objects in {extract.stat().st_size / 1e6:,.0f} MB, {kept:,} kept",
+        {"load osm": ours, "osm2pgsql": theirs},
+        [Figure("load osm / osm2pgsql", ours.seconds / theirs.seconds, at_most=1)],
+    )
+
+
+def load_noco(bench: Bench) -> Comparison:
+    world, site = bench.world, bench.loaded.create()
+    copy_to_nowhere = f"copy {world.table.relation} to stdout"
+    psql = (program("psql"), "-Xq", "-o", "/dev/null", world.sandbox.noco_database.dsn("nocodb"))
+    with world.connect() as connection:
+        # It also brings the table into the cache, for both sides alike.
+        size = scalar(
+            connection,
+            f"select pg_table_size(%s), count(name) from {world.table.relation}",
+            [world.table.relation],
+        )
+    floor = site.measure(*psql, "-c", copy_to_nowhere)
+    first, _ = site.run("load", "noco")
+    changed = world.enrich()
+    again, snapshot = site.run("load", "noco")
+    answers.expect("the number of changed rows", snapshot["changed_rows"], changed)
+    answers.check_snapshot(site)
+    return Comparison(
+        f"{world.rows:,} rows in {size / 1e9:.2f} GB, then {changed:,} changed",
+        {"COPY": floor, "first load noco": first, "load noco, 1% changed": again},
+        [
+            Figure("first / COPY", first.seconds / floor.seconds, at_most=8),
+            Figure("1% changed / COPY", again.seconds / floor.seconds, at_most=2),
+        ],
+    )

@@ -1,0 +1,128 @@
+"""Ranks 1 to 8 beside Splink. Both start from the same normalised keys."""
+
+# The throwaway server is the tests' own helper, which has no types.
+# mypy: allow-untyped-calls
+
+import csv
+import importlib.util
+import logging
+import sys
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+from benchmarks import places as labelled
+from benchmarks.places import Pair
+from benchmarks.scale import answers
+from benchmarks.scale.bench import OBJECTS, Bench, Comparison, Figure
+from benchmarks.scale.installation import REGION, Site
+from benchmarks.scale.measuring import Measured, measure
+from osmleads.dbt_runner import dbt_build, region_schema
+from osmleads.workspace import Workspace
+from sidecar.connection import Connection, connect
+from sidecar.errors import WrongCall
+from tests.support.servers import THROWAWAY, Postgres
+
+# What follows from the objects' keys, up to the last rank.
+_RANKS = "int_objects_to_match int_leads_inspected+,+int_adoptions_proposed int_leads_inspected+,+int_pairs_similar"
+_BUILDS = {"keys": "+int_objects_keyed,tag:regional", "ranks": f"{_RANKS} int_objects_profiled"}
+_KEYS = """
+    name_key, site_keys[1], phone_keys[1], nullif(split_part(address_key, '|', 1), ''),
+    nullif(split_part(address_key, '|', 2), ''), city_key, postcode_key, category_group, lat, lon
+"""
+# Splink wants one id a row. This one is the generated business's number.
+_NUMBER = "osm_id / case osm_type when 'node' then 5000 when 'way' then 500 else 5 end"
+
+
+def ranks(bench: Bench) -> Comparison:
+    _require_splink()
+    world = bench.generated(OBJECTS)
+    site, schema = Site("ranks", world, bench.rules).create(), region_schema(REGION)
+    site.load_month(1)
+    site.measure(sys.executable, "-m", __name__, site.config, "keys")
+    ours = site.measure(sys.executable, "-m", __name__, site.config, "ranks")
+    with answers.with_answers(site, month=1) as sidecar:
+
+        def pairs(rows: str) -> set[Pair]:
+            return {(row["noco_record_id"], row["n"]) for row in sidecar.execute(rows)}
+
+        def found(model: str, where: str = "true") -> set[Pair]:
+            return pairs(f"select noco_record_id, {_NUMBER} as n from {schema}.{model} where {where}")
+
+        right = pairs(f"select * from answer where kind <> 'scraped' and n <= {world.objects}")
+        adopted = found("int_adoptions_proposed", "match_rank > 2 and collisions = '{}'")
+        listed = found("int_pairs_ranked") | found("int_pairs_similar")
+        theirs, their_adopted, their_listed = _splink(sidecar, schema, _NUMBER)
+    site.drop()
+    quality = {
+        "osmleads": _quality(right, adopted, listed),
+        "Splink": _quality(right, their_adopted, their_listed),
+    }
+    return Comparison(
+        f"{world.objects:,} objects and {world.rows:,} leads",
+        {"ranks 1 to 8": ours, "Splink": theirs},
+        [
+            Figure("ranks / Splink", ours.seconds / theirs.seconds, at_most=1),
+            Figure("precision", quality["osmleads"]["precision"], at_least=quality["Splink"]["precision"]),
+        ],
+        quality,
+    )
+
+
+def places(_: Bench) -> Comparison:
+    _require_splink()
+    if not labelled.DATA.is_dir():
+        raise WrongCall(f"The labelled places are not in {labelled.DATA}; leave out `places`.")
+    facts = {}
+    with tempfile.TemporaryDirectory(prefix="osmleads-places-") as scratch:
+        postgres = Postgres(Path(scratch) / "postgres", settings=THROWAWAY)
+        postgres.start()
+        try:
+            for name, city, country in labelled.SETS:
+                town, folder = labelled.Places(labelled.DATA / name, city, country), Path(scratch) / name
+                folder.mkdir()
+                facts[f"{name}, osmleads"] = asdict(labelled.through_plan(town, postgres, folder))
+                with connect((folder / "sidecar-dsn").read_text()) as sidecar:
+                    _measured, adopted, listed = _splink(sidecar, region_schema("town"), "osm_id")
+                facts[f"{name}, Splink"] = asdict(town.figures(adopted, listed))
+        finally:
+            postgres.stop()
+    return Comparison(f"{len(labelled.SETS)} labelled sets", {}, [], facts)
+
+
+def _require_splink() -> None:
+    if importlib.util.find_spec("splink") is None:
+        raise WrongCall("Splink is not installed; run `pip install -r requirements-bench.lock`.")
+
+
+def _splink(sidecar: Connection, schema: str, object_id: str) -> tuple[Measured, set[Pair], set[Pair]]:
+    """Its adoptions and its candidates. It is spared the leads that their own id identifies."""
+    exports = {
+        "leads": f"select noco_record_id, {_KEYS} from {schema}.int_leads_to_match",
+        "objects": f"select {object_id}, {_KEYS} from {schema}.int_objects_to_match",
+    }
+    with tempfile.TemporaryDirectory(prefix="osmleads-splink-") as scratch:
+        for name, query in exports.items():
+            with (
+                Path(scratch, f"{name}.csv").open("wb") as file,
+                sidecar.cursor().copy(f"copy ({query}) to stdout (format csv)") as rows,
+            ):
+                file.writelines(rows)
+        measured = measure([sys.executable, "-m", "benchmarks.scale.splink_peer", scratch], [])
+        with Path(scratch, "links.csv").open(newline="") as links:
+            verdicts = {(int(lead), int(other)): verdict for lead, other, verdict in csv.reader(links)}
+    return measured, {pair for pair, verdict in verdicts.items() if verdict == "true"}, set(verdicts)
+
+
+def _quality(right: set[Pair], adopted: set[Pair], listed: set[Pair]) -> dict[str, float]:
+    return {
+        "adoptions": len(adopted),
+        "precision": len(adopted & right) / max(len(adopted), 1),
+        "automatic_recall": len(adopted & right) / len(right),
+        "recall_with_review": len((adopted | listed) & right) / len(right),
+    }
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.INFO)
+    dbt_build(Workspace(sys.argv[1]), _BUILDS[sys.argv[2]].split(), {"region": REGION})
