@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import click
+import yaml
 
 from osmleads.dbt_runner import dbt_variables
 from sidecar.connection import connect
@@ -19,11 +20,35 @@ from sidecar.server import ANALYST, EmbeddedServer
 SQL_FOLDERS = ("models", "functions", "tests/dbt")
 
 
+def lint_commands(verb: str, paths: tuple[str, ...]) -> list[list[str]]:
+    files = [
+        file
+        for path in map(Path, paths)
+        for file in (sorted(path.rglob("*.sql")) if path.is_dir() else [path])
+    ]
+    # sqlfluff cannot parse PL/pgSQL. dbt builds those functions, and tests/normalizing runs them.
+    unparsable = {
+        function["name"]
+        for file in Path("functions").rglob("*.yml")
+        for function in yaml.safe_load(file.read_text())["functions"]
+        if function["config"].get("meta", {}).get("language") == "plpgsql"
+    }
+    by_templater = {
+        "dbt": [file for file in files if file.parts[0] != "functions"],
+        "jinja": [file for file in files if file.parts[0] == "functions" and file.stem not in unparsable],
+    }
+    return [
+        ["sqlfluff", verb, "--templater", templater, "--disable-progress-bar", *map(str, chosen)]
+        for templater, chosen in by_templater.items()
+        if chosen
+    ]
+
+
 @click.command()
 @click.option("--fix", is_flag=True, help="Let sqlfluff mend what it can.")
 @click.argument("paths", nargs=-1)
 def main(fix: bool, paths: tuple[str, ...]) -> None:
-    commands = [["sqlfluff", "fix" if fix else "lint", "--disable-progress-bar", *(paths or SQL_FOLDERS)]]
+    commands = lint_commands("fix" if fix else "lint", paths or SQL_FOLDERS)
     if not paths:
         commands.insert(0, ["dbt", "build", "--vars", "{region: check}", "--quiet"])
     with tempfile.TemporaryDirectory(prefix="osmleads-sql-") as folder:
@@ -35,7 +60,7 @@ def main(fix: bool, paths: tuple[str, ...]) -> None:
             environment = dict(os.environ) | dbt_variables(server.dsn(user=ANALYST), "dev_check", threads=2)
             environment |= {"DBT_TARGET_PATH": folder, "DBT_LOG_PATH": folder, "DBT_PROFILES_DIR": "."}
             for program, *arguments in commands:
-                click.echo(f"{program} {' '.join(arguments)}")
+                click.echo(f"{program} {' '.join(arguments[:3])}")
                 path = Path(sys.executable).with_name(program)
                 if exit_code := subprocess.run([path, *arguments], env=environment, check=False).returncode:
                     sys.exit(exit_code)

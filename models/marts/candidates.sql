@@ -57,7 +57,17 @@ described as (
 answers as (
     select distinct on (kind, noco_record_id, osm_type, osm_id, compared_hash) *
     from {{ ref('stg_decided_candidates') }}
-    where kind in ('duplicate', 'reused_id', 'tombstone', 'removed_lead')
+    where
+        kind in ('duplicate', 'reused_id', 'tombstone', 'removed_lead')
+        -- Accepting ended the mapping. If there is one again, the row came back and was removed a second time.
+        and not (
+            (kind, decision) = ('removed_lead', 'accepted')
+            and (noco_record_id, osm_type, osm_id) in (
+                select mappings.noco_record_id, mappings.osm_type, mappings.osm_id
+                from {{ ref('lead_mappings') }} as mappings
+                where not mappings.has_lead
+            )
+        )
     order by kind asc, noco_record_id asc, osm_type asc, osm_id asc, compared_hash asc, candidate_id desc
 ),
 

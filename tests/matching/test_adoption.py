@@ -266,76 +266,80 @@ def test_a_create_has_the_32_fields(story):
     ]
 
 
-class TestResolving:
-    @pytest.fixture(scope="class")
-    def after(self, story):
-        town, leads = story.town, story.leads
-        both = [town.candidate_id(lead, "n20") for lead in leads.rivals]
-        refused = town.run("resolve", "--by", "tester", "--accept", *both)
-        of_google = town.must("resolve", "--by", "tester", "--suggested", "collision", "--source", "gmaps")
-        town.resolve(leads.twice[0], "n25", "reject")
-        town.resolve(leads.fuzzy, "n22", "reject")
-        town.resolve(leads.lost_id, "n26")
-        town.resolve(leads.first_of_two, "n54", "reject")
-        town.resolve(leads.trashed, "n34")
-        town.must("resolve", "--by", "tester", "--detach", leads.rank_4)
-        town.table.update(leads.rank_6, address="Quai Antoine 5")
-        town.table.update(leads.exact, osm_url="https://www.openstreetmap.org/node/21")
-        town.snapshot()
-        return SimpleNamespace(refused=refused, of_google=of_google, plan=town.plan())
+@pytest.fixture(scope="module")
+def after(story):
+    """A person answers some of the questions, others edit two rows, and the region is planned again."""
+    town, leads = story.town, story.leads
+    both = [town.candidate_id(lead, "n20") for lead in leads.rivals]
+    refused = town.run("resolve", "--by", "tester", "--accept", *both)
+    of_google = town.must("resolve", "--by", "tester", "--suggested", "collision", "--source", "gmaps")
+    town.resolve(leads.twice[0], "n25", "reject")
+    town.resolve(leads.fuzzy, "n22", "reject")
+    town.resolve(leads.lost_id, "n26")
+    town.resolve(leads.first_of_two, "n54", "reject")
+    town.resolve(leads.trashed, "n34")
+    town.must("resolve", "--by", "tester", "--detach", leads.rank_4)
+    town.table.update(leads.rank_6, address="Quai Antoine 5")
+    town.table.update(leads.exact, osm_url="https://www.openstreetmap.org/node/21")
+    town.snapshot()
+    return SimpleNamespace(refused=refused, of_google=of_google, plan=town.plan())
 
-    def test_two_rows_cannot_both_be_accepted_for_one_object(self, after):
-        assert after.refused.exit_code == 3
-        assert "choose one" in after.refused.stderr
 
-    def test_suggestions_are_accepted_in_bulk_by_source(self, story, after):
-        assert after.of_google["accepted"] == 1
-        assert [after.plan.object_of(lead) for lead in story.leads.rivals] == [None, "n20"]
+def test_two_rows_cannot_both_be_accepted_for_one_object(after):
+    assert after.refused.exit_code == 3
+    assert "choose one" in after.refused.stderr
 
-    def test_a_row_whose_object_has_a_lead_stays_a_collision(self, story, after):
-        (candidate,) = after.plan.candidates_for(story.leads.rivals[0])
-        ran = story.town.run(
-            "resolve", "--by", "tester", "--accept", story.town.candidate_id(story.leads.rivals[0], "n20")
-        )
 
-        assert candidate["collision_details_json"]["mapped_record_id"] == story.leads.rivals[1]
-        assert (ran.exit_code, "--detach" in ran.stderr) == (3, True)
+def test_suggestions_are_accepted_in_bulk_by_source(story, after):
+    assert after.of_google["accepted"] == 1
+    assert [after.plan.object_of(lead) for lead in story.leads.rivals] == [None, "n20"]
 
-    def test_rejecting_one_rival_leaves_the_object_to_the_other(self, story, after):
-        assert [after.plan.object_of(lead) for lead in story.leads.twice] == [None, "n25"]
 
-    @pytest.mark.parametrize("name_of_object", ["n22", "n54", "n34"])
-    def test_an_answered_question_frees_the_create(self, after, name_of_object):
-        assert after.plan.kinds_for(name_of_object) == ["create"]
+def test_a_row_whose_object_has_a_lead_stays_a_collision(story, after):
+    (candidate,) = after.plan.candidates_for(story.leads.rivals[0])
+    ran = story.town.run(
+        "resolve", "--by", "tester", "--accept", story.town.candidate_id(story.leads.rivals[0], "n20")
+    )
 
-    def test_a_remapped_row_keeps_its_old_id_without_a_collision(self, story, after):
-        assert after.plan.mappings[story.leads.lost_id]["adoption_outcome"] == "remapped"
-        assert (
-            after.plan.candidates_for(story.leads.lost_id)
-            == after.plan.actions_for(story.leads.lost_id)
-            == []
-        )
+    assert candidate["collision_details_json"]["mapped_record_id"] == story.leads.rivals[1]
+    assert (ran.exit_code, "--detach" in ran.stderr) == (3, True)
 
-    def test_detaching_bars_the_pair_and_frees_the_object(self, story, after):
-        assert after.plan.object_of(story.leads.rank_4) is None
-        assert "n11" not in [row["object"] for row in after.plan.candidates_for(story.leads.rank_4)]
-        assert after.plan.kinds_for("n11") == ["create"]
 
-    def test_a_mapped_row_that_names_another_object_is_a_collision(self, story, after):
-        assert kinds(after.plan.candidates_for(story.leads.exact)) == [("collision", "n21")]
-        assert after.plan.object_of(story.leads.exact) == "n1"
+def test_rejecting_one_rival_leaves_the_object_to_the_other(story, after):
+    assert [after.plan.object_of(lead) for lead in story.leads.twice] == [None, "n25"]
 
-    def test_a_mapping_that_would_not_be_made_again_is_listed_and_stands(self, story, after):
-        doubts = {
-            row["noco_record_id"]: row["cause"] for row in after.plan.summary["mappings_in_doubt"]["first"]
-        }
 
-        assert doubts[story.leads.rank_6] == "the lead or the object changed"
-        assert story.leads.rank_5 not in doubts
-        assert after.plan.object_of(story.leads.rank_6) == "n13"
+@pytest.mark.parametrize("name_of_object", ["n22", "n54", "n34"])
+def test_an_answered_question_frees_the_create(after, name_of_object):
+    assert after.plan.kinds_for(name_of_object) == ["create"]
 
-    def test_an_unchanged_candidate_is_not_stored_again(self, story, after):
-        query = "select id from ledger.adoption_candidate where noco_record_id = %s"
 
-        assert len(story.town.sql(query, [story.leads.stranger])) == 1
-        assert len(story.town.sql(query, [story.leads.torn])) == 2
+def test_a_remapped_row_keeps_its_old_id_without_a_collision(story, after):
+    assert after.plan.mappings[story.leads.lost_id]["adoption_outcome"] == "remapped"
+    assert after.plan.candidates_for(story.leads.lost_id) == after.plan.actions_for(story.leads.lost_id) == []
+
+
+def test_detaching_bars_the_pair_and_frees_the_object(story, after):
+    assert after.plan.object_of(story.leads.rank_4) is None
+    assert "n11" not in [row["object"] for row in after.plan.candidates_for(story.leads.rank_4)]
+    assert after.plan.kinds_for("n11") == ["create"]
+
+
+def test_a_mapped_row_that_names_another_object_is_a_collision(story, after):
+    assert kinds(after.plan.candidates_for(story.leads.exact)) == [("collision", "n21")]
+    assert after.plan.object_of(story.leads.exact) == "n1"
+
+
+def test_a_mapping_that_would_not_be_made_again_is_listed_and_stands(story, after):
+    doubts = {row["noco_record_id"]: row["cause"] for row in after.plan.summary["mappings_in_doubt"]["first"]}
+
+    assert doubts[story.leads.rank_6] == "the lead or the object changed"
+    assert story.leads.rank_5 not in doubts
+    assert after.plan.object_of(story.leads.rank_6) == "n13"
+
+
+def test_an_unchanged_candidate_is_not_stored_again(story, after):
+    query = "select id from ledger.adoption_candidate where noco_record_id = %s"
+
+    assert len(story.town.sql(query, [story.leads.stranger])) == 1
+    assert len(story.town.sql(query, [story.leads.torn])) == 2

@@ -31,3 +31,30 @@ models:
     description: Remaps, duplicates, re-used ids, and objects whose lead was deleted by us or by someone else.
   - name: int_remaps_open
     description: One row for each mapped object whose possible successor waits for a person.
+
+unit_tests:
+  - name: an_exact_row_is_suggested_over_one_with_more_workflow
+    description: Two rows for one object collide whatever their ranks, and a lone row does not.
+    model: int_adoptions_proposed
+    given:
+      - input: ref('int_leads_inspected')
+        rows:
+          - {noco_record_id: 1, is_trashed: false, identity_conflict: false, has_own_id: false, workflow_columns: "{Blocked}"}
+          - {noco_record_id: 2, is_trashed: false, identity_conflict: false, has_own_id: true, workflow_columns: "{}", osm_type: node, osm_id: 7}
+          - {noco_record_id: 3, is_trashed: false, identity_conflict: false, has_own_id: true, workflow_columns: "{}", osm_type: way, osm_id: 7}
+      - input: ref('int_objects_keyed')
+        rows:
+          - {osm_type: node, osm_id: 7}
+          - {osm_type: way, osm_id: 7}
+      - input: ref('int_pairs_ranked')
+        rows:
+          - {noco_record_id: 1, osm_type: node, osm_id: 7, match_rank: 3, objects_at_rank: 1, leads_at_rank: 1}
+      - input: ref('int_pairs_barred')
+        rows: []
+      - input: ref('stg_mappings')
+        rows: []
+    expect:
+      rows:
+        - {noco_record_id: 1, rival_leads: 2, is_suggested: false}
+        - {noco_record_id: 2, rival_leads: 2, is_suggested: true}
+        - {noco_record_id: 3, rival_leads: 1, is_suggested: true}

@@ -35,7 +35,14 @@ paired as (
 removed as (
     select noco_record_id, osm_type, osm_id from mappings where not has_lead
     union
-    select noco_record_id, osm_type, osm_id from leads where is_trashed and has_own_id and mapping_id is null
+    select noco_record_id, osm_type, osm_id from leads
+    where
+        is_trashed and has_own_id and mapping_id is null
+        -- On a server with a trash, our own deletions lie there too.
+        and not exists (
+            select 1 from {{ source('ledger', 'osm_lead_tombstone') }} as tombstones
+            where tombstones.previous_noco_record_id = leads.noco_record_id
+        )
     union
     select changes.noco_record_id, split_part(named, '/', 1) as osm_type, split_part(named, '/', 2)::bigint as osm_id
     from {{ source('ledger', 'lead_change') }} as changes
@@ -128,10 +135,6 @@ select
     '{}' as details
 from removed
 inner join without_lead using (osm_type, osm_id)
-where not exists (
-    select 1 from {{ source('ledger', 'osm_lead_tombstone') }} as tombstones
-    where tombstones.previous_noco_record_id = removed.noco_record_id
-)
 
 union all
 
