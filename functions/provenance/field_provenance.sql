@@ -24,8 +24,8 @@ classified as (
         case
             when claim.class is not null then array[claim.class, claim.evidence]
             when not record ? fields.field then array['unknown', 'the field could not be read']
-            when record ->> 'source' is distinct from 'OSM' then array['unknown', 'another source wrote the lead']
-            when jsonb_typeof(relationships #> '{baseline,values}') is distinct from 'object'
+            when (record ->> 'source' is distinct from 'OSM') then array['unknown', 'another source wrote the lead']
+            when (jsonb_typeof(relationships #> '{baseline,values}') is distinct from 'object')
                 then array['unknown', 'the lead has no baseline']
             when fields.field = 'source_bbox_json' and fields.held <> ''
                 and not {{ function('is_readable_json') }}(fields.held)

@@ -11,7 +11,7 @@ fields as materialized (
         held.value,
         case
             -- What another scraper wrote is not the source's, even where the two agree.
-            when record ->> 'source' is distinct from 'OSM' then null
+            when (record ->> 'source' is distinct from 'OSM') then null
             when owners.value = 'source_tags' then case when adopted.row_tags is not null then 'raw_tags_json' end
             when owners.value = 'source_id'
                 then case when {{ function('proves_source_id') }}(owners.key, held.value, identities) then 'identity' end

@@ -1,6 +1,6 @@
 select case
     -- A row's place in a view is no edit.
-    when record - 'nc_order' is distinct from planned - 'nc_order'
+    when (record - 'nc_order' is distinct from planned - 'nc_order')
         then jsonb_build_object(
             'reason', 'lead_changed',
             'why', nullif(array_to_string({{ function('differing_fields') }}(planned, record), ', '), '')

@@ -24,7 +24,7 @@ offers as (
         noco_record_id,
         case
             -- What is left of a closed or stripped object describes the premises, not the business.
-            when is_closed and record ->> 'business_status' is distinct from 'CLOSED' then '{"business_status": "CLOSED"}'
+            when (is_closed and record ->> 'business_status' is distinct from 'CLOSED') then '{"business_status": "CLOSED"}'
             when not is_business or record @> source_fields then '{}'
             else {{ function('offered_changes') }}(record, tags, {{ function('json_object_of') }}(known_tags))
         end
