@@ -1,9 +1,13 @@
 -- The words of a name key that tell this business from others of its trade.
 declare
     word text collate "C";
+    words text[] collate "C" := string_to_array(left(key, 200), ' ');
     core text[] collate "C" := '{}';
 begin
-    foreach word in array string_to_array(left(key, 200), ' ') loop
+    if length(words[2]) > 1 and {{ seed_lookup(ref('name_words'), 'word', where="kind = 'opening_particle'") }} ? words[1] then
+        words := words[2:];
+    end if;
+    foreach word in array words loop
         if not {{ seed_lookup(ref('name_words'), 'word', where="kind in ('article', 'particle', 'trade')") }} ? word then
             core := core || word;
         end if;

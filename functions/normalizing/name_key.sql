@@ -1,6 +1,6 @@
 {%- set kinds = seed_lookup(ref('name_words'), 'word', 'kind', "kind in ('article', 'filler', 'conjunction', 'legal_form')") -%}
 {%- set spellings = seed_lookup(ref('name_words'), 'word', 'spelling', 'spelling is not null') -%}
-{%- set special = seed_lookup(ref('name_words'), 'word', where="kind not in ('particle', 'trade')") -%}
+{%- set special = seed_lookup(ref('name_words'), 'word', where="kind not in ('particle', 'opening_particle', 'trade')") -%}
 declare
     folded text collate "C" := lower(name collate "C");
     words text[] collate "C";

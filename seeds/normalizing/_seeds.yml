@@ -22,7 +22,8 @@ seeds:
     description: >
       One row a word, in lower case without accents. A name key loses a `filler` anywhere, an `article` at
       its start, a `conjunction` within and a `legal_form` at either end, and takes a word's `spelling`.
-      A `particle` or `trade` word stays in the key, but does not tell one business from another.
+      A `particle`, a `trade` word and, as first word, an `opening_particle` stay in the key, but do not
+      tell one business from another.
     config:
       column_types: {word: text, kind: text, spelling: text}
     columns:

@@ -55,6 +55,7 @@ def compare(rules, function, first, second):
         ("China Town", "Chinatown"),
         ("Bäckerei Müller", "Baeckerei Mueller"),
         ("Margiotta", "Margiota"),
+        ("Cavagnetu", "U’ Cavagnetu"),
         ("寿司さいとう", "寿司 さいとう"),
     ],
 )
@@ -72,6 +73,8 @@ def test_a_respelling_is_compatible(rules, names):
         ("Monte Carlo Bar", "COYA Monte-Carlo"),
         ("Pizzeria Maria", "Pizzeria Mario"),
         ("Studio 54", "Studio 55"),
+        ("Q Park", "U Park"),
+        ("Studio A", "Studio B"),
         ("Restaurant", "Restaurant Miramar"),
         ("Hotel", "Hostel"),
         ("Blue Door", "Red Door"),
