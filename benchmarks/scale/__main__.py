@@ -44,7 +44,7 @@ COMPARISONS = {
 @click.option("--seed", type=click.IntRange(0, 10**6), default=1, help="Another world [1].")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a comparison.")
 def main(scale: float, only: bool, names: tuple[str, ...], folder: Path, seed: int, as_json: bool) -> None:
-    """Measure osmleads beside its peers, and check its answers. A wrong answer fails; a missed target does not.
+    """Measure osmleads beside its peers. A wrong answer fails; a missed target does not.
 
     A NAME is load-osm, load-noco, plan-table, second-month, apply, ranks, plan-size, storage or places.
 
@@ -85,8 +85,9 @@ def _as_text(name: str, comparison: Comparison) -> str:
     lines = [f"\n{name}: {comparison.size}"]
     for title, run in comparison.runs.items():
         lines.append(
-            f"  {title:<24}{run.seconds:7.1f} s   CPU {run.cpu_seconds:.1f} s (others {run.other_cpu_seconds:.1f} s, "
-            f"load {run.load_average:.1f})   peak {run.process_mb} MB (servers {run.server_mb} MB)"
+            f"  {title:<24}{run.seconds:7.1f} s   CPU {run.cpu_seconds:.1f} s "
+            f"(others {run.other_cpu_seconds:.1f} s, load {run.load_average:.1f})   "
+            f"peak {run.process_mb} MB (servers {run.server_mb} MB)"
         )
         if run.slowest_models:
             lines.append(

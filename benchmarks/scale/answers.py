@@ -13,7 +13,8 @@ _ANSWERS = {
     "business (n bigint, osm_type text, osm_id bigint, is_mapped boolean, new_phone text)": """
         select n, osm_type_of(n), osm_id_of(n), is_mapped(n, {month}),
             case when {month} >= changes_in(n) then '+' || dial || ' ' || phone end
-        from generate_series(1::bigint, ({objects} * (1 + 0.003 * ({month} - 1)))::bigint) as n, business(n, {month})
+        from generate_series(1::bigint, ({objects} * (1 + 0.003 * ({month} - 1)))::bigint) as n
+        cross join business(n, {month})
     """,
 }
 _PLAN = "(select * from ledger.action where plan_id = (select max(id) from ledger.plan))"
@@ -37,7 +38,8 @@ _PLAN_FAULTS = {
     "a refresh writes a wrong phone, or one that a workflow claims": f"""
         select from {_PLAN} as action
         join business using (osm_type, osm_id) join raw.lead on lead.id = action.noco_record_id
-        where values_after ? 'phone' and (values_after ->> 'phone' is distinct from new_phone or "Email_Found")
+        where values_after ? 'phone'
+            and (values_after ->> 'phone' is distinct from new_phone or "Email_Found")
     """,
     "an untouched lead's new phone is not refreshed": f"""
         select noco_record_id from ledger.noco_lead_mapping as mapping
@@ -51,7 +53,8 @@ _PLAN_FAULTS = {
         except select noco_record_id from ledger.adoption_candidate where holds_lead
     """,
     "a lead is deleted whose business is on the map": f"""
-        select from {_PLAN} as action join business using (osm_type, osm_id) where kind = 'delete' and is_mapped
+        select from {_PLAN} as action join business using (osm_type, osm_id)
+        where kind = 'delete' and is_mapped
     """,
     "an object's presence is wrong": f"""
         select from business
@@ -111,8 +114,10 @@ def check_objects(site: Site, month: int) -> None:
             sidecar,
             """
             select count(*) from (select * from business where is_mapped) as business
-            full join (select * from raw.osm_object where last_seen_at is null) as kept using (osm_type, osm_id)
-            where n is null or lat is null or tags ->> 'phone' is distinct from coalesce(new_phone, tags ->> 'phone')
+            full join (select * from raw.osm_object where last_seen_at is null) as kept
+                using (osm_type, osm_id)
+            where n is null or lat is null
+                or tags ->> 'phone' is distinct from coalesce(new_phone, tags ->> 'phone')
             """,
         )
     expect("the number of objects that are lost, invented or wrong", wrong, 0)

@@ -28,8 +28,9 @@ def load_osm(bench: Bench) -> Comparison:
     answers.expect("what osm2pgsql kept", kept, loaded["kept_objects"])
     site.drop()
     peer.drop()
+    objects = sum(loaded["counts"].values())
     return Comparison(
-        f"{sum(loaded['counts'].values()):,} objects in {extract.stat().st_size / 1e6:,.0f} MB, {kept:,} kept",
+        f"{objects:,} objects in {extract.stat().st_size / 1e6:,.0f} MB, {kept:,} kept",
         {"load osm": ours, "osm2pgsql": theirs},
         [Figure("load osm / osm2pgsql", ours.seconds / theirs.seconds, at_most=1)],
     )

@@ -23,9 +23,15 @@ from sidecar.connection import Connection, connect
 from sidecar.errors import WrongCall
 from tests.support.servers import THROWAWAY, Postgres
 
-# What follows from the objects' keys, up to the last rank.
-_RANKS = "int_objects_to_match int_leads_inspected+,+int_adoptions_proposed int_leads_inspected+,+int_pairs_similar"
-_BUILDS = {"keys": "+int_objects_keyed,tag:regional", "ranks": f"{_RANKS} int_objects_profiled"}
+_BUILDS = {
+    "keys": ["+int_objects_keyed,tag:regional"],
+    "ranks": [
+        "int_objects_to_match",
+        "int_objects_profiled",
+        "int_leads_inspected+,+int_adoptions_proposed",
+        "int_leads_inspected+,+int_pairs_similar",
+    ],
+}
 _KEYS = """
     name_key, site_keys[1], phone_keys[1], nullif(split_part(address_key, '|', 1), ''),
     nullif(split_part(address_key, '|', 2), ''), city_key, postcode_key, category_group, lat, lon
@@ -125,4 +131,4 @@ def _quality(right: set[Pair], adopted: set[Pair], listed: set[Pair]) -> dict[st
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO)
-    dbt_build(Workspace(sys.argv[1]), _BUILDS[sys.argv[2]].split(), {"region": REGION})
+    dbt_build(Workspace(sys.argv[1]), _BUILDS[sys.argv[2]], {"region": REGION})

@@ -16,8 +16,8 @@ RANDOM_PAIRS = 1e6
 # A town's rows can afford blocks that a country's cannot.
 SMALL_ROWS = 20_000
 _COLUMNS = """{
-    'unique_id': 'bigint', 'name': 'text', 'site': 'text', 'phone': 'text', 'street': 'text', 'number': 'text',
-    'city': 'text', 'postcode': 'text', 'category': 'text', 'lat': 'double', 'lon': 'double'
+    'unique_id': 'bigint', 'name': 'text', 'site': 'text', 'phone': 'text', 'street': 'text',
+    'number': 'text', 'city': 'text', 'postcode': 'text', 'category': 'text', 'lat': 'double', 'lon': 'double'
 }"""
 
 

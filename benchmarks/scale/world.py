@@ -122,7 +122,9 @@ class World:
                     where draw(id, (100 + %(round)s)::integer) < %(share)s
                     returning id, old.email as old_email, email
                 )
-                insert into nc_audit_v2 (id, fk_user_id, base_id, fk_model_id, row_id, op_type, details, created_at)
+                insert into nc_audit_v2 (
+                    id, fk_user_id, base_id, fk_model_id, row_id, op_type, details, created_at
+                )
                 select uuidv7(), %(user)s, %(base)s, %(table)s, id, 'DATA_UPDATE', json_build_object(
                     'old_data', json_build_object('email', old_email, 'Email Found', false),
                     'data', json_build_object('email', email, 'Email Found', true)
@@ -174,8 +176,8 @@ class World:
             select id::text as source_id, null::text as domain, email, website, id % 2 = 0 as imported
             from {table.relation} where "Enriched_Saas" and draw(id, 80) < 0.5 and subcategory <> name;
             insert into nc_comments (id, row_id, comment, created_by, base_id, fk_model_id, created_at)
-            select left(md5('{table.table_id}' || id), 20), id, 'Call on Monday', '{self.sandbox.person_id}',
-                '{self.sandbox.noco_base_id}', '{table.table_id}', now()
+            select left(md5('{table.table_id}' || id), 20), id, 'Call on Monday',
+                '{self.sandbox.person_id}', '{self.sandbox.noco_base_id}', '{table.table_id}', now()
             from answer where draw(id, 81) < 0.001;
             grant usage on schema {self.schema} to {READ_ROLE};
             grant select on saas_leads to {READ_ROLE}
