@@ -43,7 +43,7 @@ _ACTIONS = """
         array['generated'] as reasons,
         jsonb_build_object(
             'name', record -> 'name', 'profile', case kind when 'create' then 'luxeillum' end,
-            'payload', jsonb_build_object('lat', 51 + sin(n * 7.1) * 3, 'lon', 10 + cos(n * 1.3) * sin(n) * 4),
+            'payload', jsonb_build_object('lat', 51 + sin(n * 7.1) * 3, 'lon', 10 + cos(n) * 4),
             'record', case when kind <> 'create' then record end
         ) as evidence_json,
         md5(n::text) as fingerprint, null::bigint as undoes_action_id
@@ -96,7 +96,7 @@ def time_page(page_file: Path) -> dict[str, float]:
         "open": lambda page: (page.goto(page_file.as_uri()), page.wait_for_selector(".ready")),
         "open_creates": lambda page: page.keyboard.press("4"),
         "accept_one": lambda page: page.keyboard.press("a"),
-        "accept_all": lambda page: page.keyboard.press("A"),
+        "accept_all": lambda page: page.keyboard.press("Shift+A"),
         "first_search": lambda page: page.fill("#search", "cafe ab"),
     }
     seconds: dict[str, list[float]] = {}

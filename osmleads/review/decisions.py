@@ -125,6 +125,9 @@ class _Reading:
             raise Refused(
                 self._say(entry.number, problem, f"decide in those of `osmleads review {self.plan_id}`")
             )
+        # Its values follow the snapshot, and it cannot be decided anyway.
+        if stored["kind"] == "unmatched":
+            return
         values = self.table.values(stored | {"status": entry.status})
         for column in self.table.columns[2:]:
             returned = entry.cells.get(column)

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import itertools
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import resources
 from typing import Any, TextIO
@@ -98,12 +99,12 @@ def _candidate(candidate: Row, shared: _Shared) -> list[Any]:
         wording.object_of(candidate),
         position.get("lat"),
         position.get("lon"),
-        _packed(map(lead.get, wording.COMPARED_FIELDS)),
+        _packed(map(lead.get, queries.COMPARED_FIELDS)),
         shared(
             {"reasons": wording.candidate_reasons(candidate), "agreeing": wording.agreeing_fields(candidate)}
         ),
         {
-            "fields": [found.get(field, "") for field in wording.COMPARED_FIELDS],
+            "fields": [found.get(field, "") for field in queries.COMPARED_FIELDS],
             "rank": candidate["match_rank"],
             "score": candidate["confidence"],
             "source": lead.get("source"),
@@ -129,7 +130,7 @@ def _facts(connection: Connection, subject: queries.Subject, noco: NocoSettings)
         "leadUrl": _lead_url(connection, noco, plan["noco_table_id"] if plan else noco.table_id),
         "shownFields": queries.SHOWN_FIELDS,
         "ridingFields": queries.RIDING_FIELDS,
-        "comparedFields": wording.COMPARED_FIELDS,
+        "comparedFields": queries.COMPARED_FIELDS,
         "statuses": sheets.STATUSES,
         "meanings": wording.MEANINGS,
         "history": _presence_history(connection, summary),
@@ -173,7 +174,8 @@ def _lead_url(connection: Connection, noco: NocoSettings, table_id: str) -> str:
     base_id = scalar(
         connection, "select detail_json #>> '{audit,base_id}' from raw.lead_snapshot order by id desc limit 1"
     )
-    return f"{noco.url}/dashboard/#/nc/{base_id or noco.db_schema}/{table_id}?rowId="
+    without_login = re.sub("(?<=://)[^/]*@", "", noco.url)
+    return f"{without_login}/dashboard/#/nc/{base_id or noco.db_schema}/{table_id}?rowId="
 
 
 def _as_data(value: Any) -> str:

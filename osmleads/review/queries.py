@@ -10,6 +10,7 @@ from sidecar.connection import Connection, Row
 # They change with every write, and say nothing that a person could judge.
 RIDING_FIELDS = ("raw_tags_json", "source_bbox_json", "job_status", "scraped_at", "lead_updated_at")
 SHOWN_FIELDS = ("category", "subcategory", "address", "city", "postcode", "phone", "email", "website")
+COMPARED_FIELDS = ("name", "category", "address", "city", "postcode", "phone", "email", "website")
 MAX_VALUE = 500
 
 # `|| '{}'` unpacks a stored value once, and not once for each key that is read from it.
@@ -52,25 +53,35 @@ _LEDGER_ACTIONS = """
     from ledger.action
     join ledger.plan on plan.id = action.plan_id
     join ledger.action_state as state on state.action_id = action.id
-    where {condition} order by action.id
+    where CONDITION order by action.id
 """
 
-_LEDGER_CANDIDATES = """
+# An unmatched lead's candidate keeps none of its values, so they come from the snapshot.
+_CANDIDATE_EVIDENCE = f"""
+    evidence_json || case when kind = 'unmatched' then jsonb_strip_nulls(jsonb_build_object('lead', (
+        select jsonb_build_object(
+            {", ".join(f"'{field}', left({field}, {MAX_VALUE})" for field in (*COMPARED_FIELDS, "source"))}
+        )
+        from raw.lead where lead.id = noco_record_id
+    ))) else '{{}}' end as evidence
+"""
+
+_LEDGER_CANDIDATES = f"""
     select
         id, left(md5(run_id || 'candidate' || id), 8) as seal, kind, noco_record_id,
         candidate_osm_type as osm_type, candidate_osm_id as osm_id, result_status, proposed_outcome,
-        match_rank, confidence::float8, is_suggested, evidence_json as evidence,
+        match_rank, confidence::float8, is_suggested, {_CANDIDATE_EVIDENCE},
         (
             select noco_record_id from ledger.noco_lead_mapping as mapping
             where active and (mapping.osm_type, mapping.osm_id) = (candidate_osm_type, candidate_osm_id)
         ) as object_lead
     from ledger.adoption_candidate
-    where {condition}
+    where CONDITION
     order by kind = 'unmatched', kind = 'match', noco_record_id, confidence desc, id
 """
 
-ACTIONS_BY_ID = _ACTIONS.replace("SOURCE", _LEDGER_ACTIONS.format(condition="action.id = any(%(ids)s)"))
-CANDIDATES_BY_ID = _LEDGER_CANDIDATES.format(condition="id = any(%(ids)s)")
+ACTIONS_BY_ID = _ACTIONS.replace("SOURCE", _LEDGER_ACTIONS.replace("CONDITION", "action.id = any(%(ids)s)"))
+CANDIDATES_BY_ID = _LEDGER_CANDIDATES.replace("CONDITION", "id = any(%(ids)s)")
 
 
 @dataclass(frozen=True)
@@ -95,8 +106,8 @@ def plan_subject(plan: Row) -> Subject:
     return Subject(
         {**plan["summary_json"], "plan_id": plan["id"], "region": plan["region_id"], "kind": plan["kind"]},
         plan,
-        _ACTIONS.replace("SOURCE", _LEDGER_ACTIONS.format(condition="action.plan_id = %(plan_id)s")),
-        _LEDGER_CANDIDATES.format(condition=is_open),
+        _ACTIONS.replace("SOURCE", _LEDGER_ACTIONS.replace("CONDITION", "action.plan_id = %(plan_id)s")),
+        _LEDGER_CANDIDATES.replace("CONDITION", is_open),
     )
 
 
@@ -109,7 +120,7 @@ def report_subject(summary: Mapping[str, Any]) -> Subject:
     candidates = f"""
         select
             null as id, null as seal, kind, noco_record_id, osm_type, osm_id, result_status, proposed_outcome,
-            match_rank, confidence::float8, is_suggested, evidence_json as evidence,
+            match_rank, confidence::float8, is_suggested, {_CANDIDATE_EVIDENCE},
             (evidence_json ->> 'mapped_record_id')::bigint as object_lead
         from {schema}.candidates where decision is null
         order by kind = 'unmatched', kind = 'match', noco_record_id, confidence desc, osm_type, osm_id, kind

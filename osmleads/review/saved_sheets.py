@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import IO
 
 from osmleads.saved_text import DELIMITERS, column_name, encoding_of_file
 from sidecar.errors import Refused, WrongCall
@@ -103,10 +104,17 @@ def _limit_workbook(path: Path) -> None:
             for name in archive.namelist():
                 if name.startswith("xl/worksheets/"):
                     with archive.open(name) as sheet:
-                        while chunk := sheet.read(_CHUNK):
-                            yield len(_XLSX_ROW.findall(chunk))
+                        yield from _count_row_tags(sheet)
 
         _limit_rows(path, rows_by_chunk())
+
+
+def _count_row_tags(sheet: IO[bytes]) -> Iterator[int]:
+    cut_tag = b""
+    while chunk := sheet.read(_CHUNK):
+        whole_tags, _, rest = (cut_tag + chunk).rpartition(b"<")
+        cut_tag = b"<" + rest[:100]
+        yield len(_XLSX_ROW.findall(whole_tags))
 
 
 def _limit_rows(path: Path, counts: Iterable[int]) -> None:
@@ -125,9 +133,11 @@ def _under_header(
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise WrongCall(f"{path} has the column {repeated[0]} twice, so nothing was recorded; remove one.")
     for row_number, row in enumerate(rows, number + 1):
+        if not any(row):
+            continue
         cells = dict(zip(names, itertools.chain(row, itertools.repeat("")), strict=False))
         # Files that were joined repeat their header.
-        if any(row) and (cells["decision"].strip().lower() != "decision" or not _is_header(row)):
+        if cells["decision"].strip().lower() != "decision" or not _is_header(row):
             yield row_number, cells
 
 

@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from osmleads.review import wording
 from osmleads.review.cells import as_cell
-from osmleads.review.queries import SHOWN_FIELDS
+from osmleads.review.queries import COMPARED_FIELDS, SHOWN_FIELDS
 from sidecar.connection import Row
 
 REPORT_KEY = "report-only"
@@ -23,7 +23,7 @@ ACTION_COLUMNS = (
 )
 CANDIDATE_COLUMNS = (
     *("row_key", "decision", "id", "kind", "pattern", "suggested", "match_rank", "score", "agreeing"),
-    *(f"{side}_{field}" for field in wording.COMPARED_FIELDS for side in ("lead", "object")),
+    *(f"{side}_{field}" for field in COMPARED_FIELDS for side in ("lead", "object")),
     *("lead_source", "reasons", "noco_record_id", "osm_type", "osm_id", "osm_url", "status"),
 )
 PROTECTION_COLUMNS = ("noco_record_id", "name", "source", "osm_type", "osm_id", "adoption_rule", "reasons")

@@ -2,10 +2,8 @@
 
 import re
 
-from osmleads.review.queries import SHOWN_FIELDS
+from osmleads.review.queries import COMPARED_FIELDS, SHOWN_FIELDS
 from sidecar.connection import Row
-
-COMPARED_FIELDS = ("name", "category", "address", "city", "postcode", "phone", "email", "website")
 
 # For each kind of candidate: the question, what accepting does, and what rejecting does.
 MEANINGS = {
