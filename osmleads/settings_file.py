@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, get_args
@@ -13,6 +14,14 @@ from osmleads.saved_text import read_saved_text
 from osmleads.settings import Section, Settings
 from sidecar.errors import WrongCall
 
+# A DSN, or a token as NocoDB makes them: forty characters of both cases.
+_SECRET = re.compile(r"://|password\s*=|^(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9_-]{40,}$")
+_TYPING_SLIPS = (
+    ("[\u00a0\u202f\u200b]", "That line has a no-break or invisible space; type it again"),
+    ("[“”‘’]", 'That line has curly quotes; use "'),
+    (r'".*\\', "Put a path with backslashes in single quotes"),
+)
+
 
 def settings_path(given: str | os.PathLike[str] | None = None) -> Path:
     return Path(given or os.environ.get("OSMLEADS_CONFIG") or "osmleads.toml").expanduser().absolute()
@@ -21,16 +30,40 @@ def settings_path(given: str | os.PathLike[str] | None = None) -> Path:
 def read_settings(path: Path) -> Settings:
     if not path.exists():
         raise WrongCall(f"There are no settings at {path}; run `osmleads init`, or name them with --config.")
+    text = read_saved_text(path, "the settings")
     try:
-        document = tomllib.loads(read_saved_text(path, "the settings"))
+        document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise WrongCall(f"{path} is not valid TOML: {error}. Correct that line.") from None
+        raise WrongCall(f"{path} is not valid TOML: {error}. {_toml_remedy(text, error)}.") from None
+    if name := _misplaced_secret(document):
+        holder = "an environment variable" if name.endswith("_env") else "a file"
+        raise WrongCall(f"In {path}, {name} seems to hold the secret itself; name {holder} that holds it.")
     try:
         return Settings.model_validate(document, context={"folder": path.parent})
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the cause.
         first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
         raise WrongCall(f"In {path}, {_describe(first)}.") from None
+
+
+def _toml_remedy(text: str, error: tomllib.TOMLDecodeError) -> str:
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    for pattern, remedy in _TYPING_SLIPS:
+        if re.search(pattern, line):
+            return remedy
+    return "Correct that line"
+
+
+def _misplaced_secret(value: Any, name: str = "") -> str | None:
+    """A later error would print it, as the name of a variable or file that does not exist."""
+    if isinstance(value, dict):
+        found = (_misplaced_secret(inner, f"{name}.{key}".lstrip(".")) for key, inner in value.items())
+    elif isinstance(value, list):
+        found = (_misplaced_secret(inner, name) for inner in value)
+    else:
+        return name if name.endswith(("_env", "_file")) and _SECRET.search(str(value)) else None
+    return next(filter(None, found), None)
 
 
 def _describe(problem: ErrorDetails) -> str:
