@@ -2,13 +2,17 @@
 
 import shutil
 
+from psycopg import sql
+
 from benchmarks.scale import answers
 from benchmarks.scale.bench import Bench, Comparison, Figure
 from benchmarks.scale.installation import REGION, Site
 from benchmarks.scale.world import HERE
-from sidecar.connection import scalar
+from sidecar import conda
+from sidecar.account import programs_cache
+from sidecar.connection import Connection, scalar
 from sidecar.errors import WrongCall
-from sidecar.server import program
+from sidecar.server import MAJOR_VERSION, program
 
 
 def load_osm(bench: Bench) -> Comparison:
@@ -22,6 +26,7 @@ def load_osm(bench: Bench) -> Comparison:
 
     peer = Site("osm2pgsql", bench.world, bench.rules).create()
     with peer.connect() as connection:
+        _add_postgis(connection)
         style = HERE / "businesses.lua"
         theirs = peer.measure(osm2pgsql, "--output=flex", "--style", style, "--database", peer.dsn, extract)
         kept = scalar(connection, "select count(*) from business where lat is not null")
@@ -34,6 +39,22 @@ def load_osm(bench: Bench) -> Comparison:
         {"load osm": ours, "osm2pgsql": theirs},
         [Figure("load osm / osm2pgsql", ours.seconds / theirs.seconds, at_most=1)],
     )
+
+
+def _add_postgis(connection: Connection) -> None:
+    """osm2pgsql insists on it. It is installed apart from the embedded server's programs."""
+    prefix = conda.install(
+        f"postgis-{MAJOR_VERSION}", [f"postgresql={MAJOR_VERSION}", "postgis"], cache=programs_cache()
+    )
+    paths = {
+        "extension_control_path": f"$system:{prefix / 'share'}",
+        "dynamic_library_path": f"$libdir:{prefix / 'lib'}",
+    }
+    for name, path in paths.items():
+        setting = sql.SQL(f"set {name} = {{}}").format(path)
+        connection.execute(setting)
+        connection.execute(sql.SQL(f"alter database {connection.info.dbname} {{}}").format(setting))
+    connection.execute("create extension postgis")
 
 
 def load_noco(bench: Bench) -> Comparison:

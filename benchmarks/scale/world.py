@@ -163,10 +163,10 @@ class World:
         return bool(mark == self.schema)
 
     def _create_like_served(self, connection: Connection, relation: str) -> None:
-        connection.execute(
-            f"create table {relation} (like {self.sandbox.noco_relation} including defaults, primary key (id));"
-            f"grant select on {relation} to {READ_ROLE}"
-        )
+        connection.execute(f"""
+            create table {relation} (like {self.sandbox.noco_relation} including defaults, primary key (id));
+            grant select on {relation} to {READ_ROLE}
+        """)
 
     def _add_surroundings(self, connection: Connection) -> None:
         table = self.table
