@@ -20,6 +20,8 @@ select
         when (has_same_name or has_similar_name) is not true then null
         -- A hotel and its restaurant share name, place and phone, and are two leads while both are there.
         when categories_conflict and not one_has_ended then null
+        -- A museum's shop is named after it, and does not succeed it.
+        when categories_conflict and a ->> 'name_key' <> b ->> 'name_key' and not (shares_site or shares_phone) then null
         when is_chain and addresses_differ then null
         when distance <= 100 and shares_site then 'a similar name and the same site, within 100 m'
         when distance <= 100 and shares_phone then 'a similar name and the same phone, within 100 m'

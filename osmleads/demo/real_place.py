@@ -100,7 +100,9 @@ def _gone_from(file: OsmFile, rows: Rows) -> list[int]:
     leads = dict(nodes[:FOLLOWED_NODES])
     wanted = osmium.filter.IdFilter(list(leads))
     with damage_reported(file.path):
-        found = {item.id for item in osmium.FileProcessor(file.for_osmium(), osmium.osm.NODE).with_filter(wanted)}
+        found = {
+            item.id for item in osmium.FileProcessor(file.for_osmium(), osmium.osm.NODE).with_filter(wanted)
+        }
     return [lead for node, lead in leads.items() if node not in found]
 
 

@@ -72,7 +72,10 @@ compared as (
         known.name_key as known_name_key,
         targets.name_key,
         targets.is_wanted,
-        known.category_group is not distinct from targets.category_group as is_same_trade,
+        -- Another trade under another name: the shop of a museum, or a bend that is named after a hotel.
+        known.standing = 'ended'
+        and known.category_group is distinct from targets.category_group
+        and known.name_key <> targets.name_key as is_offshoot,
         {{ function('distance_m') }}(known.lat, known.lon, targets.lat, targets.lon) as distance_m,
         {{ function('same_business') }}(
             {{ key_object('known') }},
@@ -87,11 +90,7 @@ compared as (
 ),
 
 alike as (
-    select
-        *,
-        bool_or(is_same_trade and known_name_key = name_key) over (
-            partition by standing, known_osm_type, known_osm_id
-        ) as has_namesake
+    select *, bool_and(is_offshoot) over (partition by standing, known_osm_type, known_osm_id) as has_no_better
     from compared
     where reason is not null
 )
@@ -106,10 +105,12 @@ select distinct on (standing, noco_record_id, tombstone_id, known_osm_type, know
     osm_id,
     reason,
     round(distance_m) as distance_m,
-    round({{ function('name_similarity') }}(known_name_key, name_key)::numeric, 2) as score
+    round(
+        {{ function('name_similarity') }}(known_name_key, name_key)::numeric * case when is_offshoot then 0.5 else 1 end, 2
+    ) as score
 from alike
--- Beside a successor of the same name and trade, a landmark that is only named after the business is noise.
-where is_wanted or is_same_trade or known_name_key = name_key or not has_namesake
+-- A wanted object always stays, since its pair is what holds its create.
+where is_wanted or not is_offshoot or has_no_better
 order by
     standing asc, noco_record_id asc, tombstone_id asc, known_osm_type asc, known_osm_id asc, osm_type asc, osm_id asc,
     score desc, reason collate "C" asc
