@@ -21,9 +21,10 @@ def scrape(extract: osmium.io.File) -> Iterator[OsmObject]:
         *((key, value) for key, values in HOSPITALITY.items() for value in values)
     )
     for item in osmium.FileProcessor(extract).with_filter(wanted):
-        if item.tags.get("name", "").strip():
+        tags = dict(item.tags)
+        if _first(tags, "name"):
             osm_type = {"n": "node", "w": "way", "r": "relation"}[item.type_str()]
-            yield OsmObject(osm_type, item.id, dict(item.tags), lat=0, lon=0)
+            yield OsmObject(osm_type, item.id, tags, lat=0, lon=0)
 
 
 def scraped_record(item: OsmObject, country_code: str, country_name: str) -> dict[str, str]:

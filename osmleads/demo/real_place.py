@@ -158,6 +158,6 @@ def _countries(file: OsmFile, known: Mapping[str, str]) -> list[str]:
         for item in osmium.FileProcessor(file.for_osmium()).with_filter(osmium.filter.KeyFilter(*keys)):
             code = next(item.tags[key] for key in keys if key in item.tags).partition("-")[0].upper()
             if code in known:
-                (inside if item.is_node() or keys[0] in item.tags else boundaries)[code] += 1
+                (inside if item.type_str() == "n" or keys[0] in item.tags else boundaries)[code] += 1
     votes = inside or boundaries
     return [code for code, count in votes.most_common() if count >= LEAST_SHARE * votes.total()]

@@ -1,6 +1,8 @@
 """The demo's findings on one screen: each month's counts, an example or two of each fate, and what to try."""
 
 import shlex
+import shutil
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -123,18 +125,30 @@ def _remarks(found: Item) -> list[str]:
 
 
 def _next(found: Item) -> list[str]:
-    folder = Path(found["dir"])
-    here = Path.cwd()
-    short = folder.relative_to(here) if folder.is_relative_to(here) else folder
-    osmleads = f"osmleads --config {shlex.quote(str(short / Path(found['config']).name))}"
+    program = _program()
+    osmleads = f"{program} --config {_typed(found['config'])}"
     plan_id = max((month["plan_id"] or 0 for month in found["months"]), default=0)
     leads = [item["lead"] for fate in ("protected", "kept", "adopted", "created") for item in found[fate]]
-    passwords = short / Path(found["login_password_file"]).name
+    passwords = _typed(found["login_password_file"])
     return [
         "",
         "The sandbox is still running. Try:",
         f"  {osmleads} review {plan_id}",
         *(f"  {osmleads} explain {lead}" for lead in leads[:1]),
         f"  {found['noco_url']}/dashboard/ as {found['login']}, with the login_password in {passwords}",
-        f"Stop it with: osmleads sandbox down --dir {shlex.quote(str(short))}",
+        f"Stop it with: {program} sandbox down --dir {_typed(found['dir'])}",
     ]
+
+
+def _program() -> str:
+    """`make demo` runs it from an environment that is not on the PATH."""
+    started = Path(sys.argv[0])
+    if started.name != "osmleads" or shutil.which("osmleads"):
+        return "osmleads"
+    typed = _typed(started.absolute())
+    return typed if "/" in typed else f"./{typed}"
+
+
+def _typed(path: str | Path) -> str:
+    full, here = Path(path), Path.cwd()
+    return shlex.quote(str(full.relative_to(here) if full.is_relative_to(here) else full))

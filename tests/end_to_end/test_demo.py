@@ -21,7 +21,8 @@ class Installed:
 
     def __init__(self, target, folder):
         self.target, self.folder = target, folder
-        self.options = {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(target)}, "text": True}
+        paths = {"PYTHONPATH": str(target), "PATH": f"{target / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+        self.options = {"cwd": folder, "env": os.environ | paths, "text": True}
 
     def start(self, *arguments):
         command = [sys.executable, self.target / "bin" / "osmleads", *arguments]

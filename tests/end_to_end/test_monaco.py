@@ -1,6 +1,6 @@
 """Monaco from 2021 to 2026, as `demo --extract` walks it, against a real NocoDB.
 
-A second profile in the working folder's seeds adds museums and fast food. After each apply comes another plan.
+A second profile in the working folder's seeds adds museums and fast food. A new plan follows each apply.
 """
 
 from types import SimpleNamespace
