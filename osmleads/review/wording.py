@@ -20,11 +20,12 @@ MEANINGS = {
     "remap": (
         "The lead's object is gone or no business any more. Has the business moved to this object?",
         "It has: the lead is mapped to the new object, and keeps all its work.",
-        "It has not: the new object can be created, and the old lead goes its way.",
+        "It has not: the new object can be created, and the lead deleted once stale and untouched.",
     ),
     "duplicate": (
         "Is the object the business that this lead already stands for?",
-        "It is: the object is not created. If it has a lead already, this older lead goes its way.",
+        "It is: the object is not created. If it has a lead already, this older lead is no longer held, "
+        "and can be deleted once it is stale and untouched.",
         "It is not: the object can be created.",
     ),
     "reused_id": (

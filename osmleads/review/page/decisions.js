@@ -13,7 +13,9 @@ function obstacle(row, choice) {
   if (choice !== ACCEPTED || !row.pair?.maps) return null;
   if (row.pair.takenBy) return `${row.object} belongs to lead ${row.pair.takenBy}, so it cannot be accepted.`;
   const rival = rivalsOf(row).find((other) => other.pair.maps && other.choice === ACCEPTED);
-  return rival ? `Candidate ${rival.id} is accepted for the same lead or object; clear that one first.` : null;
+  return rival
+    ? `Candidate ${rival.id} is accepted for the same lead or object; clear that one first.`
+    : null;
 }
 
 // Returns how many rows took the choice.
@@ -49,7 +51,10 @@ const LISTS = [
 function save(isDownloaded = false) {
   const stored = { isDownloaded, writtenAt: facts.writtenAt };
   for (const [name, rows, choice] of LISTS) {
-    const ids = rows.filter((row) => row.choice === choice).map((row) => row.id).concat(absentChoices[name] ?? []);
+    const ids = rows
+      .filter((row) => row.choice === choice)
+      .map((row) => row.id)
+      .concat(absentChoices[name] ?? []);
     stored[name] = ids.map((id, place) => id - (ids[place - 1] ?? 0));
   }
   const text = JSON.stringify(stored);
@@ -72,8 +77,11 @@ function store(text) {
 
 function dropDownloaded() {
   try {
-    const isDone = (key) => key.startsWith(STORE_PREFIX) && JSON.parse(localStorage.getItem(key)).isDownloaded;
-    Object.keys(localStorage).filter(isDone).forEach((key) => localStorage.removeItem(key));
+    const isDone = (key) =>
+      key.startsWith(STORE_PREFIX) && JSON.parse(localStorage.getItem(key)).isDownloaded;
+    Object.keys(localStorage)
+      .filter(isDone)
+      .forEach((key) => localStorage.removeItem(key));
     return true;
   } catch {
     return false;
@@ -104,7 +112,12 @@ function restore() {
 
 function download() {
   const chosen = allRows.filter((row) => row.choice);
-  const lines = chosen.map((row) => [row.key, row.choice === ACCEPTED ? "accept" : "reject", row.id, row.kind]);
+  const lines = chosen.map((row) => [
+    row.key,
+    row.choice === ACCEPTED ? "accept" : "reject",
+    row.id,
+    row.kind,
+  ]);
   const text = [["row_key", "decision", "id", "kind"], ...lines].map((line) => `${line}\r\n`).join("");
   const name = `decisions-plan-${summary.plan_id}.csv`;
   const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));

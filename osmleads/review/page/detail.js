@@ -21,13 +21,23 @@ const part = (title, ...body) => element("section", element("h3", title), body);
 
 function drawDetail(row) {
   if (!row) return fill(byId("detail"), element("p.quiet", "No row matches."));
-  const places = [row.lead && [leadLink(row.lead), " in NocoDB"], row.object && [objectLink(row.object), " in OSM"]];
+  const places = [
+    row.lead && [leadLink(row.lead), " in NocoDB"],
+    row.object && [objectLink(row.object), " in OSM"],
+  ];
   const label = [spaced(row.kind), row.id && `${row.pair ? "candidate" : "action"} ${row.id}`];
   fill(
     byId("detail"),
-    element("p.quiet", label.filter(Boolean).join(" · "), row.recorded !== 0 && ` · in the ledger: ${row.status}`),
+    element(
+      "p.quiet",
+      label.filter(Boolean).join(" · "),
+      row.recorded !== 0 && ` · in the ledger: ${row.status}`,
+    ),
     element("h2", element("bdi", row.name || "(no name)")),
-    element("p.places", places.filter(Boolean).map((place) => element("span", place))),
+    element(
+      "p.places",
+      places.filter(Boolean).map((place) => element("span", place)),
+    ),
     row.pair ? candidateParts(row) : actionParts(row),
   );
 }
@@ -41,11 +51,19 @@ function choiceButton(row, choice) {
 }
 
 function reasonsPart(row) {
-  return part("Why", element("ul", row.evidence.reasons.map((reason) => element("li", reason))));
+  return part(
+    "Why",
+    element(
+      "ul",
+      row.evidence.reasons.map((reason) => element("li", reason)),
+    ),
+  );
 }
 
 function actionParts(row) {
-  const values = facts.shownFields.map((field, place) => [field, row.fields[place]]).filter(([, value]) => value);
+  const values = facts.shownFields
+    .map((field, place) => [field, row.fields[place]])
+    .filter(([, value]) => value);
   const lines = values.map(([field, value]) => [field, valueOf(field, value)]);
   const buttons = element("p.choices", choiceButton(row, ACCEPTED), choiceButton(row, REJECTED));
   return [
@@ -75,11 +93,18 @@ function deleteParts(row) {
   const line = ({ check, result, reasons }) => {
     const isWaived = check === "source_staleness" && row.evidence.waives_staleness;
     const mark = isWaived ? "waived" : result === "passed" ? "passed" : "failed";
-    const made = element(`li.${mark}`, CHECKS[check] ?? spaced(check), mark !== "passed" && `: ${isWaived ? "not asked for" : result}`);
+    const made = element(
+      `li.${mark}`,
+      CHECKS[check] ?? spaced(check),
+      mark !== "passed" && `: ${isWaived ? "not asked for" : result}`,
+    );
     made.append(...nodes(reasons.map((reason) => ` · ${reason}`)));
     return Object.assign(made, { title: check });
   };
-  return [part("Timeline", timeline(row.evidence.presence ?? {})), part(`The ${checks.length} checks`, element("ul.checks", checks.map(line)))];
+  return [
+    part("Timeline", timeline(row.evidence.presence ?? {})),
+    part(`The ${checks.length} checks`, element("ul.checks", checks.map(line))),
+  ];
 }
 
 function timeline(presence) {
@@ -87,7 +112,9 @@ function timeline(presence) {
   const lastSeen = presence.first_missing_at && day(presence.last_seen_at);
   const absences = lastSeen ? facts.snapshots.filter((snapshot) => snapshot.date > lastSeen) : [];
   const absence = ({ date, status }) =>
-    status === "complete" ? event(".missing", date, "not in the snapshot") : event("", date, "a partial snapshot, not counted");
+    status === "complete"
+      ? event(".missing", date, "not in the snapshot")
+      : event("", date, "a partial snapshot, not counted");
   const days = (Date.parse(day(summary.data_time)) - Date.parse(lastSeen)) / 86400000;
   const verdict = lastSeen
     ? `${spaced(presence.state)}: ${presence.missing_snapshots} counted snapshots, ${number(days)} days`
@@ -111,11 +138,24 @@ function candidateParts(row) {
     const values = [row.fields[place], fields[place]];
     const mark = row.evidence.agreeing.includes(field) ? ".agrees" : values.every(Boolean) ? ".differs" : "";
     const cells = [field, ...values.map((value) => valueOf(field, value))];
-    return values.some(Boolean) && element(`tr${mark}`, cells.map((cell) => element("td", cell)));
+    return (
+      values.some(Boolean) &&
+      element(
+        `tr${mark}`,
+        cells.map((cell) => element("td", cell)),
+      )
+    );
   };
   const heads = ["", source ? `Lead (${source})` : "Lead", row.object && "OSM object"];
-  const choices = [ACCEPTED, REJECTED].map((choice, place) => [choiceButton(row, choice), prose(outcomes[place])]);
-  const figures = [rank && `rank ${rank}`, score !== null && `score ${score.toFixed(2)}`, suggested && "suggested"];
+  const choices = [ACCEPTED, REJECTED].map((choice, place) => [
+    choiceButton(row, choice),
+    prose(outcomes[place]),
+  ]);
+  const figures = [
+    rank && `rank ${rank}`,
+    score !== null && `score ${score.toFixed(2)}`,
+    suggested && "suggested",
+  ];
   const hindrance = row.object && obstacle(row, ACCEPTED);
   return [
     element("p.question", question),
@@ -130,9 +170,20 @@ function candidateParts(row) {
 function rivalsPart(row) {
   const rivals = rivalsOf(row);
   const line = (rival) => {
-    const side = rival.lead === row.lead ? `${rival.object} ${rival.pair.fields[0]}` : `lead ${rival.lead} ${rival.name ?? ""}`;
-    return element("li", button(".plain", () => showRow(rival), decisionMark(rival), side), rival.pair.suggested && " suggested");
+    const side =
+      rival.lead === row.lead
+        ? `${rival.object} ${rival.pair.fields[0]}`
+        : `lead ${rival.lead} ${rival.name ?? ""}`;
+    return element(
+      "li",
+      button(".plain", () => showRow(rival), decisionMark(rival), side),
+      rival.pair.suggested && " suggested",
+    );
   };
-  const more = rivals.length > MOST_RIVALS && element("li", `and ${number(rivals.length - MOST_RIVALS)} more`);
-  return rivals.length > 0 && part("Others for this lead or object", element("ul.rivals", rivals.slice(0, MOST_RIVALS).map(line), more));
+  const more =
+    rivals.length > MOST_RIVALS && element("li", `and ${number(rivals.length - MOST_RIVALS)} more`);
+  return (
+    rivals.length > 0 &&
+    part("Others for this lead or object", element("ul.rivals", rivals.slice(0, MOST_RIVALS).map(line), more))
+  );
 }

@@ -9,7 +9,9 @@ const view = { tab: null, pattern: null, rows: [], place: 0 };
 const undecidedOf = (rows) => rows.filter((row) => !row.decision && !row.lock);
 
 function decisionMark(row) {
-  const [selector, word] = { [ACCEPTED]: [".yes", "accepted"], [REJECTED]: [".no", "rejected"] }[row.decision] ?? ["", "undecided"];
+  const [selector, word] = { [ACCEPTED]: [".yes", "accepted"], [REJECTED]: [".no", "rejected"] }[
+    row.decision
+  ] ?? ["", "undecided"];
   return Object.assign(element(`span.mark${selector}`), { title: word });
 }
 
@@ -18,7 +20,8 @@ function findRows() {
   const wanted = FILTERS[byId("filter").value];
   const rows = view.tab.groups.get(view.pattern) ?? view.tab.rows;
   view.rows = rows.filter(
-    (row) => (wanted === undefined || row.decision === wanted) && words.every((word) => row.text.includes(word)),
+    (row) =>
+      (wanted === undefined || row.decision === wanted) && words.every((word) => row.text.includes(word)),
   );
   byId("lines").style.height = `${view.rows.length * LINE_HEIGHT}px`;
   drawDecisions();
@@ -59,8 +62,18 @@ function moveTo(place) {
 function drawGroups() {
   const entry = ([pattern, rows]) => {
     const share = (decision) => rows.filter((row) => row.decision === decision).length / rows.length;
-    const done = element("span.done", sized("i.yes", "width", share(ACCEPTED)), sized("i.no", "width", share(REJECTED)));
-    const made = button("", () => showGroup(pattern), element("span", pattern ?? "All"), element("b", number(rows.length)), done);
+    const done = element(
+      "span.done",
+      sized("i.yes", "width", share(ACCEPTED)),
+      sized("i.no", "width", share(REJECTED)),
+    );
+    const made = button(
+      "",
+      () => showGroup(pattern),
+      element("span", pattern ?? "All"),
+      element("b", number(rows.length)),
+      done,
+    );
     made.setAttribute("aria-current", pattern === view.pattern);
     return made;
   };
@@ -72,26 +85,37 @@ function drawGroups() {
 
 function drawBulkButtons() {
   const count = undecidedOf(view.rows).length;
-  for (const [id, word, key] of [["accept-all", "Accept", "A"], ["reject-all", "Reject", "R"]]) {
+  for (const [id, word, key] of [
+    ["accept-all", "Accept", "A"],
+    ["reject-all", "Reject", "R"],
+  ]) {
     fill(byId(id), `${word} ${number(count)} `, element("kbd", key));
     Object.assign(byId(id), { disabled: !count, title: `${word} the undecided rows of this list` });
   }
 }
 
 function gist(row) {
-  const joined = (values) => values.filter(Boolean).map((value, place) => [place > 0 && " · ", element("bdi", value)]);
+  const joined = (values) =>
+    values.filter(Boolean).map((value, place) => [place > 0 && " · ", element("bdi", value)]);
   if (row.changes) {
-    return row.changes.map(([field, before, after]) => {
+    // The line may be cut, and a replaced value matters more than a filled blank.
+    const replacedFirst = [...row.changes].sort((one, other) => Boolean(other[1]) - Boolean(one[1]));
+    return replacedFirst.map(([field, before, after]) => {
       const [old, fresh] = difference(before, after);
       return element("span.change", `${field} `, before && [old, " → "], fresh);
     });
   }
   if (row.pair && row.object) {
     const agreeing = row.evidence.agreeing;
-    return joined([row.pair.score?.toFixed(2), agreeing.length ? `same ${agreeing.join(", ")}` : row.evidence.reasons[0]]);
+    return joined([
+      row.pair.score?.toFixed(2),
+      agreeing.length ? `same ${agreeing.join(", ")}` : row.evidence.reasons[0],
+    ]);
   }
   if (row.pair) return joined(row.fields.slice(1));
-  const values = facts.shownFields.map((field, place) => field !== "city" && field !== "postcode" && row.fields[place]);
+  const values = facts.shownFields.map(
+    (field, place) => field !== "city" && field !== "postcode" && row.fields[place],
+  );
   const presence = row.evidence.presence;
   return joined([presence?.first_missing_at && `last seen ${day(presence.last_seen_at)}`, ...values]);
 }
@@ -102,7 +126,8 @@ function drawLines() {
   const rows = view.rows.slice(first, first + Math.ceil(list.clientHeight / LINE_HEIGHT) + 10);
   const line = (row, offset) => {
     const place = first + offset;
-    const other = row.pair && row.object && [element("span.quiet", " ⇄ "), element("bdi", row.pair.fields[0] || row.object)];
+    const other = row.pair &&
+      row.object && [element("span.quiet", " ⇄ "), element("bdi", row.pair.fields[0] || row.object)];
     const name = element("div.name", element("bdi", row.name || "(no name)"), other);
     const made = element("div.line", decisionMark(row), name, element("div.gist", gist(row)));
     made.setAttribute("role", "option");

@@ -42,7 +42,11 @@ function decideCurrent(choice) {
   const hindrance = obstacle(row, choice);
   if (hindrance) return say(hindrance);
   choose([row], choice);
-  say(choice || !row.recorded ? `${row.name ?? row.object}: ${WORDS[choice]}.` : `The ledger's decision stands: ${row.status}.`);
+  say(
+    choice || !row.recorded
+      ? `${row.name ?? row.object}: ${WORDS[choice]}.`
+      : `The ledger's decision stands: ${row.status}.`,
+  );
   redraw(view.place + Math.abs(choice));
 }
 
@@ -57,7 +61,8 @@ function decideAll(choice) {
     redraw();
   };
   const verb = choice === ACCEPTED ? "Accept" : "Reject";
-  const ask = (warning) => openDialog(`${verb} ${number(rows.length)}?`, element("p", warning), { text: `${verb} them`, run });
+  const ask = (warning) =>
+    openDialog(`${verb} ${number(rows.length)}?`, element("p", warning), { text: `${verb} them`, run });
   if (view.tab.name === "delete" && choice === ACCEPTED) {
     ask("These are deletes: once they are approved and applied, their rows are removed from NocoDB.");
   } else if (rows.some((row) => row.pair && row.pattern !== rows[0].pattern)) {
@@ -69,7 +74,8 @@ function decideAll(choice) {
 
 // Only a person can choose between rivals, unless one alone is suggested.
 function isContested(row) {
-  const isInTheWay = (rival) => rival.pair.maps && rival.choice !== REJECTED && (rival.pair.suggested || !row.pair.suggested);
+  const isInTheWay = (rival) =>
+    rival.pair.maps && rival.choice !== REJECTED && (rival.pair.suggested || !row.pair.suggested);
   return row.pair?.maps && rivalsOf(row).some(isInTheWay);
 }
 
@@ -88,12 +94,18 @@ function nextUndecided() {
 
 function showKeys() {
   const line = ([keys, text]) => [element("kbd", keys[0]), text];
-  const lines = [...KEYS.filter(([, text]) => text).map(line), [element("kbd", `1–${tabNames.length}`), "Open a tab"]];
+  const lines = [
+    ...KEYS.filter(([, text]) => text).map(line),
+    [element("kbd", `1–${tabNames.length}`), "Open a tab"],
+  ];
   openDialog("Keys", table(null, lines));
 }
 
 const screenful = () => Math.max(1, Math.floor(byId("list").clientHeight / LINE_HEIGHT) - 3);
-const openLink = (place) => byId("detail").querySelectorAll(".places a").forEach((a) => a.nextSibling.data.includes(place) && a.click());
+const openLink = (place) =>
+  byId("detail")
+    .querySelectorAll(".places a")
+    .forEach((a) => a.nextSibling.data.includes(place) && a.click());
 
 // Each has its keys, its line in the help, what it does, and whether it also works on the overview.
 const KEYS = [
@@ -136,7 +148,10 @@ function onKey(event) {
 }
 
 function noteWhatIsLeftOut() {
-  for (const [name, rows] of [["actions", actions], ["candidates", candidates]]) {
+  for (const [name, rows] of [
+    ["actions", actions],
+    ["candidates", candidates],
+  ]) {
     if (rows.length === facts.totals[name]) continue;
     const part = `This page shows only the first ${number(rows.length)} of ${number(facts.totals[name])} ${name}`;
     byId("notices").append(element("p", `${part}, in its lists and in the plot. ${name}.csv has them all.`));

@@ -12,7 +12,12 @@ const ABSENT_STATES = ["missing", "remap_candidate", "deleted_in_osm", "stale_co
 const MOST_BARS = 8;
 
 function card(selector, title, note, ...body) {
-  return element(`section.card${selector}`, element("h2", title), note && element("p.quiet", prose(note)), body);
+  return element(
+    `section.card${selector}`,
+    element("h2", title),
+    note && element("p.quiet", prose(note)),
+    body,
+  );
 }
 
 function sized(selector, side, share, title = "") {
@@ -25,10 +30,18 @@ function bars(entries, emptyText) {
   if (!entries.length) return element("p.quiet", emptyText);
   const most = Math.max(...entries.map(([, count]) => count));
   const lines = entries.map(([label, count]) =>
-    element("div.bar", element("span", label), element("div", sized("i", "width", count / most)), element("b", number(count))),
+    element(
+      "div.bar",
+      element("span", label),
+      element("div", sized("i", "width", count / most)),
+      element("b", number(count)),
+    ),
   );
   const rest = lines.slice(MOST_BARS);
-  return [lines.slice(0, MOST_BARS), rest.length > 0 && element("details", element("summary", `${rest.length} more`), rest)];
+  return [
+    lines.slice(0, MOST_BARS),
+    rest.length > 0 && element("details", element("summary", `${rest.length} more`), rest),
+  ];
 }
 
 const mostFirst = (entries) => entries.sort((one, other) => other[1] - one[1]);
@@ -39,7 +52,8 @@ function tiles() {
     return button(`.tile.${name}`, open, element("b", number(count)), label);
   };
   const { create, refresh, restore } = summary.actions;
-  const waiting = candidates.length < facts.totals.candidates ? sum(Object.values(summary.open_candidates)) : 0;
+  const waiting =
+    candidates.length < facts.totals.candidates ? sum(Object.values(summary.open_candidates)) : 0;
   return element(
     "div.tiles",
     tile("delete", summary.actions.delete, "to delete"),
@@ -53,7 +67,10 @@ function tiles() {
 }
 
 function ranksCard() {
-  const rules = Object.entries(summary.mappings ?? {}).map(([rule, count]) => [RULES[rule] ?? spaced(rule), count]);
+  const rules = Object.entries(summary.mappings ?? {}).map(([rule, count]) => [
+    RULES[rule] ?? spaced(rule),
+    count,
+  ]);
   const adopted = sum(Object.values(summary.adopted));
   const note = `${number(adopted)} ${summary.plan_id ? "adopted by this plan" : "would be adopted"}`;
   return summary.mappings && card("", "Mappings by rank", note, bars(rules.sort(), "No lead is mapped."));
@@ -67,16 +84,25 @@ function presenceCard() {
     const column = ([date, counts]) => {
       const part = (state) => {
         const count = counts[state] ?? 0;
-        return sized(`i.${state}`, "height", (0.75 * count) / most, `${date}: ${number(count)} ${spaced(state)}`);
+        return sized(
+          `i.${state}`,
+          "height",
+          (0.75 * count) / most,
+          `${date}: ${number(count)} ${spaced(state)}`,
+        );
       };
       return element("div", facts.history.length <= 8 && number(total(counts)), states.map(part));
     };
     return element(`div.columns${selector}`, facts.history.map(column));
   };
   const every = Math.ceil(facts.history.length / 4);
-  const dates = facts.history.map(([date], place) => element("div", place % every === 0 && element("span", date)));
+  const dates = facts.history.map(([date], place) =>
+    element("div", place % every === 0 && element("span", date)),
+  );
   const isSeen = (state) => facts.history.some(([, counts]) => counts[state]);
-  const key = ["present", ...ABSENT_STATES].filter(isSeen).map((state) => element("span", element(`i.${state}`), spaced(state)));
+  const key = ["present", ...ABSENT_STATES]
+    .filter(isSeen)
+    .map((state) => element("span", element(`i.${state}`), spaced(state)));
   return card(
     "",
     "Presence over time",
@@ -96,13 +122,18 @@ function protectionsCard() {
 
 function heldCard() {
   const holds = summary.held.map((hold) => [`${hold.kind}: ${spaced(hold.reason)}`, hold.count]);
-  const note = summary.plan_id ? "Not in the plan; `osmleads explain` tells the story of each" : "held.csv lists them";
+  const note = summary.plan_id
+    ? "Not in the plan; `osmleads explain` tells the story of each"
+    : "held.csv lists them";
   return card("", "Held back", note, bars(mostFirst(holds), "Nothing is held."));
 }
 
 function listCard(title, note, total, heads, lines) {
   const part = lines.length < total ? ` Only the first ${number(lines.length)} are shown.` : "";
-  return total > 0 && card("", `${title}: ${number(total)}`, note + part, element("div.scrolled", table(heads, lines)));
+  return (
+    total > 0 &&
+    card("", `${title}: ${number(total)}`, note + part, element("div.scrolled", table(heads, lines)))
+  );
 }
 
 function doubtsCard() {
@@ -134,10 +165,27 @@ function sinceCard() {
     ["no longer proposed", last.dropped],
     ["approvals carried over", summary.approvals_carried],
   ];
-  return card("", `Since plan ${last.plan_id}`, "Actions, against that plan's", bars(counts.filter(([, count]) => count), "Neither has any."));
+  return card(
+    "",
+    `Since plan ${last.plan_id}`,
+    "Actions, against that plan's",
+    bars(
+      counts.filter(([, count]) => count),
+      "Neither has any.",
+    ),
+  );
 }
 
 function drawOverview() {
-  const cards = [plotCard(), presenceCard(), ranksCard(), protectionsCard(), heldCard(), sinceCard(), doubtsCard(), leftCard()];
+  const cards = [
+    plotCard(),
+    presenceCard(),
+    ranksCard(),
+    protectionsCard(),
+    heldCard(),
+    sinceCard(),
+    doubtsCard(),
+    leftCard(),
+  ];
   fill(byId("overview"), tiles(), element("div.cards", cards));
 }

@@ -4,12 +4,16 @@ const PLOTTED = ["create", "refresh", "candidate", "restore", "delete"];
 const METRES_A_DEGREE = 111195;
 
 function plotCard() {
-  const rows = [].concat(...PLOTTED.map((name) => tabs[name].rows)).filter((row) => row.lat !== null && row.lon !== null);
+  const rows = []
+    .concat(...PLOTTED.map((name) => tabs[name].rows))
+    .filter((row) => row.lat !== null && row.lon !== null);
   if (!rows.length) return null;
   const canvas = element("canvas");
   canvas.setAttribute("aria-label", "A dot for each action and candidate");
   let view;
-  new ResizeObserver(() => canvas.clientWidth && drawPlot(canvas, rows, (view = fit(canvas, rows)))).observe(canvas);
+  new ResizeObserver(() => canvas.clientWidth && drawPlot(canvas, rows, (view = fit(canvas, rows)))).observe(
+    canvas,
+  );
   const rowAt = ({ offsetX, offsetY }) => {
     let [nearest, least] = [null, 8];
     for (const row of rows) {

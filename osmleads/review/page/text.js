@@ -9,7 +9,10 @@ const day = (time) => String(time).slice(0, 10);
 const HIDDEN_MARKS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 
 function visible(text) {
-  return String(text).replace(HIDDEN_MARKS, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return String(text).replace(
+    HIDDEN_MARKS,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 function nodes(children) {
@@ -47,8 +50,19 @@ function link(address, text = address) {
 }
 
 function table(heads, lines) {
-  const head = heads && element("tr", heads.map((text) => element("th", text)));
-  const line = (cells) => (cells instanceof Node ? cells : element("tr", cells.map((cell) => element("td", cell))));
+  const head =
+    heads &&
+    element(
+      "tr",
+      heads.map((text) => element("th", text)),
+    );
+  const line = (cells) =>
+    cells instanceof Node
+      ? cells
+      : element(
+          "tr",
+          cells.map((cell) => element("td", cell)),
+        );
   return element("table", head, lines.map(line));
 }
 
