@@ -91,8 +91,8 @@ answered as (
         answers.decision,
         case described.kind
             when 'match' then described.confidence >= settings.hold_score
-            when ('duplicate' then answers.decision is distinct from 'rejected')
-            when ('removed_lead' then answers.decision is distinct from 'accepted')
+            when 'duplicate' then (answers.decision is distinct from 'rejected')
+            when 'removed_lead' then (answers.decision is distinct from 'accepted')
             else true
         end as holds_create,
         described.concerns_mapping
