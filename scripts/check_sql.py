@@ -44,6 +44,12 @@ def lint_commands(verb: str, paths: tuple[str, ...]) -> list[list[str]]:
     ]
 
 
+def run(command: list[str], environment: dict[str, str]) -> int:
+    click.echo(" ".join(command[:4]))
+    program = Path(sys.executable).with_name(command[0])
+    return subprocess.run([program, *command[1:]], env=environment, check=False).returncode
+
+
 @click.command()
 @click.option("--fix", is_flag=True, help="Let sqlfluff mend what it can.")
 @click.argument("paths", nargs=-1)
@@ -59,13 +65,10 @@ def main(fix: bool, paths: tuple[str, ...]) -> None:
                 migrate(connection, server.dsn())
             environment = dict(os.environ) | dbt_variables(server.dsn(user=ANALYST), "dev_check", threads=2)
             environment |= {"DBT_TARGET_PATH": folder, "DBT_LOG_PATH": folder, "DBT_PROFILES_DIR": "."}
-            for program, *arguments in commands:
-                click.echo(f"{program} {' '.join(arguments[:3])}")
-                path = Path(sys.executable).with_name(program)
-                if exit_code := subprocess.run([path, *arguments], env=environment, check=False).returncode:
-                    sys.exit(exit_code)
+            exit_codes = [run(command, environment) for command in commands]
         finally:
             server.stop()
+    sys.exit(any(exit_codes))
 
 
 if __name__ == "__main__":

@@ -9,17 +9,17 @@ with cell as (
 interleaved as (
     select
         {% for bit in range(18) %}
-            (((column_number >> {{ bit }}) & 1) << {{ 2 * bit }})
-            + (((row_number >> {{ bit }}) & 1) << {{ 2 * bit + 1 }}) +
+            {{ '+' if not loop.first }} (((column_number >> {{ bit }}) & 1) << {{ 2 * bit }})
+            + (((row_number >> {{ bit }}) & 1) << {{ 2 * bit + 1 }})
         {% endfor %}
-        0 as bits
+        as bits
     from cell
     {{ computed_once() }}
 )
 
 select
-    {% for place in range(6, -1, -1) %}
-        substr('0123456789bcdefghjkmnpqrstuvwxyz', ((bits >> {{ 5 * place }}) & 31)::integer + 1, 1) ||
-    {% endfor %}
     ''
+    {% for place in range(6, -1, -1) %}
+        || substr('0123456789bcdefghjkmnpqrstuvwxyz', ((bits >> {{ 5 * place }}) & 31)::integer + 1, 1)
+    {% endfor %}
 from interleaved

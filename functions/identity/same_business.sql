@@ -12,7 +12,7 @@ with compared as (
         coalesce(a ->> 'address_key' <> b ->> 'address_key', false) as addresses_differ,
         a ->> 'city_key' = b ->> 'city_key' or a ->> 'postcode_key' = b ->> 'postcode_key' as shares_town,
         {{ function('categories_conflict') }}(a ->> 'category_group', b ->> 'category_group') as categories_conflict
-    {{ computed_once() }}
+    offset 0
 )
 
 select
@@ -21,7 +21,8 @@ select
         -- A hotel and its restaurant share name, place and phone, and are two leads while both are there.
         when categories_conflict and not one_has_ended then null
         -- A museum's shop is named after it, and does not succeed it.
-        when categories_conflict and a ->> 'name_key' <> b ->> 'name_key' and not (shares_site or shares_phone) then null
+        when categories_conflict and a ->> 'name_key' <> b ->> 'name_key' and not (shares_site or shares_phone)
+            then null
         when is_chain and addresses_differ then null
         when distance <= 100 and shares_site then 'a similar name and the same site, within 100 m'
         when distance <= 100 and shares_phone then 'a similar name and the same phone, within 100 m'

@@ -21,8 +21,12 @@ hits as (
     where match_key = any((select match_keys from lead_keys)::text[])
     union
     select late.table_name, match_key, {{ is_campaign_mark('late.campaign') }} as is_in_campaign
-    from jsonb_populate_recordset(null::{{ source('raw', 'downstream_row').include(database=false) }}, live -> 'downstream_rows') as late
-    cross join unnest({{ function('downstream_keys') }}(late.source_id, late.domain, late.email, late.website)) as match_key
+    from jsonb_populate_recordset(
+        null::{{ source('raw', 'downstream_row').include(database=false) }}, live -> 'downstream_rows'
+    ) as late
+    cross join unnest(
+        {{ function('downstream_keys') }}(late.source_id, late.domain, late.email, late.website)
+    ) as match_key
     where match_key = any((select match_keys from lead_keys)::text[])
 )
 

@@ -43,7 +43,8 @@ claims as (
     where (role in ('person', 'workflow', 'scraper')) is not true
     union all
     select 'unknown', 'downstream use could not be looked up', null
-    where not {{ downstream_was_read('relationships') }} or jsonb_typeof(relationships -> 'changes') is distinct from 'array'
+    where not {{ downstream_was_read('relationships') }}
+        or jsonb_typeof(relationships -> 'changes') is distinct from 'array'
 )
 
 select

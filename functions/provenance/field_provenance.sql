@@ -39,7 +39,8 @@ classified as (
                     end,
                     'equal to the baseline, proven by ' || fields.proof
                 ]
-            when fields.is_scraped_again and {{ function('proves_scraped_value') }}(fields.field, fields.held, relationships)
+            when fields.is_scraped_again
+                and {{ function('proves_scraped_value') }}(fields.field, fields.held, relationships)
                 then array['proven_source_refresh', 'a scraper wrote what OSM says']
             when fields.proven is null then array['unknown', 'not proven at adoption']
             else array['unknown', 'differs from the baseline, and OSM does not explain it']

@@ -63,11 +63,13 @@ changes as (
             select 1 from recorded
             where
                 recorded.changed_by is not distinct from stamps.stamped_by
-                and recorded.changed_at between stamps.stamped_at - interval '2 s' and stamps.stamped_at + interval '2 s'
+                and recorded.changed_at
+                    between stamps.stamped_at - interval '2 s' and stamps.stamped_at + interval '2 s'
         )
         and not exists (
             select 1 from our_writes
-            where (our_writes.stamped_by, our_writes.stamped_at) is not distinct from (stamps.stamped_by, stamps.stamped_at)
+            where (our_writes.stamped_by, our_writes.stamped_at)
+                is not distinct from (stamps.stamped_by, stamps.stamped_at)
         )
     union all
     select 'created' as origin, record ->> 'created_by', (record ->> 'created_at')::timestamp, null as changed_fields

@@ -14,10 +14,13 @@ fields as materialized (
             when (record ->> 'source' is distinct from 'OSM') then null
             when owners.value = 'source_tags' then case when adopted.row_tags is not null then 'raw_tags_json' end
             when owners.value = 'source_id'
-                then case when {{ function('proves_source_id') }}(owners.key, held.value, identities) then 'identity' end
+                then case
+                    when {{ function('proves_source_id') }}(owners.key, held.value, identities) then 'identity'
+                end
             when held.value = adopted.plain_values ->> owners.key
                 then case when adopted.row_tags is null then 'osm_payload' else 'raw_tags_json' end
-            when adopted.row_tags is not null and {{ function('proves_field') }}(owners.key, held.value, adopted.row_tags)
+            when adopted.row_tags is not null
+                and {{ function('proves_field') }}(owners.key, held.value, adopted.row_tags)
                 then 'raw_tags_json'
             -- The scraper found a value here, so someone cleared it, whatever OSM says today.
             when held.value = '' and adopted.row_tags is not null then null

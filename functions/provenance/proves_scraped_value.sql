@@ -19,7 +19,9 @@ select coalesce(
                         or exists (select 1 from known where known.tags -> tag.key = tag.value)
                     )
                 from jsonb_each({{ function('json_object_of') }}(proves_scraped_value.value)) as tag
-                cross join {{ function('json_object_of') }}(relationships #>> '{baseline,values,raw_tags_json}') as baseline_tags
+                cross join {{ function('json_object_of') }}(
+                    relationships #>> '{baseline,values,raw_tags_json}'
+                ) as baseline_tags
             )
         else exists (select 1 from known where {{ function('proves_field') }}(field, value, known.tags))
     end,

@@ -49,7 +49,8 @@ source_staleness (result, reason) as (
     select
         case
             when presence ->> 'state' in ('present', 'remap_candidate') then 'protected'
-            when presence -> 'holds' <@ '["too_few_snapshots", "too_recent", "present_in_other_region"]' then 'protected'
+            when presence -> 'holds' <@ '["too_few_snapshots", "too_recent", "present_in_other_region"]'
+                then 'protected'
             else 'unknown'
         end,
         case

@@ -17,7 +17,8 @@ questions as (
         kind in ('tombstone', 'reused_id')
         or not exists (
             select 1 from barred
-            where (barred.noco_record_id, barred.osm_type, barred.osm_id) = (raised.noco_record_id, raised.osm_type, raised.osm_id)
+            where (barred.noco_record_id, barred.osm_type, barred.osm_id)
+                = (raised.noco_record_id, raised.osm_type, raised.osm_id)
         )
     order by
         kind asc, noco_record_id asc, osm_type asc, osm_id asc,
@@ -80,7 +81,8 @@ answered as (
         case described.kind when 'match' then 'ambiguous' when 'collision' then 'collision' else 'needs_review' end
             as result_status,
         case
-            when described.kind = 'remap' or (described.kind = 'collision' and described.concerns_mapping) then 'remapped'
+            when described.kind = 'remap' or (described.kind = 'collision' and described.concerns_mapping)
+                then 'remapped'
             when described.kind = 'match' and described.evidence_json -> 'named_objects' <> '[]' then 'remapped'
             when described.kind = 'collision' and described.match_rank <= 2 then 'exact'
             when described.kind in ('match', 'collision') then 'high_confidence'
@@ -135,7 +137,9 @@ answered as (
     from leads
     where
         not leads.is_trashed and not leads.belongs_elsewhere
-        and not exists (select 1 from {{ ref('lead_mappings') }} as mappings where mappings.noco_record_id = leads.noco_record_id)
+        and not exists (
+            select 1 from {{ ref('lead_mappings') }} as mappings where mappings.noco_record_id = leads.noco_record_id
+        )
         and not exists (select 1 from questions where questions.noco_record_id = leads.noco_record_id)
 )
 

@@ -23,7 +23,8 @@ select
         'tombstone', {{ function('lead_tombstone') }}(record, relationships, payload),
         'waive_staleness', is_cleanup
     ) as evidence_json,
-    md5(concat('delete', is_cleanup, noco_record_id, osm_type, osm_id, relationships #> '{baseline,values}')) as fingerprint,
+    md5(concat('delete', is_cleanup, noco_record_id, osm_type, osm_id, relationships #> '{baseline,values}'))
+        as fingerprint,
     case
         when relationships #>> '{mapping,adoption_rule}' = 'restored' then array['an earlier deletion was undone']
         when safety ->> 'decision' = 'safe_to_delete' then '{}'

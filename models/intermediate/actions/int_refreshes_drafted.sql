@@ -10,7 +10,8 @@ with sorted as (
             jsonb_object_agg(key, value) filter (where is_owned) as changes,
             jsonb_object_agg(key, assessed.record -> key) filter (where is_owned) as replaced,
             array_agg(key || ' changed in OSM' order by key collate "C") filter (where is_owned) as reasons,
-            array_agg(distinct assessed.provenance -> key ->> 'evidence' collate "C") filter (where not is_owned) as claims,
+            array_agg(distinct assessed.provenance -> key ->> 'evidence' collate "C")
+                filter (where not is_owned) as claims,
             jsonb_object_agg(key, assessed.provenance -> key) filter (where not is_owned) as kept
         from jsonb_each(assessed.offered)
         cross join lateral (select {{ is_source_owned("assessed.provenance -> key ->> 'class'") }} as is_owned) as owned

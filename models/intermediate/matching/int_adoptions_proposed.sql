@@ -81,8 +81,8 @@ counted as (
         row_number() over (
             by_object
             order by
-                identity_conflict or open_objects > 1,
-                match_rank > 2, workflow_count desc, created_at, noco_record_id
+                (identity_conflict or open_objects > 1) asc,
+                (match_rank > 2) asc, workflow_count desc, created_at asc, noco_record_id asc
         ) as place
     from best
     window by_object as (partition by osm_type, osm_id)

@@ -100,7 +100,9 @@ known as (
         objects.lon
     from {{ ref('int_objects_wanted') }} as wanted
     inner join objects using (osm_type, osm_id)
-    where not exists (select 1 from mappings where (mappings.osm_type, mappings.osm_id) = (wanted.osm_type, wanted.osm_id))
+    where not exists (
+        select 1 from mappings where (mappings.osm_type, mappings.osm_id) = (wanted.osm_type, wanted.osm_id)
+    )
 )
 
 select row_number() over () as known_id, *

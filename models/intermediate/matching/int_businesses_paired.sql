@@ -31,7 +31,8 @@ targets as materialized (
                     floor((side.lat - {{ reach }}) / 0.003), floor((side.lat + {{ reach }}) / 0.003)
                 ]::integer[]) as grid_row
                 cross join unnest(array[
-                    floor((side.lon - reach.lon) / 0.004), floor(side.lon / 0.004), floor((side.lon + reach.lon) / 0.004)
+                    floor((side.lon - reach.lon) / 0.004), floor(side.lon / 0.004),
+                    floor((side.lon + reach.lon) / 0.004)
                 ]::integer[]) as grid_column
             )
         ) as block
@@ -106,7 +107,8 @@ select distinct on (standing, noco_record_id, tombstone_id, known_osm_type, know
     reason,
     round(distance_m) as distance_m,
     round(
-        {{ function('name_similarity') }}(known_name_key, name_key)::numeric * case when is_offshoot then 0.5 else 1 end, 2
+        {{ function('name_similarity') }}(known_name_key, name_key)::numeric
+        * case when is_offshoot then 0.5 else 1 end, 2
     ) as score
 from alike
 -- A wanted object always stays, since its pair is what holds its create.

@@ -19,7 +19,10 @@ newly_named as (
             select 1 from {{ source('ledger', 'noco_lead_mapping') }} as earlier
             where
                 earlier.noco_record_id = leads.noco_record_id
-                and (named = {{ osm_ref('earlier.osm_type', 'earlier.osm_id') }} or earlier.evidence_json -> 'named_objects' ? named)
+                and (
+                    named = {{ osm_ref('earlier.osm_type', 'earlier.osm_id') }}
+                    or earlier.evidence_json -> 'named_objects' ? named
+                )
         )
 )
 
@@ -64,7 +67,9 @@ select
 from {{ ref('int_pairs_similar') }} as pairs
 inner join leads using (noco_record_id)
 left join {{ ref('lead_mappings') }} as taken on pairs.osm_type = taken.osm_type and pairs.osm_id = taken.osm_id
-where leads.mapping_id is null and not exists (select 1 from proposed where proposed.noco_record_id = pairs.noco_record_id)
+where leads.mapping_id is null and not exists (
+    select 1 from proposed where proposed.noco_record_id = pairs.noco_record_id
+)
 
 union all
 

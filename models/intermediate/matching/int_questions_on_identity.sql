@@ -17,7 +17,7 @@ paired as (
         coalesce(not leads.is_trashed, false) as has_lead,
         row_number() over (
             partition by pairs.standing, pairs.noco_record_id
-            order by pairs.score desc, pairs.distance_m, pairs.osm_type, pairs.osm_id
+            order by pairs.score desc, pairs.distance_m asc, pairs.osm_type asc, pairs.osm_id asc
         ) as place,
         jsonb_strip_nulls(jsonb_build_object(
             'from_object', {{ osm_ref('pairs.known_osm_type', 'pairs.known_osm_id') }},
@@ -53,7 +53,9 @@ removed as (
     ) as named
     where
         changes.origin = 'removed'
-        and not exists (select 1 from {{ source('raw', 'lead') }} as table_rows where table_rows.id = changes.noco_record_id)
+        and not exists (
+            select 1 from {{ source('raw', 'lead') }} as table_rows where table_rows.id = changes.noco_record_id
+        )
         and not exists (
             select 1 from {{ source('ledger', 'noco_lead_mapping') }} as mapped
             where mapped.noco_record_id = changes.noco_record_id

@@ -13,13 +13,17 @@ unproven as (
         case
             -- A remapped row keeps its proofs.
             when earlier.id is not null
-                then jsonb_build_object('values', earlier.source_owned_field_values, 'evidence', earlier.provenance_evidence_json)
+                then jsonb_build_object(
+                    'values', earlier.source_owned_field_values, 'evidence', earlier.provenance_evidence_json
+                )
             else {{ function('prove_baseline') }}(
                 raw.lead_record(table_rows),
                 coalesce(objects.business_tags, objects.tags),
                 array[
                     {{ osm_ref('mappings.osm_type', 'mappings.osm_id') }},
-                    case when mappings.adoption_outcome = 'remapped' then {{ osm_ref('leads.osm_type', 'leads.osm_id') }} end
+                    case
+                        when mappings.adoption_outcome = 'remapped' then {{ osm_ref('leads.osm_type', 'leads.osm_id') }}
+                    end
                 ]
             )
         end as baseline,

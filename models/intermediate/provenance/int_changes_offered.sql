@@ -24,7 +24,8 @@ offers as (
         noco_record_id,
         case
             -- What is left of a closed or stripped object describes the premises, not the business.
-            when (is_closed and record ->> 'business_status' is distinct from 'CLOSED') then '{"business_status": "CLOSED"}'
+            when (is_closed and record ->> 'business_status' is distinct from 'CLOSED')
+                then '{"business_status": "CLOSED"}'
             when not is_business or record @> source_fields then '{}'
             else {{ function('offered_changes') }}(record, tags, {{ function('json_object_of') }}(known_tags))
         end
@@ -33,7 +34,9 @@ offers as (
             else jsonb_strip_nulls(jsonb_build_object(
                 'osm_type', case when coalesce(record ->> 'osm_type', '') = '' then osm_type end,
                 'osm_id', case when coalesce(record ->> 'osm_id', '') = '' then osm_id::text end,
-                'osm_url', case when coalesce(record ->> 'osm_url', '') = '' then {{ osm_url('osm_type', 'osm_id') }} end
+                'osm_url', case
+                    when coalesce(record ->> 'osm_url', '') = '' then {{ osm_url('osm_type', 'osm_id') }}
+                end
             ))
         end as offered
     from mapped
