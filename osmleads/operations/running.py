@@ -225,6 +225,7 @@ class _NoTerminal(io.StringIO):
     """Progress bars show only on a terminal."""
 
     def __init__(self, stream: TextIO) -> None:
+        super().__init__()
         self._stream = stream
 
     def write(self, text: str) -> int:

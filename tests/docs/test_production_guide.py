@@ -82,7 +82,7 @@ class Operator:
     def osmleads(self, arguments):
         with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
             exit_code = main(arguments)
-        assert exit_code == 0, (arguments, output.getvalue())
+        assert exit_code == 0, f"osmleads {shlex.join(arguments)}\n{output.getvalue()}"
         if arguments[0] == "init":
             self.sql("\n".join(re.findall(r"^grant .*", output.getvalue(), re.MULTILINE)))
             self.toml(tomlkit.dumps({"dbt_project": str(_rules_at_start())}))

@@ -1,7 +1,6 @@
 """The reference is what the code says, and the guides name only commands and options that exist."""
 
 import re
-import shlex
 
 import click
 import pytest
@@ -47,7 +46,7 @@ def test_a_guide_names_only_real_commands_and_options(page):
 
     for call in calls:
         command = all_commands()
-        words = shlex.split(re.sub(r"--(config|log-format) \S+", "", call))
+        words = re.sub(r"--(config|log-format) \S+", "", call).split()
         while isinstance(command, click.Group):
             assert words[0] in command.commands, call
             command = command.commands[words.pop(0)]
