@@ -75,7 +75,7 @@ compared as (
         targets.is_wanted,
         -- Another trade under another name: the shop of a museum, or a bend that is named after a hotel.
         known.standing = 'ended'
-        and known.category_group is distinct from targets.category_group
+        and (known.category_group is distinct from targets.category_group)
         and known.name_key <> targets.name_key as is_offshoot,
         {{ function('distance_m') }}(known.lat, known.lon, targets.lat, targets.lon) as distance_m,
         {{ function('same_business') }}(
