@@ -30,6 +30,8 @@
 
 {% macro analyze_table() -%}
     {%- if model.config.materialized in ('table', 'incremental') -%}
+        {#- A fifth of the usual sample is enough for joins on keys, and a plan analyses fifty tables. -#}
+        {{ 'set local default_statistics_target = 20;' if model.config.materialized == 'table' }}
         analyze {{ this }}
     {%- endif -%}
 {%- endmacro %}

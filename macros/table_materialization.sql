@@ -11,6 +11,8 @@
     {% call statement('main') %}
         drop {{ 'view' if existing and existing.is_view else 'table' }} if exists {{ relation }} cascade;
         {{ create_table_as(false, relation, sql) }}
+        -- It is analysed at once and never changes, so a vacuum would only take a core from the build.
+        alter table {{ relation }} set (autovacuum_enabled = false);
     {% endcall %}
     {% do create_indexes(relation) %}
     {{ run_hooks(post_hooks, inside_transaction=true) }}

@@ -1,7 +1,7 @@
 functions:
   - name: geohash
     description: The geohash of a position, or null.
-    config: {volatility: deterministic}
+    config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: lat, data_type: float8}
       - {name: lon, data_type: float8}

@@ -1,7 +1,7 @@
 functions:
   - name: proves_source_id
     description: Whether an id column is blank or names one of the identities, such as node/1.
-    config: {volatility: deterministic}
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: field, data_type: text}
       - {name: value, data_type: text}
@@ -32,7 +32,7 @@ functions:
 
   - name: downstream_keys
     description: The keys by which a lead and a downstream row find each other.
-    config: {volatility: deterministic}
+    config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: source_id, data_type: text}
       - {name: domain_name, data_type: text}

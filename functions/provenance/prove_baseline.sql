@@ -3,6 +3,8 @@ with adopted as materialized (
         row_tags,
         {{ function('source_values') }}(coalesce(row_tags, tags)) as plain_values
     from {{ function('json_object_of') }}(record ->> 'raw_tags_json') as row_tags
+    -- What another scraper wrote is not the source's, even where the two agree.
+    where record ->> 'source' = 'OSM'
 ),
 
 fields as materialized (
@@ -10,8 +12,6 @@ fields as materialized (
         owners.key as field,
         held.value,
         case
-            -- What another scraper wrote is not the source's, even where the two agree.
-            when (record ->> 'source' is distinct from 'OSM') then null
             when owners.value = 'source_tags' then case when adopted.row_tags is not null then 'raw_tags_json' end
             when owners.value = 'source_id'
                 then case

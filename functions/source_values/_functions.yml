@@ -8,21 +8,21 @@ functions:
 
   - name: source_website
     description: A website tag as a web address, or a blank.
-    config: {volatility: deterministic}
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: website, data_type: text}
     returns: {data_type: text}
 
   - name: source_values
     description: The thirteen lead fields that an object's tags give. A missing one is a blank.
-    config: {volatility: deterministic}
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: tags, data_type: jsonb}
     returns: {data_type: jsonb}
 
   - name: without_formatting
     description: A field's value without what scrapers write in different ways.
-    config: {volatility: deterministic}
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: field, data_type: text}
       - {name: value, data_type: text}
@@ -35,9 +35,16 @@ functions:
       - {name: address, data_type: text}
     returns: {data_type: "text[]"}
 
+  - name: address_tag_values
+    description: All that the tags say of an address, in no order.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: tags, data_type: jsonb}
+    returns: {data_type: text}
+
   - name: proves_field
     description: Whether a scraper could have made this value from these tags. Never null.
-    config: {volatility: deterministic}
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: field, data_type: text}
       - {name: value, data_type: text}
@@ -46,7 +53,7 @@ functions:
 
   - name: is_poorer
     description: Whether the offered value says less than the one held, so that a refresh leaves it out.
-    config: {volatility: deterministic}
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: field, data_type: text}
       - {name: offered, data_type: text}

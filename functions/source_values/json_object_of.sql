@@ -1,3 +1,1 @@
-select parsed
-from {{ function('safe_jsonb') }}(nullif(json_text, '')) as parsed
-where jsonb_typeof(parsed) = 'object'
+select jsonb_path_query_first({{ function('safe_jsonb') }}(nullif(json_text, '')), 'strict $ ? (@.type() == "object")')

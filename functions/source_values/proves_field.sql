@@ -18,11 +18,7 @@ select coalesce(
                 {{ parts }}(value) @> {{ parts }}(coalesce(
                     tags ->> 'addr:full', concat_ws(' ', tags ->> 'addr:housenumber', tags ->> 'addr:street')
                 ))
-                and {{ parts }}(value) <@ {{ parts }}((
-                    select string_agg(tag.value, ' ') || case when tags ? 'addr:unit' then ' unit' else '' end
-                    from jsonb_each_text(tags) as tag
-                    where starts_with(tag.key, 'addr:') or tag.key = 'is_in:country'
-                ))
+                and {{ parts }}(value) <@ {{ parts }}({{ function('address_tag_values') }}(tags))
         when field = 'subcategory'
             then {{ plain }}(field, value) = {{ plain }}(field, {{ field_tag('tags', 'subcategory') }})
         {% for name, keys in field_tags().items() if name != 'subcategory' %}

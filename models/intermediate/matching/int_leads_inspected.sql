@@ -48,13 +48,17 @@ inspected as (
     where site_keys[1] in (select objects.site_keys[1] from objects)
 ),
 
+-- The planner overrates how many leads that is, and would read the whole table. So each is looked up by its key.
 identified as (
     select
         leads.*,
         -- Other scrapers may keep ids of their own in the id columns, so those count on OSM rows only.
         leads.osm_id is not null and (leads.is_osm_source or leads.url_osm_id is not null) as has_own_id
     from inspected
-    inner join leads using (noco_record_id)
+    cross join lateral (
+        select * from leads where leads.noco_record_id = inspected.noco_record_id
+        {{ computed_once() }}
+    ) as leads
 )
 
 select
@@ -73,7 +77,10 @@ select
     {{ filled_columns('table_rows', 'workflow') }} as workflow_columns,
     {{ filled_columns('table_rows', 'other_source') }} as other_source_columns
 from identified
-inner join {{ source('raw', 'lead') }} as table_rows on identified.noco_record_id = table_rows.id
+cross join lateral (
+    select * from {{ source('raw', 'lead') }} as table_rows where table_rows.id = identified.noco_record_id
+    {{ computed_once() }}
+) as table_rows
 left join mappings using (noco_record_id)
 left join objects as mapped_object
     on mappings.osm_type = mapped_object.osm_type and mappings.osm_id = mapped_object.osm_id
