@@ -21,7 +21,7 @@ select (
     select string_agg(
         'n' || n * 5000 + k || version || stamp || ' T'
         || case
-            when k = 0 and osm_type = 'node' then coalesce(tags, '')
+            when k = 0 and osm_type = 'node' then tags
             when k = 40 then 'natural=tree'
             when k = 41 then 'amenity=bench,backrest=yes'
             else ''
@@ -30,7 +30,7 @@ select (
         || ' y' || ((lat * 1e7)::integer + (k + 1) / 2 % 2 * 900 + below(200, n * 100 + k, 72)) || 'e-7' || E'\n',
         ''
     )
-    from generate_series(0, $nodes - 1) as k
+    from generate_series((tags is null and osm_type = 'node')::integer, $nodes - 1) as k
 )
 from plot
 union all
@@ -38,7 +38,7 @@ select (
     select string_agg(
         'w' || n * 500 + k || version || stamp || ' T'
         || case
-            when k = 0 and osm_type = 'way' then concat_ws(',', 'building=yes', tags)
+            when k = 0 and osm_type = 'way' then 'building=yes,' || tags
             when k % 4 = 3 then 'highway=residential,surface=asphalt,name=' || word(below(4000, n + k, 73)) || 'weg'
             when k % 4 = 2 then 'building=house,addr:housenumber=' || k
             else 'building=yes'
@@ -47,12 +47,13 @@ select (
         ''
     )
     from generate_series(0, $ways - 1) as k
-    cross join lateral (select n * 5000 + k * 6 as corner) as corners
+    cross join lateral (select n * 5000 + k * 6 + 1 as corner) as corners
 )
 from plot
+where tags is not null or osm_type <> 'way'
 union all
 select
-    'r' || n * 5 || version || stamp || ' T' || concat_ws(',', 'type=multipolygon', tags)
+    'r' || n * 5 || version || stamp || ' Ttype=multipolygon,' || tags
     || ' Mw' || n * 500 || E'@outer\n'
 from plot
-where osm_type = 'relation'
+where tags is not null and osm_type = 'relation'

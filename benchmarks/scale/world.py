@@ -142,7 +142,7 @@ class World:
 
     def extract(self, month: int, *, whole_map: bool = False) -> Path:
         """In the whole map businesses are 1% of the objects. A plan sees only them, and can do with less."""
-        nodes, ways = (87, 13) if whole_map else (4, 1)
+        nodes, ways = (87, 13) if whole_map else (5, 1)
         query = self._script("extract.sql", month=month, nodes=nodes, ways=ways)
         digest = hashlib.sha256(f"{self.schema} {query}".encode()).hexdigest()[:8]
         path = self.folder / f"{self.objects}-month-{month}-{digest}.osm.pbf"
