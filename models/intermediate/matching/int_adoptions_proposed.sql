@@ -1,3 +1,5 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
 with leads as not materialized (
     select * from {{ ref('int_leads_inspected') }}
     where mapping_id is null and not is_trashed

@@ -1,3 +1,5 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
 with known as not materialized (
     select * from {{ ref('int_businesses_known') }}
 ),

@@ -1,3 +1,5 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
 with mappings as not materialized (
     select * from {{ ref('lead_mappings') }}
 ),
