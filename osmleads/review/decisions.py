@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -60,7 +61,8 @@ class _Reading:
     table: _Table
     plan_id: int | None = None
     decisions: dict[int, bool] = field(default_factory=dict)
-    row_numbers: dict[int, int] = field(default_factory=dict)
+    # In the order of `decisions`. A second dict would take 100 MB for a million rows.
+    row_numbers: "array[int]" = field(default_factory=lambda: array("L"))
     own_rows: int = 0
     # The page saves actions and candidates in one file.
     other_rows: int = 0
@@ -88,8 +90,8 @@ class _Reading:
             yield
         except Refused as refusal:
             named = re.match(r"(?:Action|Candidate) (\d+)", str(refusal))
-            if named and (number := self.row_numbers.get(int(named[1]))):
-                raise Refused(f"Row {number} of {self.path}: {refusal}") from None
+            if named and int(named[1]) in self.decisions:
+                raise Refused(f"Row {self._row_of(int(named[1]))} of {self.path}: {refusal}") from None
             raise
 
     def _entry(self, row: SheetRow) -> _Entry | None:
@@ -140,10 +142,14 @@ class _Reading:
     def _keep(self, entry: _Entry) -> None:
         if entry.decision is None:
             return
-        first_number = self.row_numbers.setdefault(entry.id, entry.number)
+        if entry.id not in self.decisions:
+            self.row_numbers.append(entry.number)
         if self.decisions.setdefault(entry.id, entry.decision) != entry.decision:
-            problem = f"contradicts row {first_number} on {self.table.noun} {entry.id}"
+            problem = f"contradicts row {self._row_of(entry.id)} on {self.table.noun} {entry.id}"
             raise WrongCall(self._say(entry.number, problem, "keep one of them"))
+
+    def _row_of(self, decided_id: int) -> int:
+        return self.row_numbers[list(self.decisions).index(decided_id)]
 
     def _say(self, number: int, problem: str, remedy: str) -> str:
         return f"Row {number} of {self.path} {problem}. Nothing was recorded; {remedy}."
