@@ -43,6 +43,8 @@ def wait_until(condition, process):
 @pytest.fixture(scope="module")
 def server():
     with Geofabrik() as server:
+        # One test ends a client in the middle of its request.
+        server.handle_error = lambda *_: None
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
@@ -139,7 +141,7 @@ def test_a_run_holds_the_regions_that_wait_and_takes_its_children_with_it(border
     process = start(town, "west", "east", "--jobs", "1")
     try:
         wait_until(is_asked.is_set, process)
-        [child] = psutil.Process(process.pid).children()
+        [child] = [child for child in psutil.Process(process.pid).children() if "osmleads" in child.cmdline()]
         assert town.run("run", "east").exit_code == 3
     finally:
         process.terminate()
