@@ -99,7 +99,7 @@ def _recover(stage: Stage, actions: list[dict[str, Any]]) -> list[str]:
 def _apply_in_child(stage: Stage, fatal_step: int) -> tuple[int | None, int]:
     stage.configure(writer=_PACE)
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload([__spec__.name])
+    processes.set_forkserver_preload([apply_plan.__module__, Stage.__module__])
     steps = processes.RawValue("i", 0)
     arguments = (stage.config, stage.plan_id, stage.approved_deletes(), steps, fatal_step)
     child = processes.Process(target=_apply_until, args=arguments)

@@ -45,6 +45,7 @@ def apply_plan(
         desk = Desk(connection, Journal(connection), api, live, pace, terms, stop, ApplyResult(dry_run))
         reach(desk)
         if plan_id is not None:
+            # A wrong number is told before the rules are built.
             desk.journal.plan(plan_id)
         ensure_shared(workspace, connection)
         with stop.on_signals():

@@ -154,6 +154,8 @@ class NocoWriteRepository:
         except ValueError:
             body = None
         if reply.is_success and body is not None:
+            # What a 429 took off the rate comes back over some 70 requests.
+            self._interval = max(0.99 * self._interval, 1 / self._pace.requests_per_second)
             return body
         raise self._trouble(reply, body)
 

@@ -202,15 +202,21 @@ class Deletes(_Changes):
 
     def read_back(self, actions: Sequence[Action]) -> list[Finding]:
         ids = [action.lead for action in actions]
-        rows, changes = self.desk.live.records(ids), self.desk.live.changes(ids)
-        gone = [Finding(a) for a in actions if not is_in_table(rows.get(a.lead))]
-        intents = self.query(f"{SENT_BATCH} select id, intent from sent", gone)
-        landed = []
-        for action in (found.action for found in gone):
-            lost = self._lost_edits(action, intents[action.id]["intent"], changes.get(action.lead, []))
-            lost.pop("__nc_deleted", None)
-            landed.append(Finding(action, None, *_warning([], lost)))
-        return landed
+        rows = self.desk.live.records(ids)
+        gone = [Finding(action) for action in actions if not is_in_table(rows.get(action.lead))]
+        sent = self.query(f"{SENT_BATCH} select id, intent, checked from sent", gone)
+        leads = {found.action.lead: sent[found.action.id]["checked"] for found in gone}
+        evidence = self._downstream.narrow(self.desk.live.evidence(leads), leads) if gone else {}
+        return [self._deleted(f.action, sent[f.action.id]["intent"], evidence[f.action.lead]) for f in gone]
+
+    def _deleted(self, action: Action, intent: Row, evidence: Row) -> Finding:
+        lost = self._lost_edits(action, intent, evidence["changes"])
+        lost.pop("__nc_deleted", None)
+        if not lost and (evidence["comments"] or evidence["downstream_rows"]):
+            use = "commented on" if evidence["comments"] else "sent downstream"
+            why = f"the lead was {use} as it was deleted; `osmleads undo {action.plan_id}` brings it back"
+            return Finding(action, None, "used_meanwhile", {"why": why})
+        return Finding(action, None, *_warning([], lost))
 
     def record(self, landed: Sequence[Finding]) -> None:
         self.query(_RECORD_DELETE, landed)

@@ -35,6 +35,7 @@ class ApplyResult:
     settled: int = 0
     refused: dict[int, str] = field(default_factory=dict)
     stopped: str | None = None
+    has_written: bool = False
 
     @property
     def applied(self) -> int:
@@ -62,7 +63,7 @@ class ApplyResult:
 
     @property
     def exit_code(self) -> int:
-        if self.refused and not self.applied and len(self.refused) == len(self.plan_ids):
+        if self.refused and not self.has_written and len(self.refused) == len(self.plan_ids):
             return 3
         return 1 if self.skips or self.failures or self.pending or self.refused or self.stopped else 0
 
@@ -71,6 +72,7 @@ class ApplyResult:
         action = found.action
         if action.plan_id not in self.plan_ids:
             return
+        self.has_written |= event == "intent"
         self.skips.pop(action.id, None)
         self.failures.pop(action.id, None)
         if event == "applied":

@@ -45,7 +45,7 @@ def apply_plans(desk: Desk, plan_id: int | None) -> None:
                 guard(desk.connection, plan, desk.terms)
                 _apply(desk, plan)
             except Refused as refusal:
-                if plan_id is not None and not result.applied:
+                if plan_id is not None and not result.has_written:
                     raise
                 result.refused[plan.id] = str(refusal)
     except Failed as reason:
@@ -67,6 +67,7 @@ def _settle_open_intents(desk: Desk) -> None:
         writes = KINDS[actions[0].kind](desk, desk.journal.plan(actions[0].plan_id))
         Courier(writes).settle(actions, "An earlier run was cut off")
         desk.result.settled += len(actions)
+        log.info("Settled %d writes that an earlier run of plan %d left open", len(actions), writes.plan.id)
 
 
 def _apply(desk: Desk, plan: Plan) -> None:

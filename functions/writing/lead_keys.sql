@@ -1,4 +1,4 @@
-with located as (
+with located as materialized (
     select
         stored.*,
         coalesce(
@@ -9,7 +9,6 @@ with located as (
         ) as iso_country,
         {{ function('position_of') }}(stored.maps_link, stored.raw_json) as lat_lon
     from jsonb_populate_record(null::{{ source('raw', 'lead') }}, record) as stored
-    offset 0
 ),
 
 keyed as (

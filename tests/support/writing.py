@@ -263,7 +263,7 @@ def new_stage(request: pytest.FixtureRequest) -> Stage:
 @pytest.fixture
 def stage(request: pytest.FixtureRequest, stages: list[Stage]) -> Iterator[Stage]:
     if not (stages and stages[-1].plan_id and stages[-1].is_intact()):
-        new_stage(request).prepare(creates=150, refreshes=170, deletes=110)
+        new_stage(request).prepare(creates=150, refreshes=170, deletes=90)
     current = stages[-1]
     current.proxy.requests.clear()
     yield current

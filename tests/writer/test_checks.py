@@ -178,6 +178,17 @@ def test_an_edit_that_the_write_wipes_out_is_reported_with_its_value(stage, kind
     assert "+33 6 11 22 33 44" in warning.detail
 
 
+@pytest.mark.parametrize("work", ["commented on", "sent downstream"])
+def test_a_lead_that_is_put_to_use_as_it_is_deleted_is_reported(stage, work):
+    [action] = stage.approve("delete")
+    stage.proxy.inject(preceded_by(lambda: WORK[work](stage, action["values_before"])))
+
+    [warning] = stage.apply().warnings
+
+    assert warning.reason == "used_meanwhile"
+    assert work in warning.detail
+
+
 def test_an_edit_on_top_of_our_write_does_not_enter_the_baseline(stage):
     [action] = stage.approve("refresh")
     stage.proxy.inject(followed_by(lambda: stage.person.update(action["noco_record_id"], phone="112")))

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.faults import count_steps, survive, survive_kill
 from osmleads.cli import main
-from sidecar.errors import Failed
+from sidecar.errors import Failed, Refused
 from tests.support.proxy import (
     answers,
     followed_by,
@@ -243,9 +243,10 @@ def test_an_open_intent_is_settled_even_if_its_plan_is_then_refused(stage):
 
     stage.approve("delete")
     stage.configure(safety={"max_snapshot_age_days": 1})
-    result = stage.apply()
+    stage.wait_for_writer()
 
-    assert (result.settled, list(result.refused)) == (1, [stage.plan_id])
+    with pytest.raises(Refused, match="max_snapshot_age_days"):
+        stage.apply()
     assert stage.flaws(actions) == []
 
 

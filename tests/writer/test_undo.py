@@ -162,13 +162,12 @@ def test_tombstones_stand_for_exactly_the_leads_that_are_gone(history):
 
 
 def test_nothing_that_was_undone_is_proposed_again(history):
-    query = "select kind, osm_id from ledger.action where plan_id = %s order by osm_id"
-
-    # The one refresh that went back in part is another action now: the e-mail without the phone.
-    assert history.stage.sql(query, history.next_plan) in (
-        [],
-        [{"kind": "refresh", "osm_id": history.refreshed[2]["osm_id"]}],
+    proposed = history.stage.sql(
+        "select kind, osm_id from ledger.action where plan_id = %s", history.next_plan
     )
+
+    # The refresh that went back in part is another action now: the e-mail without the phone.
+    assert proposed == [{"kind": "refresh", "osm_id": history.refreshed[2]["osm_id"]}]
 
 
 def test_a_second_undo_offers_only_what_is_left(history, capsys):
