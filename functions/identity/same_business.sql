@@ -1,4 +1,4 @@
-with compared as (
+with compared as materialized (
     select
         {{ function('names_compatible') }}(a ->> 'name_key', b ->> 'name_key') as has_same_name,
         {{ function('name_similarity') }}(a ->> 'name_key', b ->> 'name_key') >= 0.5 as has_similar_name,
@@ -12,7 +12,6 @@ with compared as (
         coalesce(a ->> 'address_key' <> b ->> 'address_key', false) as addresses_differ,
         a ->> 'city_key' = b ->> 'city_key' or a ->> 'postcode_key' = b ->> 'postcode_key' as shares_town,
         {{ function('categories_conflict') }}(a ->> 'category_group', b ->> 'category_group') as categories_conflict
-    offset 0
 )
 
 select
