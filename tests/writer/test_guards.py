@@ -192,8 +192,9 @@ def test_a_drifted_schema_is_refused_before_a_run_and_in_it(stage):
     actions = stage.approve("create", 2)
     stage.proxy.inject(followed_by(lambda: stage.noco_sql("alter table {leads} add column notes text")))
     try:
-        with pytest.raises(Refused, match=r"drifted.*notes"):
-            stage.apply()
+        cut_short = stage.apply()
+        assert (cut_short.exit_code, len(stage.proxy.writes)) == (1, 1)
+        assert "drifted" in cut_short.refused[stage.plan_id]
         stage.proxy.requests.clear()
         assert_refused(stage, "drifted.*notes")
     finally:
