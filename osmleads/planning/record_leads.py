@@ -85,16 +85,23 @@ _STATEMENTS = (
         join ledger.adoption_candidate as stored using (fingerprint)
         where built.decision is null and stored.review_outcome is null
     ),
+    listed as (
+        select candidate_id from ledger.open_candidate where region_id = %(region)s
+    ),
+    -- Not anti-joins: for a list that was empty until now, the planner would choose a quadratic loop.
     lapsed as (
-        delete from ledger.open_candidate as listed
-        where region_id = %(region)s and not exists (select from proposed where id = listed.candidate_id)
+        delete from ledger.open_candidate
+        where region_id = %(region)s and candidate_id in (table listed except table proposed)
     )
     insert into ledger.open_candidate
-    select %(region)s, id from proposed
-    where not exists (select from ledger.open_candidate where region_id = %(region)s and candidate_id = id)
+    select %(region)s, id from (table proposed except table listed) as added
     """,
 )
-_GROWING_TABLES = ("noco_lead_mapping", "noco_source_baseline", "adoption_candidate", "open_candidate")
+_ANALYZE_KEYS = """
+    analyze ledger.noco_lead_mapping (id, noco_record_id, osm_type, osm_id, active),
+        ledger.noco_source_baseline (id, mapping_id, superseded_at),
+        ledger.adoption_candidate (id, fingerprint, review_outcome), ledger.open_candidate
+"""
 
 
 def record_leads(connection: Connection, workspace: Workspace, region: str, run_id: str) -> None:
@@ -110,4 +117,4 @@ def record_leads(connection: Connection, workspace: Workspace, region: str, run_
         written = connection.execute(statement.format(schema=region_schema(region)), parameters).rowcount
         # The next statement joins what this one added, and would take a first month's table for empty.
         if written > 10_000:
-            connection.execute("analyze " + ", ".join(f"ledger.{table}" for table in _GROWING_TABLES))
+            connection.execute(_ANALYZE_KEYS)
