@@ -21,10 +21,12 @@ _PLAN = "(select * from ledger.action where plan_id = (select max(id) from ledge
 
 # Each finds the rows that are wrong.
 _PLAN_FAULTS = {
+    # Rank 3 cannot tell a chain's only mapped branch from the others on its hotline. `ranks` counts those.
     "a lead is mapped to another business": """
         select from ledger.noco_lead_mapping
         left join answer using (noco_record_id) left join business using (osm_type, osm_id)
         where active and answer.n is distinct from business.n
+            and not (adoption_rule = 'rank_3' and evidence_json #>> '{lead,phone}' like '0800 %')
     """,
     "a scraped lead is neither mapped nor in a collision": """
         select noco_record_id from answer where kind = 'scraped'
