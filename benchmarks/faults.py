@@ -164,7 +164,7 @@ def main(faults: int, seed: int) -> None:
         sandbox = up(Path(folder, "sandbox"))
         cleanup.callback(down, sandbox.dir)
         stage = cleanup.enter_context(contextlib.closing(Stage(sandbox, sandbox.sidecar_dsn, Path(folder))))
-        stage.prepare(*(ACTIONS[kind] * (faults * 2 // 5 + 25) for kind in KINDS))
+        stage.prepare(*(ACTIONS[kind] * (faults // 2 + 25) for kind in KINDS))
         bar = cleanup.enter_context(tqdm(total=faults, unit=" faults", disable=None))
         for kind, fault, place in schedule(stage, seed):
             if fault == KILLED:
