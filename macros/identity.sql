@@ -71,11 +71,15 @@
 {%- endmacro %}
 
 
-{# From the settings, else from Geofabrik's index as the newest snapshot recorded it. #}
+{# From the settings, else from Geofabrik's index as the last download recorded it. #}
 {% macro region_countries() -%}
     coalesce(
         (select nullif(countries, '{}') from {{ source('raw', 'region_setting') }} where region_id = {{ this_region() }}),
-        array(select jsonb_array_elements_text(({{ newest_snapshot('extract_metadata_json') }}) -> 'countries'))
+        array(select jsonb_array_elements_text((
+            select countries from {{ ref('stg_osm_snapshots') }}
+            where region_id = {{ this_region() }} and countries -> 0 is not null
+            order by data_time desc limit 1
+        )))
     )
 {%- endmacro %}
 
@@ -84,4 +88,14 @@
     select {{ column }} from {{ source('ledger', 'source_snapshot') }}
     where region_id = {{ this_region() }} and is_in_sequence
     order by data_time desc limit 1
+{%- endmacro %}
+
+
+{# The lead's own country first: the other three columns describe the job that found it. #}
+{% macro country_of(lead) -%}
+    coalesce(
+        {%- for name in ['lead_country', 'country_code', 'country', 'country_name'] %}
+        {{ function('country_code') }}(nullif({{ lead }}.{{ name }}, '')){{ ',' if not loop.last }}
+        {%- endfor %}
+    )
 {%- endmacro %}

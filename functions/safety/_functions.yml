@@ -19,7 +19,7 @@ functions:
 
   - name: lead_tombstone
     description: What a tombstone keeps of a lead, keyed by the tombstone's columns.
-    config: {volatility: deterministic}
+    config: {volatility: stable}
     arguments:
       - {name: record, data_type: jsonb}
       - {name: relationships, data_type: jsonb}

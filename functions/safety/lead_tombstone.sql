@@ -1,25 +1,10 @@
-with located as (
+with identified as materialized (
     select
-        coalesce(
-            {{ function('country_code') }}(record ->> 'lead_country'),
-            {{ function('country_code') }}(record ->> 'country_code'),
-            {{ function('country_code') }}(record ->> 'country'),
-            {{ function('country_code') }}(record ->> 'country_name')
-        ) as country,
-        (payload ->> 'lat')::float8 as lat,
-        (payload ->> 'lon')::float8 as lon
-),
-
-identified as (
-    select
-        located.*,
-        payload -> 'tags' ? 'brand' as is_chain,
-        {{ match_keys(
-            "coalesce(nullif(record ->> 'name', ''), payload #>> '{tags,brand}')", "record ->> 'website'",
-            "record ->> 'phone'", "record ->> 'address'", "record ->> 'city'", "record ->> 'postcode'",
-            "record ->> 'category'", 'located.country'
-        ) }}
-    from located
+        {{ function('lead_keys') }}(
+            record || jsonb_build_object('name', coalesce(nullif(record ->> 'name', ''), payload #>> '{tags,brand}'))
+        ) - 'osm_ref'
+        || jsonb_build_object('lat', payload -> 'lat', 'lon', payload -> 'lon', 'is_chain', payload -> 'tags' ? 'brand')
+            as match_keys
 )
 
 select
@@ -31,14 +16,14 @@ select
                 )
             from jsonb_array_elements_text(relationships -> 'identities') as identity_ref
         ),
-        'normalized_business_identity', to_jsonb(identified),
+        'normalized_business_identity', match_keys,
         'last_known_name', record ->> 'name',
-        'last_known_domain', identified.site_keys[1],
+        'last_known_domain', match_keys #> '{site_keys,0}',
         'last_known_phone', record ->> 'phone',
         'last_known_address', record ->> 'address',
-        'last_known_lat', identified.lat,
-        'last_known_lon', identified.lon,
-        'last_known_country', identified.country,
+        'last_known_lat', match_keys -> 'lat',
+        'last_known_lon', match_keys -> 'lon',
+        'last_known_country', match_keys -> 'country',
         'source_payload_hash', md5(coalesce(payload, '{}')::text)
     )
 from identified

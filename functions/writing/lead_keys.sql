@@ -1,12 +1,7 @@
 with located as materialized (
     select
         stored.*,
-        coalesce(
-            {{ function('country_code') }}(nullif(stored.lead_country, '')),
-            {{ function('country_code') }}(nullif(stored.country_code, '')),
-            {{ function('country_code') }}(nullif(stored.country, '')),
-            {{ function('country_code') }}(nullif(stored.country_name, ''))
-        ) as iso_country,
+        {{ country_of('stored') }} as iso_country,
         {{ function('position_of') }}(stored.maps_link, stored.raw_json) as lat_lon
     from jsonb_populate_record(null::{{ source('raw', 'lead') }}, record) as stored
 ),

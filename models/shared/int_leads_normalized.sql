@@ -42,13 +42,7 @@ parsed as (
         osm_type as osm_type_text,
         osm_id as osm_id_text,
         osm_url as osm_url_text,
-        -- The lead's own country first: the others describe the job that found it.
-        coalesce(
-            {{ function('country_code') }}(nullif(lead_country, '')),
-            {{ function('country_code') }}(nullif(country_code, '')),
-            {{ function('country_code') }}(nullif(country, '')),
-            {{ function('country_code') }}(nullif(country_name, ''))
-        ) as country,
+        {{ country_of('leads') }} as country,
         case
             when maps_link <> '' or raw_json <> '' then {{ function('position_of') }}(maps_link, raw_json)
         end as lat_lon,

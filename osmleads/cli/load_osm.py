@@ -57,7 +57,7 @@ def accept_snapshot(snapshot: str, by: str, reason: str | None) -> Outcome:
     """Accept a partial snapshot as its whole region, so that it counts.
 
     \b
-    Example: osmleads accept-snapshot belgium-14 --by Ada --reason "The region was redrawn"
+    Example: osmleads accept-snapshot belgium-14 --by NAME --reason "The region was redrawn"
     """
     from osmleads import loading_osm
 

@@ -61,7 +61,7 @@ def approve(profile: str, version: str | None, by: str) -> Outcome:
     """Approve the version of a profile that the seeds hold, so that its objects become active.
 
     \b
-    Example: osmleads profile approve luxeillum --version 2 --by Ada
+    Example: osmleads profile approve luxeillum --version 2 --by NAME
     """
     from osmleads.profile_decisions import approve_profile
     from osmleads.terminal import one_line
@@ -117,7 +117,7 @@ def decide(
     A decision stands until the object's name, or a tag that the profile reads, changes.
 
     \b
-    Example: osmleads profile decide luxeillum node/123 way/45 --accept --by Ada
+    Example: osmleads profile decide luxeillum node/123 way/45 --accept --by NAME
     """
     from osmleads.profile_decisions import decide_objects
     from osmleads.regions import parse_objects

@@ -20,7 +20,7 @@ def retire(region: str, by: str, reason: str | None) -> Outcome:
     Its history and its leads stay as they are.
 
     \b
-    Example: osmleads region retire alsace --by Ada --reason "Covered by france"
+    Example: osmleads region retire alsace --by NAME --reason "Covered by france"
     """
     from osmleads.regions import set_retired
 
@@ -41,7 +41,7 @@ def reinstate(region: str, by: str, reason: str | None) -> Outcome:
     """Take a retired region back into use.
 
     \b
-    Example: osmleads region reinstate alsace --by Ada
+    Example: osmleads region reinstate alsace --by NAME
     """
     from osmleads.regions import set_retired
 
@@ -62,7 +62,7 @@ def assign(objects: tuple[str, ...], region: str | None, clear: bool, by: str, r
     The counts, the wait and that region's boundary still apply.
 
     \b
-    Example: osmleads region assign node/123 way/45 --to monaco --by Ada
+    Example: osmleads region assign node/123 way/45 --to monaco --by NAME
     """
     from osmleads.regions import assign_objects, parse_objects
     from osmleads.terminal import counted

@@ -9,7 +9,7 @@ from loader.osm.validation import shortfall
 pytestmark = pytest.mark.quick
 
 
-def accept(desk, reply, by="Ada"):
+def accept(desk, reply, by="tester"):
     return desk.run("accept-snapshot", reply.data["snapshot_id"], "--by", by, "--reason", "Redrawn")
 
 
@@ -48,7 +48,7 @@ def test_a_shrunken_file_counts_once_it_is_accepted(desk):
     assert desk.spans("n2") == [("2026-01-01", "2026-02-01")]
     assert "n9" not in desk.looked_for("monaco-3")
     assert desk.late_sightings() == desk.sql("select * from raw.osm_staged") == []
-    assert (desk.last_attempt()["accepted_by"], desk.last_attempt()["is_in_sequence"]) == ("Ada", True)
+    assert (desk.last_attempt()["accepted_by"], desk.last_attempt()["is_in_sequence"]) == ("tester", True)
     assert accept(desk, shrunken).exit_code == 3
     assert desk.load(file).data["snapshot_id"] == "monaco-3"
     assert desk.month("2026-04-01", desk.cafe("n1"), filler=700).exit_code == 0
@@ -90,4 +90,4 @@ def test_a_first_file_without_ways_is_partial(desk):
 
 
 def test_an_unknown_snapshot_is_a_wrong_call(desk):
-    assert desk.run("accept-snapshot", "monaco-7", "--by", "Ada").exit_code == 2
+    assert desk.run("accept-snapshot", "monaco-7", "--by", "tester").exit_code == 2

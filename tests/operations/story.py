@@ -50,7 +50,7 @@ def tell_story(town):
     may = town.month("2026-05-01")
     [refused] = may.actions_for(leads.rejected)
     town.approve(may.id)
-    town.must("approve", may.id, "--by", "Ada", "--id", refused["id"], "--reject")
+    town.must("approve", may.id, "--by", "tester", "--id", refused["id"], "--reject")
     town.must("apply", may.id)
 
     town.add("n9", name="Waiting Room")

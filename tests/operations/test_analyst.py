@@ -17,13 +17,13 @@ from osmleads.rules import shipped_project
 from sidecar.server import ANALYST
 from tests.operations.story import digest
 
-PREFIX = "dev_ada_o_neil"
+PREFIX = "dev_tester_o_neil"
 
 
 def shell(town, commands):
     variables = {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "LOGNAME": "Ada.O'Neil",
+        "LOGNAME": "tester.O'Neil",
     }
     return subprocess.run(
         ["bash", "-ec", f'eval "$(osmleads env)"; {commands}'],
@@ -80,7 +80,7 @@ def test_diff_shows_what_the_changed_rules_would_do(story, experiment):
 def test_diff_shows_mappings_and_candidates_and_leaves_out_what_was_decided_since(story, experiment, copies):
     town, leads = copies(experiment.town), story.leads
     town.must(
-        "approve", story.june.id, "--by", "Ada", "--id", story.june.actions_for("n10")[0]["id"], "--reject"
+        "approve", story.june.id, "--by", "tester", "--id", story.june.actions_for("n10")[0]["id"], "--reject"
     )
     town.sql(f"""
         set search_path = {PREFIX}_r_town;
@@ -177,7 +177,7 @@ def test_in_a_checkout_dbt_reads_the_files_that_are_edited(story, copies):
 
 
 @pytest.mark.parametrize(
-    ("user", "prefix"), [("CORP\\Ada", "dev_corp_ada"), ("李", "dev_user"), ("a" * 99, "dev_" + "a" * 26)]
+    ("user", "prefix"), [("CORP\\tester", "dev_corp_tester"), ("李", "dev_user"), ("a" * 99, "dev_" + "a" * 26)]
 )
 def test_any_user_name_gives_a_usable_prefix(monkeypatch, user, prefix):
     monkeypatch.setenv("LOGNAME", user)

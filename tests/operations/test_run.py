@@ -66,7 +66,7 @@ def border(story_town, server, copies):
             for name in ("broken", "west", "east", "retired")
         },
     )
-    town.must("region", "retire", "retired", "--by", "Ada")
+    town.must("region", "retire", "retired", "--by", "tester")
     town.snapshot()
     for region, names in EXTRACTS.items():
         path = town.folder / f"{region}.osm.pbf"

@@ -71,5 +71,5 @@ def test_busy_new_dropped_and_retired_regions_are_told_apart(story, copies):
         regions = town.must("status")["regions"]
     assert {name: region["is_busy"] for name, region in regions.items()} == {"town": False, "village": True}
 
-    town.must("region", "retire", "town", "--by", "Ada")
+    town.must("region", "retire", "town", "--by", "tester")
     assert waiting(town) == ""

@@ -91,7 +91,7 @@ def test_a_partial_snapshot_counts_once_a_person_accepts_it(atlas):
     atlas.load("2025-02-01")
     shrunken = atlas.load("2025-04-01", filler=500)
 
-    atlas.run("accept-snapshot", shrunken.snapshot_id, "--by", "Ada")
+    atlas.run("accept-snapshot", shrunken.snapshot_id, "--by", "tester")
     atlas.plan()
 
     assert atlas.standing("n1") == ("stale_confirmed", 2)

@@ -132,6 +132,6 @@ def test_a_region_is_not_planned_without_a_complete_snapshot_or_while_retired(at
         atlas.plan()
 
     atlas.load("2025-01-01")
-    atlas.run("region", "retire", "west", "--by", "Ada")
+    atlas.run("region", "retire", "west", "--by", "tester")
     with pytest.raises(Refused, match="osmleads region reinstate west"):
         atlas.plan()

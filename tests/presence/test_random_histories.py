@@ -94,13 +94,13 @@ class History:
     def assign(self, region):
         numbers = self.chance.sample([n for n in LONGITUDES if self.reference.seen[n]], 6)
         if region not in self.reference.retired:
-            self.atlas.run("region", "assign", *(f"n{n}" for n in numbers), "--to", region, "--by", "Ada")
+            self.atlas.run("region", "assign", *(f"n{n}" for n in numbers), "--to", region, "--by", "tester")
             self.reference.canonical |= dict.fromkeys(numbers, region)
 
     def retire_or_reinstate(self, region):
         self.reference.retired ^= {region}
         self.atlas.run(
-            "region", "retire" if region in self.reference.retired else "reinstate", region, "--by", "Ada"
+            "region", "retire" if region in self.reference.retired else "reinstate", region, "--by", "tester"
         )
 
     def plan(self, region):

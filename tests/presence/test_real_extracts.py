@@ -13,7 +13,7 @@ def test_monaco_loses_the_businesses_that_left_the_map_and_no_others(town, share
         with (town.folder / "seeds" / f"{seed}.csv").open("a") as file:
             print(row, file=file)
     town.configure(regions={"town": {"countries": ["MC"], "profiles": ["luxeillum", "banks"]}})
-    town.must("profile", "approve", "banks", "--by", "Ada")
+    town.must("profile", "approve", "banks", "--by", "tester")
     town.must("load", "noco")
     for day in ("2021-04-21", "2022-07-19", "2023-12-26"):
         town.must("load", "osm", "town", "--file", shared_data / "osm" / f"monaco-{day}.osm.pbf")

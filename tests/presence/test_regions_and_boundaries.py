@@ -119,12 +119,12 @@ def test_a_retired_region_is_not_waited_for_until_it_is_reinstated(atlas):
     atlas.load("2025-01-01", on_the_border, region="east")
     vanish(atlas, on_the_border)
 
-    assert atlas.run("region", "retire", "east", "--by", "Ada")["changed"]
-    assert not atlas.run("region", "retire", "east", "--by", "Ada")["changed"]
+    assert atlas.run("region", "retire", "east", "--by", "tester")["changed"]
+    assert not atlas.run("region", "retire", "east", "--by", "tester")["changed"]
     atlas.plan()
     assert atlas.standing("n1") == ("stale_confirmed", 2)
 
-    assert "in use again" in atlas.printed("region", "reinstate", "east", "--by", "Ada")
+    assert "in use again" in atlas.printed("region", "reinstate", "east", "--by", "tester")
     atlas.plan()
     assert atlas.standing("n1") == ("missing", 2, "present_in_other_region")
 
@@ -137,7 +137,7 @@ def test_a_region_that_left_the_settings_is_waited_for_until_it_retires(atlas):
     atlas.plan()
     assert atlas.standing("n1") == ("missing", 2, "awaiting_region")
 
-    atlas.run("region", "retire", "east", "--by", "Ada")
+    atlas.run("region", "retire", "east", "--by", "tester")
     atlas.plan()
     assert atlas.standing("n1") == ("stale_confirmed", 2)
 
@@ -148,14 +148,14 @@ def test_a_canonical_region_narrows_who_is_asked_and_does_nothing_else(atlas):
     atlas.load("2025-01-01", lingering, outside, fresh, region="east")
     atlas.load("2025-03-20", fresh, region="east")
 
-    reply = atlas.run("region", "assign", "node/1", "n2", "N3", "n1", "--to", "west", "--by", "Ada")
+    reply = atlas.run("region", "assign", "node/1", "n2", "N3", "n1", "--to", "west", "--by", "tester")
     atlas.plan()
     assert (reply["objects"], reply["changed"]) == (3, 3)
     assert atlas.standing("n1") == ("stale_confirmed", 2)
     assert atlas.standing("n2") == ("missing", 2, "outside_boundary")
     assert atlas.standing("n3") == ("missing", 2, "too_few_snapshots", "too_recent")
 
-    atlas.run("region", "assign", "https://www.openstreetmap.org/node/1", "--clear", "--by", "Ada")
+    atlas.run("region", "assign", "https://www.openstreetmap.org/node/1", "--clear", "--by", "tester")
     atlas.plan()
     assert atlas.standing("n1") == ("missing", 2, "awaiting_region")
 
@@ -164,11 +164,11 @@ def test_a_wrong_call_about_regions_changes_nothing_and_says_why(atlas):
     atlas.load("2025-01-01", atlas.cafe("n1"))
 
     for call, exit_code, words in [
-        ("retire north --by Ada", 2, "has no region north"),
-        ("assign n1 n2 --to west --by Ada", 2, "No region has seen node/2"),
-        ("assign cafe --to west --by Ada", 2, "write it as node/123"),
-        ("assign n1 --to east --by Ada", 3, "east has no complete snapshot"),
-        ("assign n1 --to west --clear --by Ada", 2, "either --to REGION or --clear"),
+        ("retire north --by tester", 2, "has no region north"),
+        ("assign n1 n2 --to west --by tester", 2, "No region has seen node/2"),
+        ("assign cafe --to west --by tester", 2, "write it as node/123"),
+        ("assign n1 --to east --by tester", 3, "east has no complete snapshot"),
+        ("assign n1 --to west --clear --by tester", 2, "either --to REGION or --clear"),
         ("assign n1 --to west --by=", 2, "--by is blank"),
     ]:
         reply = atlas.run("region", *call.split())

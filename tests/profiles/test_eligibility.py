@@ -91,7 +91,7 @@ def test_changed_rules_need_a_new_version_and_that_needs_a_named_approval(atlas)
     add_rule(atlas, tag_key="amenity", tag_values="fast_food", **TAXONOMY)
     with pytest.raises(Refused, match="differ from those known as version 1"):
         atlas.plan()
-    assert atlas.run("profile", "approve", "luxeillum", "--by", "Ada")["exit_code"] == 3
+    assert atlas.run("profile", "approve", "luxeillum", "--by", "tester")["exit_code"] == 3
     assert atlas.run("profile", "list")["profiles"][0]["status"] == "needs_new_version"
 
     edit_luxeillum(atlas, version="2")
@@ -100,12 +100,12 @@ def test_changed_rules_need_a_new_version_and_that_needs_a_named_approval(atlas)
     assert atlas.built("int_objects_wanted", "n1") is None
     assert "osmleads profile approve luxeillum" in atlas.printed("profile", "pending", "west")
 
-    assert atlas.run("profile", "approve", "luxeillum", "--version", "3", "--by", "Ada")["exit_code"] == 3
-    assert atlas.run("profile", "approve", "luxeillum", "--version", "2", "--by", "Ada")["changed"]
-    assert atlas.run("profile", "approve", "luxeillum", "--by", "Bo")["approved_by"] == "Ada"
+    assert atlas.run("profile", "approve", "luxeillum", "--version", "3", "--by", "tester")["exit_code"] == 3
+    assert atlas.run("profile", "approve", "luxeillum", "--version", "2", "--by", "tester")["changed"]
+    assert atlas.run("profile", "approve", "luxeillum", "--by", "second")["approved_by"] == "tester"
     atlas.plan()
     assert atlas.eligibility("n2", version="2") == ("active", "include_rule", "own")
-    assert "luxeillum, version 2: approved by Ada" in atlas.printed("profile", "list")
+    assert "luxeillum, version 2: approved by tester" in atlas.printed("profile", "list")
 
     add_rule(atlas, rule_id="more", effect="exclude", tag_key="brand", tag_values="*")
     with pytest.raises(Refused, match="differ from those known as version 2"):
@@ -136,7 +136,7 @@ def test_a_profile_that_needs_tags_which_the_last_load_did_not_keep_says_to_load
     atlas.load("2025-01-01", castle)
     add_rule(atlas, tag_key="historic", tag_values="castle", **TAXONOMY)
     edit_luxeillum(atlas, version="2")
-    atlas.run("profile", "approve", "luxeillum", "--by", "Ada")
+    atlas.run("profile", "approve", "luxeillum", "--by", "tester")
     with pytest.raises(Refused, match=r"tagged historic.*osmleads load osm west"):
         atlas.plan()
 
@@ -159,7 +159,7 @@ def test_a_persons_decision_stands_until_the_tags_that_the_profile_reads_change(
         return atlas.cafe(ref, access="private", **tags)
 
     def decide(*words):
-        return atlas.run("profile", "decide", "luxeillum", *words, "--by", "Ada")
+        return atlas.run("profile", "decide", "luxeillum", *words, "--by", "tester")
 
     atlas.load("2025-01-01", club("n1"), club("n2"), club("n3"), atlas.cafe("n4"))
     assert "osmleads plan west" in atlas.run("profile", "pending", "west")["error"]
@@ -189,7 +189,7 @@ def test_a_persons_decision_stands_until_the_tags_that_the_profile_reads_change(
     edit_luxeillum(atlas, version="2")
     atlas.plan()
     assert atlas.eligibility("n3", version="2")[:2] == ("pending_review", "version_not_approved")
-    atlas.run("profile", "approve", "luxeillum", "--by", "Ada")
+    atlas.run("profile", "approve", "luxeillum", "--by", "tester")
     atlas.plan()
     assert atlas.eligibility("n3", version="2")[:2] == ("active", "accepted")
 

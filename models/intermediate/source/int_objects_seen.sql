@@ -111,19 +111,7 @@ deletions as (
 ),
 
 region_countries as (
-    select
-        coalesce(
-            (
-                select to_jsonb(countries) from {{ source('raw', 'region_setting') }}
-                where region_id = {{ this_region() }} and cardinality(countries) > 0
-            ),
-            (
-                select countries from {{ ref('stg_osm_snapshots') }}
-                where region_id = {{ this_region() }} and countries -> 0 is not null
-                order by data_time desc
-                limit 1
-            )
-        ) as countries
+    select {{ region_countries() }} as countries
 ),
 
 objects as (
@@ -148,8 +136,8 @@ objects as (
         coalesce(
             {{ function('country_code') }}(payloads.tags ->> 'addr:country'),
             (
-                select countries ->> 0 from region_countries
-                where countries -> 1 is null
+                select countries[1] from region_countries
+                where cardinality(countries) = 1
             )
         ) as country,
         businesses.tags as business_tags,
