@@ -116,7 +116,7 @@ def _report_hash(connection: Connection, schema: str, read_audit: dict[str, Any]
                 connection,
                 f"""
                 select sha256(coalesce(string_agg(row_hash, '' order by row_hash), ''))
-                from (select decode(md5(jsonb_build_array({columns})::text), 'hex') as row_hash from {schema}.{table}) as hashes
+                from {schema}.{table}, decode(md5(jsonb_build_array({columns})::text), 'hex') as row_hash
                 """,
             )
         )

@@ -24,14 +24,20 @@ def test_each_guarantees_test_exists():
 
 
 def test_each_guarantees_model_or_file_exists():
-    nodes = {path.stem for folder in ("models", "functions", "seeds") for path in (ROOT / folder).rglob("*.*")}
+    nodes = {
+        path.stem for folder in ("models", "functions", "seeds") for path in (ROOT / folder).rglob("*.*")
+    }
 
     assert [place for place, _ in ROWS if place not in nodes and not (ROOT / place).is_file()] == []
 
 
 def test_every_link_between_the_pages_leads_somewhere():
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())]
+    links = [
+        (page, link) for page in pages for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
+    ]
 
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
-    assert {link for page, link in links if page.name == "README.md"} >= {f"docs/{page.name}" for page in pages[1:]}
+    assert {link for page, link in links if page.name == "README.md"} >= {
+        f"docs/{page.name}" for page in pages[1:]
+    }

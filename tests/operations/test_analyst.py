@@ -177,7 +177,8 @@ def test_in_a_checkout_dbt_reads_the_files_that_are_edited(story, copies):
 
 
 @pytest.mark.parametrize(
-    ("user", "prefix"), [("CORP\\tester", "dev_corp_tester"), ("李", "dev_user"), ("a" * 99, "dev_" + "a" * 26)]
+    ("user", "prefix"),
+    [("CORP\\tester", "dev_corp_tester"), ("李", "dev_user"), ("a" * 99, "dev_" + "a" * 26)],
 )
 def test_any_user_name_gives_a_usable_prefix(monkeypatch, user, prefix):
     monkeypatch.setenv("LOGNAME", user)

@@ -8,9 +8,29 @@ import pytest
 OLD = {"phone": "+377 93 00 00 01", "website": "https://old.example", "addr:city": "Monaco"}
 NEW = {"phone": "+377 93 00 00 02", "website": "https://new.example", "addr:city": "Monte-Carlo"}
 ALL = {"phone", "website", "city"}
-CASES = """untouched website_marker enriched offer downstream commented blocked edited cleared cleared_early scripted
-    by_workflow hidden_by_scraper unaudited_early audited_early by_hand rescraped scraper_invents marker_cleared
-    unproven stranger""".split()
+CASES = [
+    "untouched",
+    "website_marker",
+    "enriched",
+    "offer",
+    "downstream",
+    "commented",
+    "blocked",
+    "edited",
+    "cleared",
+    "cleared_early",
+    "scripted",
+    "by_workflow",
+    "hidden_by_scraper",
+    "unaudited_early",
+    "audited_early",
+    "by_hand",
+    "rescraped",
+    "scraper_invents",
+    "marker_cleared",
+    "unproven",
+    "stranger",
+]
 POORER = {
     "blank": ({"phone": "+377 93 00 00 01"}, {"phone": None}),
     "no_country_code": ({"phone": "+377 93 00 00 01"}, {"phone": "93 00 00 01"}),
