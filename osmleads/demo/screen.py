@@ -73,7 +73,7 @@ def _is_closing(refresh: Item) -> bool:
 
 
 def _adoption(item: Item) -> str:
-    return f"{item['source']} row, rank {item['rank']}: same {_listed(item['matched_fields'])}"
+    return f"{item['source']} row, rank {item['rank']}: same {_listed(item['matched_fields'][:3])}"
 
 
 def _reasons(item: Item) -> str:

@@ -110,11 +110,11 @@ def test_the_summary_fits_a_screen_and_holds_no_secret(demo):
 
 def test_another_scrapers_row_is_adopted_and_not_created_again(demo):
     assert [row["source"] for row in demo.rows if "Tidewater" in row["name"]] == ["Google Maps"]
-    assert "at rank 3" in lines_on(demo, "Tidewater Restaurant")
+    assert "rank 3: same website" in lines_on(demo, "Tidewater Restaurant")
 
 
 def test_businesses_without_a_lead_get_one(demo):
-    created = {row["name"] for row in demo.rows if row["created_by"] == demo.sandbox.writer_id}
+    created = {row["name"] for row in demo.rows if row["source"] == "OSM" and row["job_id"] != "old-scraper"}
 
     assert created == {"Samphire", "Kelp and Salt", "Puffin Coffee"}
 
