@@ -93,8 +93,10 @@ def check_region(
 def shortfall(file: OsmFile, counts: Mapping[str, int], last: Snapshot | None, is_older: bool) -> str | None:
     """Why the file is partial, in words that follow its name."""
     if last is None:
-        # Nodes come first, so this is how a file that was cut between two blocks looks.
-        return "has no ways" if file.is_pbf and not counts["way"] else None
+        # Nodes come first, so a cut between two blocks leaves whole blocks of them and no ways.
+        # A file of chosen places may have none either, but names no replication server.
+        should_have_ways = file.replication_url or counts["node"] % _OBJECTS_IN_A_BLOCK == 0
+        return "has no ways" if file.is_pbf and should_have_ways and not counts["way"] else None
     before = last.counts
     if lacking := [f"{kind}s" for kind in counts if before.get(kind) and not counts[kind]]:
         return f"has no {' and no '.join(lacking)}, though snapshot {last.id} had some"

@@ -80,13 +80,18 @@ def test_an_object_last_seen_in_a_partial_file_has_that_sighting_once_it_is_gone
     assert desk.sql("select * from raw.osm_staged") == []
 
 
-def test_a_first_file_without_ways_is_partial(desk):
-    reply = desk.month("2026-01-01", desk.cafe("n1"), filler=0)
+def test_a_first_file_that_ends_with_a_full_block_of_nodes_is_partial(desk):
+    cafes = [desk.cafe(f"n{number}") for number in range(1, 8001)]
+
+    reply = desk.month("2026-01-01", *cafes, filler=0)
 
     assert reply.data["completeness_status"] == "partial"
     assert desk.live() == {}
     assert accept(desk, reply).exit_code == 0
-    assert desk.month("2026-02-01", desk.cafe("n1"), filler=0).exit_code == 0
+
+
+def test_a_first_file_of_chosen_places_needs_no_ways(desk):
+    assert desk.month("2026-01-01", desk.cafe("n1"), filler=0).data["completeness_status"] == "complete"
 
 
 def test_an_unknown_snapshot_is_a_wrong_call(desk):
