@@ -52,7 +52,7 @@ def link(folder: Path) -> None:
     settings = SettingsCreator(
         link_type="link_only",
         comparisons=[comparison for column, comparison in comparisons.items() if varies(column)],
-        blocking_rules_to_generate_predictions=blocks,
+        blocking_rules_to_generate_predictions=[*blocks],
         retain_matching_columns=False,
     )
     linker = Linker(["leads", "objects"], settings, DuckDBAPI(database), input_table_aliases=["a", "b"])
