@@ -22,7 +22,7 @@ select
         -- A museum's shop is named after it, and does not succeed it.
         when categories_conflict and a ->> 'name_key' <> b ->> 'name_key' and not (shares_site or shares_phone)
             then null
-        when is_chain and addresses_differ then null
+        when is_chain and addresses_differ and (one_has_ended and distance <= 100) is not true then null
         when distance <= 100 and shares_site then 'a similar name and the same site, within 100 m'
         when distance <= 100 and shares_phone then 'a similar name and the same phone, within 100 m'
         when distance <= 100 and has_same_name then 'the same name within 100 m'

@@ -22,6 +22,18 @@ claims as (
     from changes
     where role = 'workflow' and fields is not null
     union all
+    -- Only the row's own tags show that a value was there before the workflow came.
+    select
+        'enrichment_owned',
+        'a workflow edited the lead, and which fields is not known',
+        array(
+            select owners.key from jsonb_each_text({{ column_owners() }}) as owners
+            where
+                owners.value = 'ride_along'
+                or relationships #> '{baseline,evidence,proofs}' ->> owners.key = 'osm_payload'
+        )
+    where exists (select 1 from changes where role = 'workflow' and fields is null)
+    union all
     -- A marker that was set and cleared again still shows that the workflow has been here.
     select
         'enrichment_owned',

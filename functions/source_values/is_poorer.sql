@@ -4,6 +4,8 @@ select coalesce(
         -- A business that reopens is the one change to a blank.
         when field = 'business_status' then false
         when offered = '' then true
+        when field = 'email' then {{ function('email_keys') }}(offered) = '{}'
+        when field = 'phone' and length(regexp_replace(offered, '[^0-9]', '', 'g')) < 5 then true
         when held = '' then false
         when field = 'name' then {{ first_tag('tags', ['name']) }} = ''
         when field = 'category' then offered = 'yes'
@@ -12,16 +14,12 @@ select coalesce(
             then
                 coalesce(({{ function('site_keys') }}(offered))[1] ~ '[/?]', true)
                 and ({{ function('site_keys') }}(held))[1] !~ '[/?]'
-        when field = 'email' then {{ function('email_keys') }}(offered) = '{}'
         when field = 'phone'
             then
-                length(regexp_replace(offered, '[^0-9]', '', 'g')) < 5
-                or (
-                    length(regexp_replace(offered, '[^0-9]', '', 'g')) < length(regexp_replace(held, '[^0-9]', '', 'g'))
-                    and strpos(
-                        regexp_replace(held, '[^0-9]', '', 'g'), ltrim(regexp_replace(offered, '[^0-9]', '', 'g'), '0')
-                    ) > 0
-                )
+                length(regexp_replace(offered, '[^0-9]', '', 'g')) < length(regexp_replace(held, '[^0-9]', '', 'g'))
+                and strpos(
+                    regexp_replace(held, '[^0-9]', '', 'g'), ltrim(regexp_replace(offered, '[^0-9]', '', 'g'), '0')
+                ) > 0
         when field = 'address' then {{ parts }}(offered) <@ {{ parts }}(held)
         when field = 'postcode' then starts_with(held, offered)
     end,

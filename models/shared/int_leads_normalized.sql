@@ -110,7 +110,9 @@ select
     lon,
     problems,
     md5(record_send(row(
-        column_osm_type, column_osm_id, url_osm_type, url_osm_id, country,
+        -- Filling a blank id column from the URL changes nothing that is compared.
+        coalesce(column_osm_type, url_osm_type), coalesce(column_osm_id, url_osm_id),
+        coalesce(url_osm_type, column_osm_type), coalesce(url_osm_id, column_osm_id), country,
         name_key, site_keys, phone_keys, address_key, city_key, postcode_key, category_group, lat, lon
     ))) as compared_hash
 from keyed

@@ -13,6 +13,7 @@ from osmleads.planning.overtaking import ledger_marks, was_overtaken
 from osmleads.planning.record_leads import record_leads
 from osmleads.planning.record_source import check_source, record_source
 from osmleads.planning.summary import summarize_build
+from osmleads.profiles import check_version, find_profile, read_profiles
 from osmleads.shared_build import ensure_shared, newest_lead_snapshot, shared_is_current
 from osmleads.workspace import Workspace
 from sidecar.connection import Connection, scalar
@@ -41,6 +42,8 @@ def plan(
     variables = {"region": region} | ({"cleanup_profile": cleanup_profile} if cleanup_profile else {})
     with workspace.connect() as connection, region_lock(connection, region):
         check_source(workspace, connection, region)
+        if cleanup_profile:
+            _refuse_unapproved(workspace, connection, cleanup_profile)
         check_schema(workspace)
         with _current_snapshot(workspace, connection, region):
             for _ in range(MAX_BUILDS):
@@ -86,6 +89,15 @@ def _snapshot_is_behind(workspace: Workspace, connection: Connection) -> bool:
         )
     table_id = scalar(connection, "select noco_table_id from raw.lead_snapshot order by id desc limit 1")
     return table_id != workspace.settings.noco.table_id or snapshot_is_behind_our_writes(connection)
+
+
+def _refuse_unapproved(workspace: Workspace, connection: Connection, name: str) -> None:
+    profile = find_profile(read_profiles(workspace.rules.folder), name)
+    if check_version(connection, profile) is None:
+        raise Refused(
+            f"Nobody has approved version {profile.version} of {name}, so no clean-up was planned; "
+            f"run `osmleads profile approve {name} --by NAME` first."
+        )
 
 
 def _refuse_open_intents(connection: Connection, region: str) -> None:

@@ -26,10 +26,15 @@ def story(story_town):
         "n10": {"name": "McCarthy's"},
         "n11": {"name": "La Trattoria"},
         "n12": {"name": "Michelangelo"},
+        "n13": {"name": "First Tenant"},
+        "n14": {"name": "Grand Hotel", "brand": "Grand", "addr:street": "Rue Basse", "addr:housenumber": "4"},
     }
     leads = {name: town.scraped_lead(town.add(name, tags)) for name, tags in names.items()}
     leads["w8"] = town.scraped_lead(town.add("w8", name="Has A Twin", near="n8"))
     town.table.update(leads["n1"], by="workflow", website="https://found.mc", Website_Found_By_Scraper=True)
+    town.add("n15", name="Scraped Twice")
+    town.scraped_lead("n15")
+    town.scraped_lead("n15")
     town.month("2026-01-01")
 
     town.add("w101", name="Miramar", phone="+377 93 01 99 99", website="https://miramar.mc", near="n1")
@@ -41,6 +46,10 @@ def story(story_town):
     town.add("n106", names["n6"], near="n6", metres=400)
     town.add("n107", name="Wrong Guess", near="n7")
     town.add("n109", name="Short Lived", near="n9")
+    town.add("w114", {**names["n14"], "addr:housenumber": "6"}, near="n14")
+    town.add("w115", name="Scraped Twice", near="n15")
+    town.retag("n13", name="Quite Another")
+    town.remove("n14", "n15")
     town.remove("n1", "n3", "n4", "n5", "n6", "n7", "n8", "n9")
     town.retag("n10", name="Trinity Irish Bar")
     town.retag("n11", name="Coya")
@@ -56,6 +65,8 @@ def story(story_town):
     town.resolve(leads["n11"], "n11", "reject")
     lapsing = town.candidate_id(leads["n9"], "n109")
     town.retag("n109", name=None, amenity=None, building="yes")
+    town.add("w113", name="Quite Another", near="n13")
+    town.remove("n13")
     town.load("2026-05-01")
     return SimpleNamespace(town=town, leads=leads, before=before, after=town.plan(), lapsing=lapsing)
 
@@ -64,7 +75,7 @@ def proposed(plan, lead):
     return [(row["kind"], row["object"]) for row in plan.candidates_for(lead) if row["decision"] is None]
 
 
-@pytest.mark.parametrize(("old", "new"), [("n1", "w101"), ("n3", "n103"), ("n5", "n105")])
+@pytest.mark.parametrize(("old", "new"), [("n1", "w101"), ("n3", "n103"), ("n5", "n105"), ("n14", "w114")])
 def test_remap_candidate_prevents_deletion_and_creates_sidecar_remap_proposal(story, old, new):
     stored = story.town.sql(
         "select proposed_outcome, result_status from ledger.adoption_candidate where noco_record_id = %s",
@@ -145,3 +156,13 @@ def test_an_id_with_another_business_holds_the_refresh_until_a_person_accepts(st
 def test_a_respelling_is_a_plain_refresh(story):
     assert story.before.changes_for(story.leads["n12"]) == {"name": "Le Michelangelo"}
     assert story.before.candidates_for("n12") == []
+
+
+def test_the_successor_of_another_business_is_not_suggested(story):
+    (remap,) = story.after.candidates_for(story.leads["n13"])
+
+    assert (remap["kind"], remap["object"], remap["is_suggested"]) == ("remap", "w113", False)
+
+
+def test_rows_in_a_collision_hold_their_objects_successor(story):
+    assert story.before.holds_for("w115") == ["a row of this business waits for a person"]

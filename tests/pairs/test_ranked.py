@@ -108,3 +108,9 @@ def test_behind_a_switchboard_name_and_address_still_adopt(match):
     schools = [SITE | PHONE | {"name": f"School {n}", "address": f"{n} High Street"} for n in range(1, 21)]
 
     assert match([schools[16]], schools).adoptions() == [(1, 17, 3)]
+
+
+def test_a_site_and_hotline_adopt_no_branch_in_another_town(match):
+    here, there = CITY | {"postcode": "EH1 1AA"}, {"city": "Leeds", "postcode": "LS1 1AA"}
+
+    assert match([NAME | SITE | PHONE | here], [NAME | SITE | PHONE | there]).ranked == []

@@ -5,6 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from osmleads.rules import shipped_project
+
 
 @pytest.fixture(scope="module")
 def story(story_town):
@@ -110,3 +112,15 @@ def test_a_failed_data_test_records_nothing(story, tmp_path):
     town.configure(dbt_project=shipped)
     assert (ran.exit_code, "actions_keep_to_the_safety_rules" in ran.stderr) == (3, True)
     assert town.sql("select count(*) from ledger.plan") == before
+
+
+def test_a_profile_version_that_nobody_approved_cleans_nothing_up(story):
+    seeds = story.town.folder / "seeds"
+    seeds.mkdir()
+    shipped = (shipped_project() / "seeds" / "profiles" / "profiles.csv").read_text()
+    (seeds / "profiles.csv").write_text(shipped.replace("luxeillum,1,", "luxeillum,2,"))
+
+    ran = story.town.run("plan", "town", "--cleanup", "luxeillum")
+
+    shutil.rmtree(seeds)
+    assert (ran.exit_code, "profile approve luxeillum" in ran.stderr) == (3, True)

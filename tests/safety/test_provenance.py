@@ -30,6 +30,7 @@ CASES = [
     "marker_cleared",
     "unproven",
     "stranger",
+    "workflow_early",
 ]
 POORER = {
     "blank": ({"phone": "+377 93 00 00 01"}, {"phone": None}),
@@ -37,6 +38,7 @@ POORER = {
     "shared_host": ({"website": "https://own.example"}, {"website": "https://facebook.com/own"}),
     "script_link": ({"website": "https://own2.example"}, {"website": "javascript:alert(1)"}),
     "no_number": ({"addr:street": "Rue Basse", "addr:housenumber": "4"}, {"addr:housenumber": None}),
+    "junk_for_a_blank": ({}, {"email": "no", "phone": "none"}),
     "only_tags": ({}, {"wheelchair": "yes"}),
 }
 
@@ -69,6 +71,7 @@ def story(story_town):
     table.sql(f"update {table.relation} set created_by = 'us_person' where id = %s", [leads["by_hand"]])
     table.update(leads["unaudited_early"], audit=False, name="Mine")
     table.update(leads["audited_early"], name=f"{table.row(leads['audited_early'])['name']} Bar")
+    table.update(leads["workflow_early"], by="workflow", audit=False, job_status="exported")
     table.send_downstream(leads["downstream"])
     first = town.month("2026-01-01")
 
@@ -197,3 +200,9 @@ def test_corrected_settings_correct_the_classes(story):
         story.third.assessments[story.leads["stranger"]]["provenance"]["phone"]["class"]
         == "proven_source_refresh"
     )
+
+
+def test_a_workflows_edit_of_unknown_fields_keeps_what_the_rows_tags_do_not_prove(story):
+    (refresh,) = story.second.actions_for(story.leads["workflow_early"])
+
+    assert set(refresh["values_after"]) == ALL | {"raw_tags_json"}

@@ -13,6 +13,11 @@ twins as (
     where pairs.standing = 'wanted' and {{ twin_order('other') }} < {{ twin_order('this') }}
 ),
 
+contested as (
+    select distinct osm_type, osm_id from {{ ref('int_businesses_paired') }}
+    where standing = 'contested'
+),
+
 questioned as (
     select osm_type, osm_id, array_agg(distinct kind || ' candidate') as holds
     from {{ ref('candidates') }}
@@ -25,7 +30,12 @@ drafts as (
         wanted.osm_type,
         wanted.osm_id,
         wanted.profile_id,
-        coalesce(questioned.holds, '{}')
+        coalesce(
+            questioned.holds,
+            case when mappings.noco_record_id is not null then array['its mapped lead is gone'] end,
+            case when contested.osm_id is not null then array['a row of this business waits for a person'] end,
+            '{}'
+        )
         || case when twins.osm_id is not null then array['mapped twice'] end as holds,
         objects.source_fields || jsonb_build_object(
             'category', coalesce(nullif(objects.source_fields ->> 'category', ''), wanted.category, ''),
@@ -57,8 +67,8 @@ drafts as (
     left join {{ ref('lead_mappings') }} as mappings using (osm_type, osm_id)
     left join questioned using (osm_type, osm_id)
     left join twins using (osm_type, osm_id)
+    left join contested using (osm_type, osm_id)
     left join {{ ref('countries') }} as countries on objects.country = countries.iso2
-    -- A mapping whose lead is gone always has a candidate, which holds the create.
     where objects.is_live_business and mappings.has_lead is not true and {{ cleanup_profile() }} is null
     {{ computed_once() }}
 )

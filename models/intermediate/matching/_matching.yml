@@ -22,7 +22,8 @@ models:
   - name: int_businesses_known
     description: >
       One row for each description of a business that has a lead, had one, or is about to get one. `standing` is
-      mapped, ended (its object is gone or stripped), tombstone or wanted.
+      mapped, ended (its object is gone or stripped),
+      contested (its row is in a collision), tombstone or wanted.
   - name: int_businesses_paired
     description: One row for each known business and each other live object that is likely the same business.
   - name: int_questions_on_adoption

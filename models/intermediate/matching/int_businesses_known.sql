@@ -69,6 +69,25 @@ known as (
 
     union all
 
+    -- A row that waits for a person is a lead all the same, and its business must not get another.
+    select
+        'contested' as standing,
+        leads.noco_record_id,
+        null as tombstone_id,
+        objects.osm_type,
+        objects.osm_id,
+        objects.is_chain,
+        leads.country,
+        {{ key_columns('leads') }},
+        objects.lat,
+        objects.lon
+    from {{ ref('int_adoptions_proposed') }} as proposed
+    inner join objects using (osm_type, osm_id)
+    inner join leads using (noco_record_id)
+    where (proposed.collisions <> '{}' or proposed.is_remap) and proposed.mapped_record_id is null
+
+    union all
+
     select
         'tombstone' as standing,
         tombstones.previous_noco_record_id as noco_record_id,

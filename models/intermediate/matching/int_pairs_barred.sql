@@ -7,7 +7,7 @@ from (
     select decided.noco_record_id, decided.osm_type, decided.osm_id, decided.kind as rejected_kind
     from {{ ref('stg_decided_candidates') }} as decided
     inner join {{ ref('int_leads_inspected') }} as leads using (noco_record_id)
-    inner join {{ ref('int_objects_keyed') }} as objects
+    left join {{ ref('int_objects_keyed') }} as objects
         on decided.osm_type = objects.osm_type and decided.osm_id = objects.osm_id
     where
         decided.decision = 'rejected'

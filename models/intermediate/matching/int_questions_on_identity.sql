@@ -30,7 +30,7 @@ paired as (
     from {{ ref('int_businesses_paired') }} as pairs
     left join mappings as taken on pairs.osm_type = taken.osm_type and pairs.osm_id = taken.osm_id
     left join leads on pairs.noco_record_id = leads.noco_record_id
-    where pairs.standing <> 'wanted'
+    where pairs.standing in ('mapped', 'ended', 'tombstone')
 ),
 
 -- Rows that someone deleted or trashed, by the object that they stood for.
@@ -76,6 +76,7 @@ renamed as (
         mappings.noco_record_id,
         objects.osm_type,
         objects.osm_id,
+        objects.is_live_business,
         objects.name_key,
         leads.name_key as lead_name_key,
         baselines.evidence ->> 'business_name' as known_name
@@ -83,8 +84,15 @@ renamed as (
     inner join {{ ref('int_baselines_current') }} as baselines using (noco_record_id)
     inner join leads using (noco_record_id)
     inner join objects on mappings.osm_type = objects.osm_type and mappings.osm_id = objects.osm_id
-    where objects.is_live_business and baselines.evidence ->> 'business_name' <> objects.source_fields ->> 'name'
+    where objects.was_business and baselines.evidence ->> 'business_name' <> objects.source_fields ->> 'name'
     {{ computed_once() }}
+),
+
+reused as (
+    select * from renamed
+    where
+        not {{ function('names_compatible') }}({{ function('name_key') }}(known_name), name_key)
+        and not {{ function('names_compatible') }}(lead_name_key, name_key)
 )
 
 select
@@ -99,7 +107,9 @@ select
     osm_id,
     null::integer as match_rank,
     score as confidence,
-    standing = 'ended' and has_lead and mapped_record_id is null and place = 1 as is_suggested,
+    -- If the old id last carried another business, this may be that one's successor and not the lead's.
+    standing = 'ended' and has_lead and mapped_record_id is null and place = 1
+    and noco_record_id not in (select reused.noco_record_id from reused) as is_suggested,
     standing = 'ended' and has_lead as concerns_mapping,
     array[reason] || case when mapped_record_id is not null then array['the object has a lead already'] end as reasons,
     details
@@ -155,7 +165,5 @@ select
     jsonb_build_object(
         'known_name', known_name, 'compared', array[{{ function('name_key') }}(known_name), name_key]
     ) as details
-from renamed
-where
-    not {{ function('names_compatible') }}({{ function('name_key') }}(known_name), name_key)
-    and not {{ function('names_compatible') }}(lead_name_key, name_key)
+from reused
+where is_live_business

@@ -113,6 +113,8 @@ ranked as (
         case
             when
                 same_site and same_phone and same_country and not other_trade
+                -- A chain's site and hotline also belong to its branch in another town.
+                and (same_city or same_postcode) is not false
                 and (same_name or {{ function('names_compatible') }}(lead_name, object_name))
                 then 3
             -- A chain has one site, and a 1 High Street in many towns.
