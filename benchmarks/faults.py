@@ -167,10 +167,11 @@ def main(faults: int, seed: int) -> None:
         stage.prepare(*(ACTIONS[kind] * (faults // 2 + 25) for kind in KINDS))
         bar = cleanup.enter_context(tqdm(total=faults, unit=" faults", disable=None))
         for kind, fault, place in schedule(stage, seed):
-            if fault == KILLED:
-                found = survive_kill(stage, kind, place)
-            else:
-                found = survive(stage, kind, fault, on_write=place)
+            found = (
+                survive_kill(stage, kind, place)
+                if fault == KILLED
+                else survive(stage, kind, fault, on_write=place)
+            )
             if found is not None:
                 met[fault] += 1
                 flaws += [f"{fault} at {place} of a {kind}: {flaw}" for flaw in found]
