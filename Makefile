@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+# A module's tests share one story, so each module stays in one process.
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
 
 .PHONY: demo test check lint sql pytest check-install lock
 
@@ -10,7 +12,7 @@ demo: $(READY)  ## A sandbox and four months of a small town
 test: lint sql pytest  ## Everything that CI runs
 
 check: lint  ## The inner loop
-	$(BIN)/pytest -q -m quick
+	$(PYTEST) -m quick
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -21,9 +23,8 @@ lint: $(READY)
 sql: $(READY)  ## dbt's unit and data tests, and sqlfluff
 	$(BIN)/python scripts/check_sql.py
 
-# A module's tests share one story, so each module stays in one process.
 pytest: $(READY)
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(PYTEST)
 
 check-install: $(READY)  ## The demo from a wheel and from a git URL, each in a clean environment
 	$(BIN)/python scripts/check_install.py
