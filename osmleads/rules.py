@@ -1,15 +1,13 @@
 """The dbt project that decides: a cached copy, laid over with the working folder's seeds, named by its hash."""
 
 import hashlib
-import os
 import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
 from osmleads.seed_files import clean_seed
+from sidecar.conda import cache_dir
 from sidecar.errors import Refused, WrongCall
 
 _RULE_FOLDERS = ("models", "macros", "functions", "seeds", "tests/dbt")
@@ -31,10 +29,6 @@ def shipped_project() -> Path:
     return root if (root / "dbt_project.yml").exists() else root / "osmleads_dbt"
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("OSMLEADS_CACHE_DIR") or platformdirs.user_cache_dir("osmleads"))
-
-
 def prepare_rules(project: Path | None, own_seeds: Path) -> Rules:
     project = project or shipped_project()
     if not (project / "dbt_project.yml").exists():
@@ -45,7 +39,7 @@ def prepare_rules(project: Path | None, own_seeds: Path) -> Rules:
     _keep_ownership(files, project)
     rules_hash = _hash(files)
     lead_hash = _hash({name: text for name, text in files.items() if not name.startswith(_PROFILE_SEEDS)})
-    folder = cache_folder() / "rules" / rules_hash
+    folder = cache_dir() / "rules" / rules_hash
     if not folder.exists():
         _write_copy(files, folder)
     return Rules(folder, rules_hash, lead_hash)

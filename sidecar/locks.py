@@ -39,12 +39,36 @@ def migration_lock(connection: Connection) -> AbstractContextManager[None]:
     return _lock(connection, "migration", waiting="Waiting for the sidecar's migration")
 
 
+def region_is_locked(connection: Connection, region: str) -> bool:
+    return _is_locked(connection, f"region {region}")
+
+
+def writer_is_locked(connection: Connection) -> bool:
+    return _is_locked(connection, "writer")
+
+
+def _key(name: str) -> list[str]:
+    return [f"osmleads {name}"]
+
+
+def _is_locked(connection: Connection, name: str) -> bool:
+    """Looks at a lock without taking it, which could get its rightful user refused."""
+    query = """
+        select exists (
+            select from pg_locks join pg_database on pg_database.oid = database
+            where locktype = 'advisory' and granted and datname = current_database()
+                and (classid::bigint << 32 | objid::bigint) = hashtextextended(%s, 0)
+        )
+    """
+    return bool(scalar(connection, query, _key(name)))
+
+
 @contextmanager
 def _lock(
     connection: Connection, name: str, *, shared: bool = False, refusal: str = "", waiting: str = ""
 ) -> Iterator[None]:
     mode = "_shared" if shared else ""
-    key = [f"osmleads {name}"]
+    key = _key(name)
     if not scalar(connection, f"select pg_try_advisory_lock{mode}(hashtextextended(%s, 0))", key):
         if refusal:
             raise Refused(refusal)

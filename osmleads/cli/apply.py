@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from osmleads.cli.frame import Outcome, cli, command, open_workspace
+from osmleads.cli.frame import NUMBER, Outcome, cli, command, open_workspace
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
@@ -12,11 +12,10 @@ if TYPE_CHECKING:
     from writer.result import ApplyResult, Note
 
 _NOTES_SHOWN = 10
-PLAN_ID = click.IntRange(1, 2**63 - 1)
 
 
 @command(cli, "apply")
-@click.argument("plan", type=PLAN_ID, required=False)
+@click.argument("plan", type=NUMBER, required=False)
 @click.option("--all", "every_plan", is_flag=True, help="Every current plan that has approved actions left.")
 @click.option("--dry-run", is_flag=True, help="Run every check and write nothing.")
 @click.option("--allow-deletes", type=click.IntRange(0), metavar="N", help="Confirm exactly N deletes.")

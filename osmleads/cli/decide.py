@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from osmleads.cli.frame import Outcome, cli, command, open_workspace
+from osmleads.cli.frame import NUMBER, Outcome, cli, command, open_workspace
 from osmleads.terminal import counted
 
-NUMBER = click.IntRange(1, 2**63 - 1)
 KINDS = ["match", "collision", "remap", "duplicate", "reused_id", "tombstone", "removed_lead"]
 by_option = click.option("--by", required=True, metavar="NAME", help="Who decides.")
 file_option = click.option(

@@ -18,6 +18,9 @@ from sidecar.errors import Failed, OsmleadsError
 if TYPE_CHECKING:
     from osmleads.workspace import Workspace
 
+# A ledger's or a lead's id.
+NUMBER = click.IntRange(1, 2**63 - 1)
+
 
 @dataclass(frozen=True)
 class Outcome:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from osmleads.cli.decide import NUMBER
-from osmleads.cli.frame import Outcome, cli, command, open_workspace
+from osmleads.cli.frame import NUMBER, Outcome, cli, command, open_workspace
 from osmleads.terminal import counted
 
 

@@ -1,11 +1,11 @@
 import click
 
-from osmleads.cli.apply import PLAN_ID, listed
-from osmleads.cli.frame import Outcome, cli, command, open_workspace
+from osmleads.cli.apply import listed
+from osmleads.cli.frame import NUMBER, Outcome, cli, command, open_workspace
 
 
 @command(cli, "undo")
-@click.argument("plan", type=PLAN_ID)
+@click.argument("plan", type=NUMBER)
 def undo(plan: int) -> Outcome:
     """Make a new plan that reverses what a plan applied.
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from osmleads.dbt_runner import SHARED_SCHEMA, region_schema
 from osmleads.operations.status import known_regions
-from osmleads.rules import cache_folder
 from osmleads.shared_build import ensure_shared
 from osmleads.workspace import Workspace
+from sidecar.conda import cache_dir
 from sidecar.connection import Connection, scalar
 from sidecar.errors import Refused
 from sidecar.locks import region_lock
@@ -164,7 +164,7 @@ def unused_rule_copies(workspace: Workspace) -> list[Path]:
     }
     return [
         copy
-        for copy in sorted((cache_folder() / "rules").iterdir())
+        for copy in sorted((cache_dir() / "rules").iterdir())
         if re.fullmatch("[0-9a-f]{16}", copy.name)
         and copy.resolve() not in in_use
         and _last_use(copy) < time.time() - RULE_COPY_DAYS * DAY

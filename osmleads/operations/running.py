@@ -18,11 +18,11 @@ from typing import Any, TextIO
 import psycopg
 
 from osmleads.loading_leads import load_noco
-from osmleads.operations.status import is_locked
 from osmleads.regions import is_retired
 from osmleads.workspace import Workspace
 from sidecar.connection import Connection, scalar
 from sidecar.errors import Failed, Refused, WrongCall
+from sidecar.locks import region_is_locked
 
 log = logging.getLogger("osmleads")
 
@@ -102,7 +102,7 @@ def _claim(connection: Connection, region: str, *, is_named: bool) -> RegionRun 
         return (
             RegionRun("refused", Refused.exit_code, retired) if is_named else RegionRun("skipped", 0, retired)
         )
-    if not is_locked(connection, f"region {region}") and scalar(
+    if not region_is_locked(connection, region) and scalar(
         connection, "select pg_try_advisory_lock(hashtextextended(%s, 0))", [f"osmleads run {region}"]
     ):
         return None

@@ -6,6 +6,7 @@ from osmleads.regions import is_retired
 from osmleads.terminal import counted, one_line
 from osmleads.workspace import Workspace
 from sidecar.connection import Connection, Row, scalar
+from sidecar.locks import region_is_locked, writer_is_locked
 from writer.guards import MAX_PLAN_AGE
 
 _SNAPSHOT = """
@@ -73,18 +74,6 @@ def known_regions(workspace: Workspace, connection: Connection) -> list[str]:
     return sorted({*workspace.settings.regions, *(row["region_id"] for row in loaded)})
 
 
-def is_locked(connection: Connection, name: str) -> bool:
-    """Looks at an advisory lock without taking it, which could get its rightful user refused."""
-    query = """
-        select exists (
-            select from pg_locks join pg_database on pg_database.oid = database
-            where locktype = 'advisory' and granted and datname = current_database()
-                and (classid::bigint << 32 | objid::bigint) = hashtextextended(%s, 0)
-        )
-    """
-    return bool(scalar(connection, query, [f"osmleads {name}"]))
-
-
 def read_status(workspace: Workspace) -> dict[str, Any]:
     with workspace.connect() as connection:
         values = {
@@ -93,7 +82,7 @@ def read_status(workspace: Workspace) -> dict[str, Any]:
             "rules_hash": workspace.rules.hash,
             "unsettled_plans": scalar(connection, _UNSETTLED_PLANS),
         }
-        is_applying = is_locked(connection, "writer")
+        is_applying = writer_is_locked(connection)
         return {
             "leads": connection.execute(
                 "select id as snapshot_id, taken_at, row_count as rows from raw.lead_snapshot "
@@ -112,7 +101,7 @@ def _region(workspace: Workspace, connection: Connection, values: Row, is_applyi
     state = {
         "is_in_settings": region in workspace.settings.regions,
         "is_retired": is_retired(connection, region),
-        "is_busy": is_locked(connection, f"region {region}"),
+        "is_busy": region_is_locked(connection, region),
         **(connection.execute(_SNAPSHOT, values).fetchone() or _NO_SNAPSHOT),
         "last_load": connection.execute(_LAST_LOAD, values).fetchone(),
         "plans": connection.execute(_PLANS, values).fetchall(),
