@@ -78,23 +78,27 @@
 {%- endmacro %}
 
 
-{# A cell of a grid of 0.005° by 0.01°, about 550 m a side in Europe. The shifts are in cells. #}
+{# A cell of a grid of 0.005° by 0.01°, about 550 m a side in Europe, as a hash. The shifts are in cells. #}
 {% macro grid_cell(north=0, east=0) -%}
-    ('#' || floor(lat * 200 + {{ north }})::integer || ' ' || floor(lon * 100 + {{ east }})::integer)
+    hashint8extended(floor(lat * 200 + {{ north }})::bigint * 1000000 + floor(lon * 100 + {{ east }})::bigint, 0)
 {%- endmacro %}
 
 
-{# The ways to look an address up among the objects, each with how far off one object alone may leave it. #}
+{#
+    The ways to look an address up among the objects, each with how far off one object alone may leave it.
+    The last is the sector of a British or Dutch postcode.
+#}
 {% macro address_lookups() -%}
-    (values
-        (city_key || '|' || street || '|' || house_number, 30),
-        (postcode_key || '|' || street || '|' || house_number, 30),
-        (postcode_key || '|' || street, 600),
-        (city_key || '|' || street, 900),
-        (postcode_key, 2000),
-        -- The sector of a British or Dutch postcode.
-        (case when right(postcode_key, 1) >= 'A' and length(postcode_key) > 4 then left(postcode_key, -2) end, 3000)
-    ) as lookups (lookup, slack_m)
+    {%- set slacks = {
+        "city_key || '|' || street || '|' || house_number": 30,
+        "postcode_key || '|' || street || '|' || house_number": 30,
+        "postcode_key || '|' || street": 600,
+        "city_key || '|' || street": 900,
+        "postcode_key": 2000,
+        "case when right(postcode_key, 1) >= 'A' and length(postcode_key) > 4 then left(postcode_key, -2) end": 3000,
+    } -%}
+    unnest(array[{% for lookup in slacks %}{{ token_hash(lookup) }}{{ ', ' if not loop.last }}{% endfor %}]) as lookup,
+    unnest(array{{ slacks.values() | list }}) as slack_m
 {%- endmacro %}
 
 

@@ -1,6 +1,7 @@
 {# The ownership seeds as literals, so that the safety function reads no table. #}
-{% macro column_owners() -%}
-    {{ seed_lookup(ref('field_ownership'), 'column_name', 'owner') }}
+{% macro column_owners(only=none) -%}
+    {%- set where = "owner in ('" ~ only | join("', '") ~ "')" if only else 'true' -%}
+    {{ seed_lookup(ref('field_ownership'), 'column_name', 'owner', where) }}
 {%- endmacro %}
 
 
@@ -19,13 +20,26 @@
 {%- endmacro %}
 
 
+{% macro columns_owned_by(owners) -%}
+    {%- set query = "select column_name from " ~ ref('field_ownership') ~ " where owner in ('" ~ owners | join("', '") ~ "')" -%}
+    {{ return(run_query(query).columns[0].values() | sort if execute and flags.WHICH in ('build', 'run') else []) }}
+{%- endmacro %}
+
+
+{# The part of a lead's record that the source's values are held against. It is made in a third of the time. #}
+{% macro source_record(lead) -%}
+    jsonb_build_object('source', {{ lead }}.source
+        {%- for name in columns_owned_by(['source_value', 'source_id', 'source_tags']) -%}
+            , '{{ name }}', {{ lead }}.{{ adapter.quote(name) }}
+        {%- endfor -%}
+    )
+{%- endmacro %}
+
+
 {# The workflow and other-source columns that hold a value, straight from a row of raw.lead, which is far quicker. #}
 {% macro filled_columns(lead, owner) -%}
-    {%- set owners = ref('field_ownership') -%}
-    {%- set query = "select column_name from " ~ owners ~ " where owner = '" ~ owner ~ "' order by 1" -%}
-    {%- set names = run_query(query).columns[0].values() if execute and flags.WHICH in ('build', 'run') else [] -%}
     array_remove(array[null::text
-        {%- for name in names | sort -%}
+        {%- for name in columns_owned_by([owner]) -%}
             , case when {{ lead }}.{{ adapter.quote(name) }}::text not in ('', 'false') then '{{ name }}' end
         {%- endfor -%}
     ], null)

@@ -70,14 +70,21 @@ def _build(workspace: Workspace, connection: Connection) -> None:
 
 def _watch_named_ids(connection: Connection, since: int | None) -> None:
     """Later extracts are searched for every id that a lead names, whatever tags the object has by then."""
-    with watch_lock(connection):
+    with watch_lock(connection), connection.transaction():
+        connection.execute("set local enable_nestloop = off")
         connection.execute(
             f"""
             insert into raw.osm_watch
-            select distinct osm_type, osm_id, (select nextval('raw.osm_watch_seq'))
-            from {SHARED_SCHEMA}.int_leads_normalized
-            where osm_id is not null and osm_type is not null and loaded_in > %s
-            on conflict do nothing
+            select osm_type, osm_id, (select nextval('raw.osm_watch_seq'))
+            from (
+                select distinct osm_id, osm_type from {SHARED_SCHEMA}.int_leads_normalized
+                where osm_id is not null and osm_type is not null and loaded_in > %s
+            ) as named
+            where not exists (
+                select from raw.osm_watch as watch
+                where watch.osm_id = named.osm_id and watch.osm_type = named.osm_type
+            )
+            order by osm_id, osm_type
             """,
             [since or -1],
         )

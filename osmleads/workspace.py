@@ -72,7 +72,7 @@ def publish_settings(connection: Connection, settings: Settings) -> None:
         "workflow_users": [user.lower() for user in settings.users.workflows],
     }
     columns, values = ", ".join(wanted), ", ".join(f"excluded.{name}" for name in wanted)
-    connection.execute(
+    written = connection.execute(
         f"""
         insert into raw.setting as setting ({columns}) values ({", ".join(f"%({name})s" for name in wanted)})
         on conflict (only_row) do update set ({columns}) = ({values})
@@ -80,6 +80,9 @@ def publish_settings(connection: Connection, settings: Settings) -> None:
         """,
         wanted,
     )
+    if written.rowcount:
+        # Else the planner takes its one row for hundreds, in every query that joins it.
+        connection.execute("analyze raw.setting")
     with connection.cursor() as cursor:
         cursor.executemany(
             """

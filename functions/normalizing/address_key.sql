@@ -1,6 +1,7 @@
 {%- set words = ref('address_words') -%}
 {%- set kinds = seed_lookup(words, 'word', 'kind') -%}
 {%- set spellings = seed_lookup(words, 'word', 'spelling', 'spelling is not null') -%}
+{%- set unit_words = seed_lookup(words, 'word', where="kind in ('unit', 'level') or spelling = 'floor'") -%}
 -- street|numbers|units. Of the parts between commas, the best is the street. The others lose their words
 -- (a building, a district, a country) but keep their numbers, so that different numbers are never equal.
 declare
@@ -27,7 +28,11 @@ declare
     waiting text collate "C" := '';
     units text collate "C" := '';
 begin
-    while place < cardinality(tokens) loop
+    if tokens is null then
+        return null;
+    end if;
+    -- The last token is a comma.
+    loop
         place := place + 1;
         token := tokens[place];
 
@@ -70,7 +75,9 @@ begin
                     waiting := '';
                 end if;
             end if;
-            exit when place = cardinality(tokens);
+            -- Without a number, no later part can be a better street, and only a unit can add to the key.
+            exit when place = cardinality(tokens) or street_merit >= 3
+                and array_to_string(tokens[place:], '') !~ '[0-9]' and not {{ unit_words }} ?| tokens[place:];
             part := '';
             opening_type := '';
             before_words := '';
@@ -81,8 +88,8 @@ begin
             continue;
         end if;
 
-        following := tokens[place + 1];
         if ascii(token) between 48 and 57 then
+            following := tokens[place + 1];
             if right(token, 1) > '9' and token ~ '[0-9](st|nd|rd|th|er|ere|eme)$' then
                 kind := 'ordinal';
             elsif octet_length(token) = 5 and has_words and before_words || after_words <> '' and following >= 'a' and token ~ '^[0-9]+$' then
@@ -111,6 +118,7 @@ begin
                 has_words := true;
                 continue;
             end if;
+            following := tokens[place + 1];
         end if;
 
         if kind = 'closing_type' then

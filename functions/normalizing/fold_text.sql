@@ -1,10 +1,19 @@
+{%- set common = {
+    'é': 'e', 'è': 'e', 'à': 'a', 'á': 'a', 'ä': 'a', 'í': 'i', 'ó': 'o', 'ö': 'o', 'ü': 'u', 'ç': 'c', 'ñ': 'n', 'ß': 'ss'
+} -%}
 -- Lower case without accents. Whatever is left outside ASCII is a letter of another script.
 declare
     folded text collate "C" := lower((case when octet_length(value) > 500 then left(value, 500) else value end) collate "C");
     garbled text collate "C";
+    plain text collate "C";
 begin
     if {{ is_ascii('folded') }} then
         return folded;
+    end if;
+    -- Most text has no other accents than these, and is spared the patterns.
+    plain := {{ 'replace(' * common | length }}folded{% for letter in common %}, '{{ letter }}', '{{ common[letter] }}'){% endfor %};
+    if {{ is_ascii('plain') }} and octet_length(folded) <= 500 then
+        return plain;
     end if;
     -- UTF-8 that was once read as Latin-1: CafÃ©.
     while strpos(folded, 'Ã') > 0 loop

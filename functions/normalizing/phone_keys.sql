@@ -3,28 +3,30 @@ declare
     home text collate "C" := upper(country collate "C");
     piece text collate "C" := replace(written, ' ', '');
     key text collate "C";
-    keys text[] collate "C" := '{}';
+    keys text[] collate "C";
 begin
     if coalesce(piece, '') = '' then
-        return keys;
+        return '{}';
     end if;
     if octet_length(home) > 2 then
         home := {{ function('country_code') }}(home);
     end if;
-    if piece ~ '[^0-9+]' then
+    if rtrim(piece, '0123456789') not in ('', '+') then
         -- After a country code, (0) is the trunk prefix that callers from abroad leave out.
         if strpos(piece, '(0)') > 1 and ltrim(piece, '(') ~ '^(\+|00)' then
             written := replace(written, '(0)', '');
         end if;
         piece := replace(replace(replace(replace(written, ' ', ''), '-', ''), '(', ''), ')', '');
+        piece := case when rtrim(piece, '0123456789') in ('', '+') then piece end;
     end if;
-    if octet_length(piece) < 25 and piece ~ '^\+?[0-9]+$' then
+    if octet_length(piece) < 25 then
         key := {{ function('e164') }}(piece, home);
         if key is not null then
             return array[key];
         end if;
     end if;
 
+    keys := '{}';
     written := {{ function('fold_text') }}(written);
     if left(phone, 500) collate "C" ~ '^[+(0-9][-0-9 ()]*-(?!EXT)[A-Z]{3}[-A-Z0-9]*$' then
         written := translate(written, 'abcdefghijklmnopqrstuvwxyz', '22233344455566677778889999');

@@ -1,6 +1,10 @@
 declare
-    key text collate "C" := upper(replace(left(postcode, 40) collate "C", ' ', ''));
+    key text collate "C" := postcode;
 begin
+    if octet_length(key) between 2 and 40 and ltrim(key, '0123456789') = '' then
+        return case when ltrim(key, '0') <> '' then key end;
+    end if;
+    key := upper(replace(left(key, 40), ' ', ''));
     if key ~ '[^A-Z0-9]' then
         key := replace({{ function('fold_text') }}(key), ' ', '');
         -- A spreadsheet's 98000.0, the four digits after a ZIP code, a country's letters in MC-98000.

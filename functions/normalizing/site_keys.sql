@@ -6,24 +6,24 @@ declare
     authority text collate "C";
     key text collate "C";
     shared text[] collate "C";
-    keys text[] collate "C" := '{}';
+    keys text[] collate "C";
 begin
     if coalesce(written, '') = '' then
-        return keys;
+        return '{}';
     end if;
     -- The usual form, with a host of its own, needs no splitting.
-    if written ~ '^https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z][a-z]+(?:/[a-z0-9/.?=&_%#-]*)?$' then
-        key := split_part(written, '/', 3);
-        if starts_with(key, 'www.') then
-            key := substr(key, 5);
-        elsif split_part(key, '.', 3) <> '' then
-            key := null;
-        end if;
-        if strpos(key, '.') > 0 and octet_length(key) <= 253 and not {{ labels }} ?| string_to_array(key, '.') then
+    key := split_part(written, '/', 3);
+    if written in ('https://' || key, 'https://' || key || '/') or (
+        (starts_with(written, 'https://') or starts_with(written, 'http://')) and written !~ '[^a-z0-9:/.?=&_%#-]'
+    ) then
+        key := case when starts_with(key, 'www.') then substr(key, 5) when split_part(key, '.', 3) = '' then key end;
+        if key ~ '^(?:[a-z0-9-]+\.){1,2}[a-z][a-z]+$' and octet_length(key) <= 253
+            and not {{ labels }} ?| array[split_part(key, '.', 1), split_part(key, '.', 2)] then
             return array[key];
         end if;
     end if;
 
+    keys := '{}';
     urls := array[written];
     if written ~ '[^a-z0-9:/.?=&_%#-]' then
         -- A comma also occurs within a link, so it separates only what starts like another.

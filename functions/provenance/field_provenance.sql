@@ -14,8 +14,7 @@ fields as (
         relationships -> 'changes' @> jsonb_build_array(
             jsonb_build_object('role', 'scraper', 'fields', array[owners.key])
         ) as is_scraped_again
-    from jsonb_each_text({{ column_owners() }}) as owners
-    where owners.value in ('source_value', 'source_id', 'source_tags', 'ride_along')
+    from jsonb_each_text({{ column_owners(['source_value', 'source_id', 'source_tags', 'ride_along']) }}) as owners
 ),
 
 classified as (

@@ -27,9 +27,8 @@ fields as materialized (
             when {{ function('proves_field') }}(owners.key, held.value, tags) then 'osm_payload'
         end as proof
     from adopted
-    cross join jsonb_each_text({{ column_owners() }}) as owners
+    cross join jsonb_each_text({{ column_owners(['source_value', 'source_id', 'source_tags']) }}) as owners
     cross join lateral (select coalesce(record ->> owners.key, '') as value) as held
-    where owners.value in ('source_value', 'source_id', 'source_tags')
 )
 
 select

@@ -1,1 +1,5 @@
-select array_remove(regexp_split_to_array({{ unicode_lower('address') }}, '[ ,\t\r\n]+'), '')
+select
+    array_remove(string_to_array(
+        replace(replace(replace(replace({{ unicode_lower('address') }}, ',', ' '), chr(9), ' '), chr(10), ' '), chr(13), ' '),
+        ' '
+    ), '')

@@ -1,12 +1,14 @@
 """Someone else's PostgreSQL database, which is only ever read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import psycopg
 from psycopg import sql
+from psycopg.abc import Buffer
 
 from sidecar.connection import CONNECT_SECONDS, first_line, parse_dsn
 from sidecar.errors import WrongCall
@@ -15,6 +17,8 @@ Query = sql.SQL | sql.Composed
 Rows = list[tuple[Any, ...]]
 
 CHUNK_ROWS = 10_000
+# Few enough for a socket's buffer, so that neither server waits for the other.
+COPY_ROWS = 100
 # With row_security off, a policy that would hide rows is an error and not a shorter answer.
 _TRANSACTION_SETTINGS = (
     "set local timezone = 'UTC'; set local datestyle = 'ISO'; set local intervalstyle = 'postgres'; "
@@ -79,6 +83,17 @@ class ReadOnlyDatabase:
             yield rows
         with _as_unreadable():
             self._open().execute("close streamed")
+
+    def copy_out(self, statement: Query) -> Generator[list[Buffer], None, None]:
+        with _as_unreadable(), self._open().cursor().copy(statement) as copy:
+            rows = iter(copy)
+            while some := list(islice(rows, COPY_ROWS)):
+                yield some
+
+    def hold_columns(self, relation: sql.Identifier) -> None:
+        """The lock of any query, but before the view is taken: to an older view a rewritten table is empty."""
+        with _as_unreadable():
+            self._open().execute(sql.SQL("lock table {} in access share mode").format(relation))
 
     def moment(self, relation: sql.Identifier) -> Moment:
         query = sql.SQL("""

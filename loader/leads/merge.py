@@ -78,7 +78,7 @@ class Merge:
     def _fill(self, rows: int) -> None:
         # A table that is truncated and filled in one transaction need not pass through the log.
         self._connection.execute("truncate raw.lead")
-        with _progress(rows) as progress:
+        with progress_bar(rows) as progress:
             for request in self._ranges():
                 for relation in self._transport.rows(request):
                     inserted = self._connection.execute(f"""
@@ -123,7 +123,7 @@ class Merge:
         connection.execute("create temp table lead_arrived (like raw.lead) on commit drop")
         columns = f"{listed(VALUE_COLUMNS)}, row_version, loaded_in"
         differs = f"({listed(VALUE_COLUMNS, 'lead')}) is distinct from ({listed(VALUE_COLUMNS, 'arrived')})"
-        with _progress(rows) as progress:
+        with progress_bar(rows) as progress:
             for request in requests:
                 for relation in self._transport.rows(request):
                     connection.execute("truncate lead_arrived")
@@ -185,5 +185,5 @@ class Merge:
             yield PageRequest(self._schema.fingerprint, ids=tuple(ids[start : start + BATCH_ROWS]))
 
 
-def _progress(rows: int) -> "tqdm[NoReturn]":
+def progress_bar(rows: int | None) -> "tqdm[NoReturn]":
     return tqdm(total=rows, desc="Reading leads", unit=" rows", unit_scale=True, disable=None, leave=False)

@@ -1,14 +1,15 @@
 """Takes the snapshot of the lead table and its evidence, in one transaction of the sidecar."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 import psycopg
 from psycopg.types.json import Jsonb
 
-from loader.leads import changes
+from loader.leads import changes, first_copy
 from loader.leads.audit import AuditMark, load_audit
 from loader.leads.database import Moment, Unreadable
 from loader.leads.downstream import load_downstream
@@ -172,18 +173,28 @@ def _read_leads(
         )
         if last and compare_all:
             log.info("The lead table's database was restarted, restored or altered: comparing every row")
-        foreign = _foreign_table(connection, source, schema, method)
-        if foreign is None:
+        if method == "auto" and not scalar(connection, "select exists (select from raw.lead)"):
+            foreign = None
+        elif (foreign := _foreign_table(connection, source, schema, method)) is None:
             return merge(Pages(connection, repository, schema))
-    # The foreign server takes its lock after the check; from then on the columns stand still.
-    try:
+    with _same_columns(source, schema):
+        if foreign is None:
+            merged = first_copy.copy_whole_table(connection, source, schema, snapshot_id)
+            return _Read(first_copy.METHOD, schema, moment, same_database, merged)
         read = merge(foreign)
-    except (psycopg.DataError, psycopg.ProgrammingError):
+    foreign.drop()
+    return read
+
+
+@contextmanager
+def _same_columns(source: LeadSource, schema: TableSchema) -> Iterator[None]:
+    """For a read that takes its lock after the schema's check; from then on the columns stand still."""
+    try:
+        yield
+    except (psycopg.DataError, psycopg.ProgrammingError, Failed):
         _require_unchanged(source, schema)
         raise
     _require_unchanged(source, schema)
-    foreign.drop()
-    return read
 
 
 def _require_unchanged(source: LeadSource, schema: TableSchema) -> None:

@@ -162,23 +162,35 @@ def _check_strings(table: bytes) -> None:
         raise ValueError("a tag holds a zero byte")
 
 
-def _elements(group: bytes) -> tuple[Ids, list[int]]:
-    """Each element's id, which is its first field, and its place. The loop runs for every way."""
-    starts = []
-    position, end = 0, len(group)
-    while position < end:
-        starts.append(position)
-        size = group[position + 1]
-        if size < 0x80:
-            position += size + 2
-        else:
-            position = sum(_varint(group, position + 1))
-    octets, firsts = np.frombuffer(group, np.uint8), np.array(starts) + 2
+def _elements(group: bytes) -> tuple[Ids, NDArray[np.intp]]:
+    """Each element's id, which is its first field, and its place."""
+    octets = np.frombuffer(group, np.uint8)
+    starts = _element_starts(octets)
+    firsts = starts + 2
     while (is_within_size := octets[firsts - 1] >= 0x80).any():
         firsts += is_within_size
     if (octets[firsts] != _ID << 3).any():
         raise ValueError("an object does not begin with its id")
     return _varints(octets, firsts + 1), starts
+
+
+def _element_starts(octets: NDArray[np.uint8]) -> NDArray[np.intp]:
+    """Each element's size leads to the next. That chain is followed by doubling, not a way at a time."""
+    padded = np.concatenate((octets, np.zeros(10, np.uint8)))
+    places = np.flatnonzero(octets == octets[0])
+    sizes = _varints(padded, places + 1)
+    ends = places + 2 + sizes + sum(sizes >= 1 << bits for bits in (7, 14, 21))
+    # Two more stops: the group's end, and anywhere that no element begins.
+    stops = np.append(places, len(octets))
+    done, astray = len(places), len(places) + 1
+    found = stops.searchsorted(ends).clip(max=done)
+    jumps = np.append(np.where((stops[found] == ends) & (sizes > 0), found, astray), [done, astray])
+    chain = np.zeros(1, np.intp)
+    while chain[-1] < done:
+        chain, jumps = np.concatenate((chain, jumps[chain])), jumps[jumps]
+    if chain[-1] == astray:
+        raise ValueError("a block is not well formed")
+    return places[chain[chain < done]]
 
 
 def _varints(octets: NDArray[np.uint8], starts: NDArray[np.intp]) -> Ids:

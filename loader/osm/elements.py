@@ -12,6 +12,7 @@ from functools import cache
 from loader.osm.boundary import Point
 
 OPL_FORMAT = "opl,add_metadata=version,locations_on_ways=true"
+NAME_KEYS = ("name", "brand")
 LIFECYCLE_PREFIXES = ("disused:", "was:", "abandoned:")
 
 _TYPE_OF = {"n": "node", "w": "way", "r": "relation"}
@@ -60,12 +61,11 @@ class KeptTags:
     def __init__(self, keys: Iterable[str], closed_keys: Iterable[str]) -> None:
         self.keys, self.closed_keys = sorted(keys), sorted(closed_keys)
         self._has_key, self._is_closed = _any_key(self.keys).search, _any_key(self.closed_keys).search
+        self._is_named = _any_key(NAME_KEYS).search
 
     def wants(self, element: Element) -> bool:
         tags = element.tags
-        return bool(
-            ((",name=" in tags or ",brand=" in tags) and self._has_key(tags)) or self._is_closed(tags)
-        )
+        return bool((self._is_named(tags) and self._has_key(tags)) or self._is_closed(tags))
 
 
 def parse_element(line: str) -> Element:
@@ -96,7 +96,7 @@ def centre_of(corners: list[Point]) -> Point | None:
     return round(lon, 7), round((south + north) / 2, 7)
 
 
-def _any_key(keys: list[str]) -> re.Pattern[str]:
+def _any_key(keys: Iterable[str]) -> re.Pattern[str]:
     def either_way(unusual: re.Match[str]) -> str:
         return f"(?:{re.escape(unusual[0])}|%0*{ord(unusual[0]):x}%)"
 

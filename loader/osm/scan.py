@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from loader.osm.blocks import TYPES, Blob, Block, Ids, among, narrowed, read_blob, unpack, write_blocks
 from loader.osm.boundary import Point
-from loader.osm.elements import OPL_FORMAT, Element, KeptTags, centre_of, corners_of, parse_element
+from loader.osm.elements import NAME_KEYS, OPL_FORMAT, Element, KeptTags, centre_of, corners_of, parse_element
 from loader.osm.files import BadFile, OsmFile, damage_reported, disk_is_full, history_file, writing
 
 BATCH_BYTES = 4_000_000
@@ -102,15 +102,15 @@ class Scan:
             self._check_room(_ROOM_FOR_A_BATCH)
         # Every node enters the index, but only the ways that pass are looked up in it.
         handlers = (
-            self._key_filter(osmium.osm.WAY | osmium.osm.RELATION),
+            *self._key_filters(osmium.osm.WAY | osmium.osm.RELATION),
             self._locations,
-            self._key_filter(osmium.osm.NODE),
+            *self._key_filters(osmium.osm.NODE),
         )
         for element in self._read(blocks, osmium.osm.OBJECT, *handlers):
             if element.id in unseen[element.type] or self._kept.wants(element):
                 unseen[element.type].discard(element.id)
                 yield element
-        # What is left is watched and in these blocks, but has none of the keys.
+        # What is left is watched and in these blocks, but has none of the keys or no name.
         for kind, left in unseen.items():
             ids = np.array(sorted(left), np.int64)
             if kind == "node":
@@ -136,10 +136,11 @@ class Scan:
         if kind != "node":
             self._places[kind].append((block.offset, int(ids[0]), int(ids[-1])))
 
-    def _key_filter(self, types: osmium.osm.osm_entity_bits) -> osmium.BaseFilter:
-        keys = osmium.filter.KeyFilter(*self._kept.keys, *self._kept.closed_keys)
-        keys.enable_for(types)
-        return keys
+    def _key_filters(self, types: osmium.osm.osm_entity_bits) -> Iterator[osmium.BaseFilter]:
+        for keys in (self._kept.keys, NAME_KEYS):
+            either = osmium.filter.KeyFilter(*keys, *self._kept.closed_keys)
+            either.enable_for(types)
+            yield either
 
     def _pick_nodes(self, blocks: list[Block], ids: Ids) -> Iterator[Element]:
         stretch_starts = np.flatnonzero(np.diff(ids >> _STRETCH_BITS)) + 1

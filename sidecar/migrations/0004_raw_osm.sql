@@ -28,7 +28,7 @@ create table raw.osm_watch (
     osm_type ledger.osm_type not null,
     osm_id bigint not null,
     since_seq bigint not null,
-    primary key (osm_type, osm_id)
+    primary key (osm_id, osm_type)
 );
 
 -- One row for each stretch of snapshots in which an object kept its tags and position.

@@ -49,7 +49,7 @@ create index on raw.lead (loaded_in);
 -- A lead as every function, action and journal row holds it: all columns by name, and `extra_json`.
 create function raw.lead_record(lead raw.lead) returns jsonb
 language sql stable parallel safe
-return to_jsonb(lead) - 'row_version' - 'loaded_in';
+return to_jsonb(lead) - array['row_version', 'loaded_in'];
 
 create table raw.lead_comment (
     noco_record_id bigint primary key,

@@ -7,6 +7,8 @@ MODELS = (
     "int_objects_profiled",
     "int_leads_profiled",
     "int_leads_placed",
+    "int_object_blocks",
+    "int_lead_blocks",
     "int_pairs_blocked",
     "int_pairs_similar",
 )

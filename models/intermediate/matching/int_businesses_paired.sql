@@ -4,7 +4,7 @@ with known as not materialized (
     select * from {{ ref('int_businesses_known') }}
 ),
 
-targets as materialized (
+targets as not materialized (
     select objects.*, wanted.osm_id is not null as is_wanted
     from {{ ref('int_objects_keyed') }} as objects
     left join known as wanted
@@ -18,32 +18,49 @@ targets as materialized (
     ('targets', 0, 'side.is_wanted'), ('known', 100, 'side.known_id, side.standing, side.is_chain')
 ] %}
     {% set reach = metres / 111000 %}
-    blocks_of_{{ side }} as (
-        select side.osm_type, side.osm_id, side.lat, side.lon, {{ columns }}, block
+    words_of_{{ side }} as (
+        select
+            side.osm_type, side.osm_id, side.lat, side.lon, {{ columns }},
+            {{ reach }} / greatest(cos(radians(side.lat)), 0.05) as reach_lon,
+            left(unnest(string_to_array(side.name_key, ' ')), 3) as word
         from {{ side }} as side
-        cross join lateral (select {{ reach }} / greatest(cos(radians(side.lat)), 0.05) as lon) as reach
-        cross join unnest(
-            side.site_keys || side.phone_keys
-            || array['at ' || left(side.name_key, 4) || side.address_key]
-            -- Cells come from short arrays, since the planner takes a series for 1,000 rows.
-            || array(
-                select distinct 'near ' || left(word, 3) || ' ' || grid_row || ' ' || grid_column
-                from unnest(string_to_array(side.name_key, ' ')) as word
-                cross join unnest(array[
-                    floor((side.lat - {{ reach }}) / 0.003), floor((side.lat + {{ reach }}) / 0.003)
-                ]::integer[]) as grid_row
-                cross join unnest(array[
-                    floor((side.lon - reach.lon) / 0.004), floor(side.lon / 0.004),
-                    floor((side.lon + reach.lon) / 0.004)
-                ]::integer[]) as grid_column
-            )
-        ) as block
+    ),
+
+    rows_of_{{ side }} as (
+        select
+            *,
+            generate_series(floor((lat - {{ reach }}) / 0.003)::integer, floor((lat + {{ reach }}) / 0.003)::integer)
+                as grid_row
+        from words_of_{{ side }}
+    ),
+
+    blocks_of_{{ side }} as (
+        select
+            side.osm_type, side.osm_id, side.lat, side.lon, {{ columns }}, false as is_cell,
+            {{ token_hash(
+                "unnest(side.site_keys || side.phone_keys || ('at ' || left(side.name_key, 4) || side.address_key))"
+            ) }} as block
+        from {{ side }} as side
+        union all
+        select
+            side.osm_type, side.osm_id, side.lat, side.lon, {{ columns }}, true as is_cell,
+            {{ token_hash('side.word', 'side.grid_row::bigint * 1000000 + generate_series(
+                floor((side.lon - side.reach_lon) / 0.004)::integer, floor((side.lon + side.reach_lon) / 0.004)::integer
+            )') }} as block
+        from rows_of_{{ side }} as side
     ),
 {% endfor %}
 
 -- A crowded block says nothing, and leaving it out keeps the work linear.
 target_blocks as materialized (
-    select * from (select *, count(*) over (partition by block) as crowd from blocks_of_targets) as blocks
+    select * from (
+        select *, count(*) over (partition by block) as crowd
+        from (
+            select distinct on (block, osm_id, osm_type) * from blocks_of_targets
+            where block is not null
+            order by block, osm_id, osm_type
+        ) as members
+    ) as blocks
     where crowd <= 50
 ),
 
@@ -55,7 +72,7 @@ neighbours as (
         (target_blocks.is_wanted or known_blocks.standing = 'ended')
         and (known_blocks.osm_type, known_blocks.osm_id) is distinct from (target_blocks.osm_type, target_blocks.osm_id)
         and case
-            when starts_with(block, 'near ') or (known_blocks.is_chain and known_blocks.lat is not null)
+            when known_blocks.is_cell or (known_blocks.is_chain and known_blocks.lat is not null)
                 then {{ function('distance_m') }}(
                     known_blocks.lat, known_blocks.lon, target_blocks.lat, target_blocks.lon
                 ) <= 100

@@ -1,3 +1,5 @@
+{{ config(pre_hook='set local enable_memoize = off') }}
+
 with leads as not materialized (
     select * from {{ ref('int_leads_normalized') }}
 ),
@@ -73,12 +75,15 @@ select
             where seen.osm_id = identified.osm_id and seen.osm_type = identified.osm_type
         )
     end as belongs_elsewhere,
-    table_rows.created_at,
-    {{ filled_columns('table_rows', 'workflow') }} as workflow_columns,
-    {{ filled_columns('table_rows', 'other_source') }} as other_source_columns
+    table_rows.*
 from identified
 cross join lateral (
-    select * from {{ source('raw', 'lead') }} as table_rows where table_rows.id = identified.noco_record_id
+    select
+        stored.created_at,
+        {{ filled_columns('stored', 'workflow') }} as workflow_columns,
+        {{ filled_columns('stored', 'other_source') }} as other_source_columns
+    from {{ source('raw', 'lead') }} as stored
+    where stored.id = identified.noco_record_id
     {{ computed_once() }}
 ) as table_rows
 left join mappings using (noco_record_id)

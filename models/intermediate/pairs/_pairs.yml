@@ -30,10 +30,18 @@ models:
       One row a lead without a position whose address, street or postcode some objects have: their centre,
       and how far off it may be. It tells a chain's branches apart, and never counts as the lead's position.
 
-  - name: int_pairs_blocked
+  - name: int_object_blocks
     description: >
-      One row a lead, with the few dozen objects that share its rarest tokens. No other pair is compared,
+      One row a token, with the objects that have it, or null where they are too many. Such a token has
+      further rows, `is_local`, for each place in which it is rare.
+
+  - name: int_lead_blocks
+    description: >
+      One row a lead and each of its rarest blocks, a few dozen objects in all. No other pair is compared,
       so the work grows with the rows and not with their square.
+
+  - name: int_pairs_blocked
+    description: One row a lead and each object of its blocks that may be in the same place.
 
   - name: int_pairs_similar
     description: >

@@ -1,13 +1,19 @@
-with object_lookups as (
+{{ config(pre_hook=prefer_hash_joins()) }}
+
+with lead_lookups as materialized (
+    select noco_record_id, {{ address_lookups() }}
+    from {{ ref('int_leads_profiled') }}
+    where lat is null
+),
+
+object_lookups as (
     select
-        {{ token_hash('lookups.lookup') }} as lookup,
-        lookups.slack_m,
+        {{ address_lookups() }},
         -- Whole millionths of a degree add up to the same in any order.
-        (objects.lat * 1e6)::integer as north,
-        (objects.lon * 1e6)::integer as east
-    from {{ ref('int_objects_profiled') }} as objects
-    cross join lateral {{ address_lookups() }}
-    where lookups.lookup is not null and objects.lat is not null and objects.lon is not null
+        (lat * 1e6)::integer as north,
+        (lon * 1e6)::integer as east
+    from {{ ref('int_objects_profiled') }}
+    where lat is not null and lon is not null
 ),
 
 gazetteer as (
@@ -20,16 +26,8 @@ gazetteer as (
             min(north)::float8 / 1e6, min(east)::float8 / 1e6, max(north)::float8 / 1e6, max(east)::float8 / 1e6
         ) / 3 as radius_m
     from object_lookups
+    where lookup in (select lead_lookups.lookup from lead_lookups)
     group by lookup
-),
-
-lead_lookups as (
-    select
-        leads.noco_record_id,
-        {{ token_hash('lookups.lookup') }} as lookup
-    from {{ ref('int_leads_profiled') }} as leads
-    cross join lateral {{ address_lookups() }}
-    where lookups.lookup is not null and leads.lat is null
 )
 
 select distinct on (lead_lookups.noco_record_id)

@@ -1,3 +1,5 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
 with objects as not materialized (
     select
         *,

@@ -1,3 +1,5 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
 with compared as (
     select
         leads.noco_record_id,
@@ -45,19 +47,7 @@ with compared as (
     from {{ ref('int_pairs_blocked') }} as blocked
     inner join {{ ref('int_leads_profiled') }} as leads on blocked.noco_record_id = leads.noco_record_id
     left join {{ ref('int_leads_placed') }} as placed on blocked.noco_record_id = placed.noco_record_id
-    cross join unnest(blocked.object_numbers) as member
-    inner join {{ ref('int_objects_profiled') }} as objects on member = objects.object_number
-    where
-        coalesce(leads.country = objects.country, true)
-        -- Towns have several names, and pins slip; but then something else must agree.
-        and (
-            leads.phone_keys && objects.phone_keys
-            or leads.street = objects.street and leads.house_number = objects.house_number
-            or coalesce(
-                {{ function('distance_m') }}(leads.lat, leads.lon, objects.lat, objects.lon) <= 1000,
-                not {{ in_different_places('leads', 'objects') }}
-            )
-        )
+    inner join {{ ref('int_objects_profiled') }} as objects on blocked.object_number = objects.object_number
     {{ computed_once() }}
 ),
 
@@ -83,18 +73,19 @@ plausible as (
 ),
 
 -- Log-odds. An equal name that no other object bears is likely by itself; a chain's is not.
+-- Without a float among its results, a case would be reckoned in numeric, which is slow.
 weighed as (
     select
         *,
         case
             when address_verdict in ('same_address', 'overlapping_house_number', 'similar_address') then 0
             when distance_m <= 100 then 0
-            when same_street or same_phone or same_postcode or distance_m <= 250 then 0.4
+            when same_street or same_phone or same_postcode or distance_m <= 250 then 0.4::float8
             else 1
         end as share_of_doubt,
         -6.5 + 8.1 * name_likeness
         + case address_verdict
-            when 'same_address' then 3.5
+            when 'same_address' then 3.5::float8
             when 'overlapping_house_number' then 3
             when 'similar_address' then 2.8
             when 'same_street' then 1.2
@@ -111,12 +102,12 @@ weighed as (
         end
         + case when not same_unit then -1 else 0 end
         + case when same_postcode then 1 when not same_district then -1 else 0 end
-        + case when elsewhere and coalesce(distance_m > 250, true) then -1.5 else 0 end
-        + case when same_phone then 2.5 when not same_phone then -0.7 else 0 end
-        + case when same_site then 1 when not same_site then -0.7 else 0 end
+        + case when elsewhere and coalesce(distance_m > 250, true) then -1.5::float8 else 0 end
+        + case when same_phone then 2.5::float8 when not same_phone then -0.7 else 0 end
+        + case when same_site then 1::float8 when not same_site then -0.7 else 0 end
         + case when other_trade then -2 else 0 end
         + case
-            when distance_m <= 30 then 3
+            when distance_m <= 30 then 3::float8
             when distance_m <= 100 then 2
             when distance_m <= 250 then 0.5
             when distance_m <= 1000 then -1.5

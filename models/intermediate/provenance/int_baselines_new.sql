@@ -17,7 +17,7 @@ unproven as (
                     'values', earlier.source_owned_field_values, 'evidence', earlier.provenance_evidence_json
                 )
             else {{ function('prove_baseline') }}(
-                raw.lead_record(table_rows),
+                {{ source_record('table_rows') }},
                 coalesce(objects.business_tags, objects.tags),
                 array[
                     {{ osm_ref('mappings.osm_type', 'mappings.osm_id') }},

@@ -9,7 +9,7 @@ with mapped as (
         objects.tags,
         keyed.source_fields,
         baselines.field_values ->> 'raw_tags_json' as known_tags,
-        raw.lead_record(table_rows) as record
+        {{ source_record('table_rows') }} as record
     from {{ ref('lead_mappings') }} as mappings
     inner join {{ ref('int_objects_seen') }} as objects using (osm_type, osm_id)
     inner join {{ ref('int_objects_keyed') }} as keyed using (osm_type, osm_id)
