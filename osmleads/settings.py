@@ -100,7 +100,7 @@ class NocoSettings(Section):
     meta_schema: Text = "public"
     """The schema of NocoDB's own tables."""
     snapshot: Literal["auto", "fdw", "pages"] = "auto"
-    """How the table is read: by a foreign server, page by page, or the first that works."""
+    """How the table is read: the quickest way that works, by a foreign server, or page by page."""
     acknowledged_columns: list[Text] = []
     """Added columns that are no drift. A value in one protects its row."""
 

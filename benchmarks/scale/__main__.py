@@ -89,6 +89,8 @@ def _as_text(name: str, comparison: Comparison) -> str:
             f"(others {run.other_cpu_seconds:.1f} s, load {run.load_average:.1f})   "
             f"peak {run.process_mb} MB (servers {run.server_mb} MB)"
         )
+        if run.all_seconds:
+            lines.append(f"    the median of {', '.join(map(str, run.all_seconds))} s")
         if run.slowest_models:
             lines.append(
                 "    " + ", ".join(f"{model} {taken} s" for model, taken in run.slowest_models.items())

@@ -48,6 +48,7 @@ class Planned:
     measured: Measured
     summary: dict[str, Any]
     decisions: dict[str, int]
+    gigabytes: float
 
 
 class Bench:
@@ -89,4 +90,4 @@ class Bench:
         measured, summary = site.run("plan", REGION)
         log.info("It took %.0f s, and %.0f s of CPU", measured.seconds, measured.cpu_seconds)
         answers.check_plan(site, month)
-        return Planned(site, measured, summary, answers.decisions(site))
+        return Planned(site, measured, summary, answers.decisions(site), site.gigabytes())

@@ -56,6 +56,10 @@ class Site:
     def connect(self) -> Connection:
         return connect(self.dsn)
 
+    def gigabytes(self) -> float:
+        with self.connect() as connection:
+            return round(float(scalar(connection, "select pg_database_size(current_database())")) / 1e9, 1)
+
     def measure(self, *command: str | Path) -> Measured:
         return measure(command, servers_of(self.world.sandbox))
 

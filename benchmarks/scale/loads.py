@@ -7,6 +7,7 @@ from psycopg import sql
 from benchmarks.scale import answers
 from benchmarks.scale.bench import Bench, Comparison, Figure
 from benchmarks.scale.installation import REGION, Site
+from benchmarks.scale.measuring import REPEATS, median
 from benchmarks.scale.world import HERE
 from sidecar import conda
 from sidecar.account import programs_cache
@@ -19,17 +20,19 @@ def load_osm(bench: Bench) -> Comparison:
     if (osm2pgsql := shutil.which("osm2pgsql")) is None:
         raise WrongCall("osm2pgsql is not on the PATH; install it from Debian or conda-forge.")
     extract = bench.world.extract(1, whole_map=True)
-    site = Site("extract", bench.world, bench.rules).create()
-    site.run("status")
-    ours, loaded = site.run("load", "osm", REGION, "--file", extract)
+    site, peer = (Site(name, bench.world, bench.rules) for name in ("extract", "osm2pgsql"))
+    flex = (osm2pgsql, "--output=flex", "--style", HERE / "businesses.lua", "--database", peer.dsn, extract)
+    our_runs, their_runs = [], []
+    for _ in range(REPEATS):
+        site.create().run("status")
+        measured, loaded = site.run("load", "osm", REGION, "--file", extract)
+        our_runs.append(measured)
+        with peer.create().connect() as connection:
+            _add_postgis(connection)
+            their_runs.append(peer.measure(*flex))
+            kept = scalar(connection, "select count(*) from business where lat is not null")
+    ours, theirs = median(our_runs), median(their_runs)
     answers.check_objects(site, month=1)
-
-    peer = Site("osm2pgsql", bench.world, bench.rules).create()
-    with peer.connect() as connection:
-        _add_postgis(connection)
-        style = HERE / "businesses.lua"
-        theirs = peer.measure(osm2pgsql, "--output=flex", "--style", style, "--database", peer.dsn, extract)
-        kept = scalar(connection, "select count(*) from business where lat is not null")
     answers.expect("what osm2pgsql kept", kept, loaded["kept_objects"])
     site.drop()
     peer.drop()
@@ -68,10 +71,12 @@ def load_noco(bench: Bench) -> Comparison:
             f"select pg_table_size(%s), count(name) from {world.table.relation}",
             [world.table.relation],
         )
-    floor = site.measure(*psql, "-c", copy_to_nowhere)
+    floors = [site.measure(*psql, "-c", copy_to_nowhere)]
     first, _ = site.run("load", "noco")
+    floors.append(site.measure(*psql, "-c", copy_to_nowhere))
     changed = world.enrich()
     again, snapshot = site.run("load", "noco")
+    floor = median([*floors, site.measure(*psql, "-c", copy_to_nowhere)])
     answers.expect("the number of changed rows", snapshot["changed_rows"], changed)
     answers.check_snapshot(site)
     return Comparison(
@@ -81,4 +86,5 @@ def load_noco(bench: Bench) -> Comparison:
             Figure("first / COPY", first.seconds / floor.seconds, at_most=8),
             Figure("1% changed / COPY", again.seconds / floor.seconds, at_most=2),
         ],
+        {"sidecar in GB": site.gigabytes()},
     )

@@ -16,7 +16,7 @@ from benchmarks.places import Pair
 from benchmarks.scale import answers
 from benchmarks.scale.bench import OBJECTS, Bench, Comparison, Figure
 from benchmarks.scale.installation import REGION, Site
-from benchmarks.scale.measuring import Measured, measure
+from benchmarks.scale.measuring import REPEATS, Measured, measure, median
 from osmleads.dbt_runner import dbt_build, region_schema
 from osmleads.workspace import Workspace
 from sidecar.connection import Connection, connect
@@ -24,12 +24,11 @@ from sidecar.errors import WrongCall
 from tests.support.servers import THROWAWAY, Postgres
 
 _BUILDS = {
-    "keys": ["+int_objects_keyed,tag:regional"],
+    "keys": ["+int_leads_inspected,tag:regional"],
     "ranks": [
-        "int_objects_to_match",
-        "int_objects_profiled",
-        "int_leads_inspected+,+int_adoptions_proposed",
-        "int_leads_inspected+,+int_pairs_similar",
+        "int_objects_to_match+,+int_pairs_similar",
+        "int_pairs_barred+,+int_pairs_similar",
+        "int_adoptions_proposed",
     ],
 }
 _KEYS = """
@@ -46,8 +45,13 @@ def ranks(bench: Bench) -> Comparison:
     site, schema = Site("ranks", world, bench.rules).create(), region_schema(REGION)
     site.load_month(1)
     site.measure(sys.executable, "-m", __name__, site.config, "keys")
-    ours = site.measure(sys.executable, "-m", __name__, site.config, "ranks")
     with answers.with_answers(site, month=1) as sidecar:
+        our_runs, their_runs = [], []
+        for _ in range(REPEATS):
+            our_runs.append(site.measure(sys.executable, "-m", __name__, site.config, "ranks"))
+            measured, their_adopted, their_listed = _splink(sidecar, schema, _NUMBER)
+            their_runs.append(measured)
+        ours, theirs = median(our_runs), median(their_runs)
 
         def pairs(rows: str) -> set[Pair]:
             return {(row["noco_record_id"], row["n"]) for row in sidecar.execute(rows)}
@@ -58,7 +62,9 @@ def ranks(bench: Bench) -> Comparison:
         right = pairs(f"select * from answer where kind <> 'scraped' and n <= {world.objects}")
         adopted = found("int_adoptions_proposed", "match_rank > 2 and collisions = '{}'")
         listed = found("int_pairs_ranked") | found("int_pairs_similar")
-        theirs, their_adopted, their_listed = _splink(sidecar, schema, _NUMBER)
+        # A lead that names its object is no test of either side.
+        named = {lead for lead, _ in pairs("select * from answer where kind = 'scraped'")}
+        their_adopted = {pair for pair in their_adopted if pair[0] not in named}
     site.drop()
     quality = {
         "osmleads": _quality(right, adopted, listed),
@@ -102,9 +108,9 @@ def _require_splink() -> None:
 
 
 def _splink(sidecar: Connection, schema: str, object_id: str) -> tuple[Measured, set[Pair], set[Pair]]:
-    """Its adoptions and its candidates. It is spared the leads that their own id identifies."""
+    """Its adoptions and its candidates."""
     exports = {
-        "leads": f"select noco_record_id, {_KEYS} from {schema}.int_leads_to_match",
+        "leads": f"select noco_record_id, {_KEYS} from {schema}.int_leads_inspected",
         "objects": f"select {object_id}, {_KEYS} from {schema}.int_objects_to_match",
     }
     with tempfile.TemporaryDirectory(prefix="osmleads-splink-") as scratch:

@@ -6,8 +6,8 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
@@ -15,6 +15,7 @@ import psutil
 from sidecar.errors import Failed
 
 MEGABYTE = 2**20
+REPEATS = 3
 SAMPLE_SECONDS = 0.05
 SAMPLES_BETWEEN_SERVERS = 20
 _BUILT = re.compile(r"Built (\w+) \(\d+ of \d+\) in (\d+) s")
@@ -33,6 +34,8 @@ class Measured:
     """What the servers' processes held for themselves, without shared buffers."""
     slowest_models: dict[str, int]
     stdout: str = field(repr=False)
+    all_seconds: tuple[float, ...] = ()
+    """Of each run, where this is the median of several."""
 
 
 def measure(command: Sequence[str | Path], servers: Sequence[psutil.Process]) -> Measured:
@@ -66,6 +69,12 @@ def measure(command: Sequence[str | Path], servers: Sequence[psutil.Process]) ->
         slowest_models={name: int(taken) for name, taken in models[:8]},
         stdout=output,
     )
+
+
+def median(runs: Iterable[Measured]) -> Measured:
+    """The middle run by wall time. A virtual machine's speed wanders, which one short run would not show."""
+    ordered = sorted(runs, key=lambda run: run.seconds)
+    return replace(ordered[len(ordered) // 2], all_seconds=tuple(round(run.seconds, 1) for run in ordered))
 
 
 def _families(servers: Sequence[psutil.Process]) -> list[psutil.Process]:

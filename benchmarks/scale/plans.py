@@ -51,6 +51,7 @@ def plan_size(bench: Bench) -> Comparison:
             Figure("large / small", large.measured.seconds / small.measured.seconds, at_most=12),
             Figure("Python's peak in MB", large.measured.process_mb, at_most=500),
         ],
+        {"sidecar in GB": [large.gigabytes, small.gigabytes]},
     )
 
 
@@ -93,4 +94,5 @@ def _table_bytes(site: Site) -> dict[str, int]:
 
 
 def _outcome(planned: Planned) -> dict[str, object]:
-    return {key: planned.summary[key] for key in ("actions", "mappings", "open_candidates")}
+    counts = {key: planned.summary[key] for key in ("actions", "mappings", "open_candidates")}
+    return counts | {"sidecar in GB": planned.gigabytes}

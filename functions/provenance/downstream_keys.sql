@@ -1,18 +1,27 @@
 -- A key may come twice.
 declare
     keys text[] := array_remove(array['id ' || {{ function('osm_id_of') }}(source_id)], null);
+    sites text[];
     found_value text;
 begin
-    foreach found_value in array {{ function('site_keys') }}(domain_name) || {{ function('site_keys') }}(website)
-        || {{ function('email_domains') }}(email) loop
+    if website <> '' then
+        sites := {{ function('site_keys') }}(website);
+    end if;
+    if domain_name <> '' then
+        sites := {{ function('site_keys') }}(domain_name) || sites;
+    end if;
+    if email <> '' then
+        sites := sites || {{ function('email_domains') }}(email);
+        foreach found_value in array {{ function('email_keys') }}(email) loop
+            keys := keys || ('email ' || found_value);
+        end loop;
+    end if;
+    foreach found_value in array coalesce(sites, '{}') loop
         keys := keys || ('site ' || found_value);
-    end loop;
-    foreach found_value in array coalesce({{ function('email_keys') }}(email), '{}') loop
-        keys := keys || ('email ' || found_value);
     end loop;
     -- A value that cannot be normalised still matches its own spelling.
     foreach found_value in array array[website, email] loop
-        if found_value ~ '[.@]' then
+        if strpos(found_value, '.') + strpos(found_value, '@') > 0 then
             keys := keys || ('text ' || md5({{ unicode_lower('btrim(found_value)') }}));
         end if;
     end loop;

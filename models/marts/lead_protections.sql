@@ -3,15 +3,20 @@ with leads as not materialized (
     where not belongs_elsewhere
 ),
 
-used_downstream as (
-    select distinct leads.noco_record_id
+lead_keys as (
+    select
+        leads.noco_record_id,
+        unnest({{ function('downstream_keys') }}(table_rows.id::text, null, table_rows.email, table_rows.website))
+            as match_key
     from leads
     inner join {{ source('raw', 'lead') }} as table_rows on leads.noco_record_id = table_rows.id
-    cross join unnest({{ function('downstream_keys') }}(
-        table_rows.id::text, null, nullif(table_rows.email, ''), nullif(table_rows.website, '')
-    )) as match_key
-    inner join {{ ref('int_downstream_rows_keyed') }} using (match_key)
     where exists (select 1 from {{ ref('int_downstream_rows_keyed') }})
+),
+
+used_downstream as (
+    select distinct lead_keys.noco_record_id
+    from lead_keys
+    inner join {{ ref('int_downstream_rows_keyed') }} using (match_key)
 ),
 
 proven_fields as (

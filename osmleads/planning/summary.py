@@ -115,8 +115,8 @@ def _report_hash(connection: Connection, schema: str, read_audit: dict[str, Any]
             scalar(
                 connection,
                 f"""
-                select sha256(coalesce(string_agg(row_hash, '' order by row_hash), ''))
-                from {schema}.{table}, decode(md5(jsonb_build_array({columns})::text), 'hex') as row_hash
+                select sha256(coalesce(string_agg(uuid_send(row_hash), '' order by row_hash), ''))
+                from (select md5(row({columns})::text)::uuid as row_hash from {schema}.{table} offset '0') as hashed
                 """,
             )
         )

@@ -155,7 +155,8 @@ def test_the_guide_leads_from_nothing_to_a_first_apply_and_a_restore(
             "select rolsuper from pg_tables join pg_roles on rolname = tableowner where tablename = 'plan'"
         )
         assert restored.execute(owner).fetchall() == [(False,)]
-        assert restored.execute("select distinct method from raw.lead_snapshot").fetchall() == [("fdw",)]
+        methods = restored.execute("select distinct method from raw.lead_snapshot order by 1").fetchall()
+        assert methods == [("copy",), ("fdw",)]
     written = [path.read_text(errors="replace") for path in Path().rglob("*") if path.is_file()]
     for text in [*written, *(step["output"] for step in steps)]:
         assert PASSWORD not in text and noco.sandbox.writer_token not in text

@@ -98,6 +98,20 @@ def test_counts_tags_and_watched_ids_agree_with_pyosmium(real, tmp_path, monkeyp
     assert (tmp_path / "with, comma/nodes.index").stat().st_size >= 16 * counts["node"]
 
 
+def test_ways_of_any_size_are_told_apart_whatever_bytes_they_hold(tmp_path):
+    dice, path = random.Random(3), tmp_path / "ways.osm.pbf"
+    # Steps of 13 and 4 between nodes are stored as the two bytes with which a way and its id begin.
+    with osmium.SimpleWriter(path) as writer:
+        for number in range(1, 301):
+            steps = dice.choices([13, 13, 4, 1, 10**9], k=dice.choice([2, 3, 50, 130, 9000]))
+            writer.add_way(osmium.osm.mutable.Way(id=number * 26, nodes=np.cumsum(steps).tolist()))
+    watched = [26 * number for number in (1, 2, 150, 300)]
+
+    found, counts = read(path, tmp_path / "scratch", way=[*watched, 27])
+
+    assert (list(found), counts["way"]) == ([("w", number) for number in watched], 300)
+
+
 def test_a_position_comes_from_the_members_that_the_extract_holds(tmp_path):
     def relation(number, tags, *members):
         listed = "".join(f'<member type="{kind}" ref="{ref}" role="a,b@c"/>' for kind, ref in members)

@@ -1,4 +1,4 @@
-"""The snapshot equals the lead table, by either transport, and changes nothing when it is refused."""
+"""The snapshot equals the lead table, by any transport, and changes nothing when it is refused."""
 
 import json
 import random
@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from loader.leads import merge
+from loader.leads import first_copy, merge
 from osmleads.cli import main
 from osmleads.loading_leads import check_schema
 from sidecar.connection import connect
@@ -28,7 +28,7 @@ AWKWARD = {
 }
 
 
-@pytest.fixture(params=["fdw", "pages"])
+@pytest.fixture(params=["fdw", "pages", "auto"])
 def method(request, lead_table, loader):
     loader.configure(lead_table.settings_toml(loader.folder, snapshot=request.param))
     return request.param
@@ -46,7 +46,7 @@ def test_every_value_arrives_as_it_is_stored(lead_table, loader, method):
 
     snapshot = loader.load()
 
-    assert (snapshot.method, snapshot.rows) == (method, 3)
+    assert (snapshot.method, snapshot.rows) == ("copy" if method == "auto" else method, 3)
     assert loader.records() == as_stored(lead_table)
     assert loader.sql("select nc_order from raw.lead where id = 1") == [{"nc_order": AWKWARD["nc_order"]}]
     assert loader.load().read_rows == 0
@@ -124,15 +124,20 @@ def test_drift_is_refused_with_each_column_and_what_changed(lead_table, loader):
 
 
 @pytest.mark.parametrize("change", ["drop cid", "add notes text"])
-def test_drift_just_after_the_check_is_refused_too(lead_table, loader, monkeypatch, change):
+@pytest.mark.parametrize(
+    ("method", "owner", "step"),
+    [("fdw", merge.Merge, "run"), ("auto", first_copy, "copy_whole_table")],
+    indirect=["method"],
+)
+def test_drift_just_after_the_check_is_refused_too(lead_table, loader, monkeypatch, change, method, owner, step):
     lead_table.insert(name="Blue Door")
-    run = merge.Merge.run
+    read = getattr(owner, step)
 
-    def altered_first(self, **options):
+    def altered_first(*arguments, **options):
         lead_table.sql(f"alter table {lead_table.relation} {change}")
-        return run(self, **options)
+        return read(*arguments, **options)
 
-    monkeypatch.setattr(merge.Merge, "run", altered_first)
+    monkeypatch.setattr(owner, step, altered_first)
 
     with pytest.raises(Refused, match="has drifted"):
         loader.load()
@@ -141,20 +146,65 @@ def test_drift_just_after_the_check_is_refused_too(lead_table, loader, monkeypat
 
 def test_a_write_during_the_load_belongs_to_the_next_snapshot(lead_table, loader, method, monkeypatch):
     lead_table.insert_many([{"name": "Before"}] * 3)
-    ranges = merge.Merge._ranges
+    ranges, pass_on = merge.Merge._ranges, first_copy._pass_on
+
+    def write():
+        lead_table.sql(f"update {lead_table.relation} set name = 'During', nc_row_meta = '[1]'")
+
+    def written_after(*arguments):
+        rows = pass_on(*arguments)
+        write()
+        return rows
 
     def written_between(self):
         for request in ranges(self):
             yield request
-            lead_table.sql(f"update {lead_table.relation} set name = 'During'")
+            write()
 
     with monkeypatch.context() as patch:
         patch.setattr(merge, "BATCH_ROWS", 1)
         patch.setattr(merge.Merge, "_ranges", written_between)
+        patch.setattr(first_copy, "_pass_on", written_after)
         loader.load()
 
     assert [record["name"] for record in loader.records().values()] == ["Before"] * 3
     assert loader.load().updated_rows == 3
+
+
+def test_a_first_snapshot_keeps_the_values_of_added_columns(lead_table, loader, method):
+    lead_table.insert_many([{"source": "OSM"}] * 2)
+    lead_table.sql(f"""
+        alter table {lead_table.relation} add "it's 5% {{x}}" text, add row_version bool;
+        update {lead_table.relation} set "it's 5% {{x}}" = e'a\\tb', row_version = true where id = 2
+    """)
+    acknowledged = ["it's 5% {x}", "row_version"]
+    loader.configure(lead_table.settings_toml(loader.folder, snapshot=method, acknowledged_columns=acknowledged))
+
+    assert loader.load().rows == 2
+    assert [record["extra_json"] for record in loader.records().values()] == [
+        None,
+        {"it's 5% {x}": "a\tb", "row_version": True},
+    ]
+
+
+def test_a_first_copy_that_breaks_off_leaves_nothing(lead_table, loader, monkeypatch):
+    lead_table.insert_many([{"name": "Blue Door"}] * 3)
+    pass_on = first_copy._pass_on
+
+    def cut_off_after(*arguments):
+        rows = pass_on(*arguments)
+        lead_table.sql("""
+            select pg_terminate_backend(pid, 5000) from pg_stat_activity
+            where datname = current_database() and application_name = 'osmleads'
+        """)
+        return rows
+
+    with monkeypatch.context() as patch, pytest.raises(Failed, match="database cannot be read"):
+        patch.setattr(first_copy, "_pass_on", cut_off_after)
+        loader.load()
+
+    assert loader.records() == {}
+    assert loader.load().rows == 3
 
 
 def test_an_acknowledged_column_counts_where_it_holds_a_value(lead_table, loader, method):
@@ -246,7 +296,7 @@ def test_a_role_that_may_have_no_foreign_server_reads_by_pages(postgres, lead_ta
     with connect(dsn) as loader.connection:
         migrate(loader.connection, dsn)
 
-        assert (loader.load().method, len(loader.records())) == ("pages", 1)
+        assert [loader.load().method, loader.load().method, len(loader.records())] == ["copy", "pages", 1]
 
         loader.configure(lead_table.settings_toml(loader.folder, snapshot="fdw"))
         with pytest.raises(Failed, match=r"through postgres_fdw \(permission denied"):
@@ -255,6 +305,7 @@ def test_a_role_that_may_have_no_foreign_server_reads_by_pages(postgres, lead_ta
 
 def test_the_password_stays_out_of_the_catalog_and_the_servers_log(postgres, lead_table, loader):
     (loader.folder / "read-dsn").write_text(make_conninfo(lead_table.read_dsn, password="open's sesame"))
+    loader.load()
     loader.sql("set log_statement = 'all'")
 
     assert loader.load().method == "fdw"

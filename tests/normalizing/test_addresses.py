@@ -77,6 +77,7 @@ def test_ways_to_write_one_address_are_equal(rules, addresses):
             "12 High St",
         ),
         ("12 High St, Unit D-E", "12 High St, Unit D-F", "12 High St, Ground Floor", "12 High St"),
+        ("12 High St, Leith, Unit A", "12 High St, Leith, UK, Basement", "12 High St, Leith, UK"),
         ("12 High Street Pitch 4", "12 High Street Pitch 5", "12 High Street"),
         ("12 High St", "12 High Rd", "12 North High St", "12 High Street West", "12 High Street Lane"),
         ("5/12 High St", "12/5 High St", "5-7-12 High St", "5-9-12 High St"),

@@ -1,14 +1,10 @@
 {{ config(pre_hook=prefer_hash_joins()) }}
 
-with leads as (
-    select profiled.*, unnest(blocks.members) as object_number
-    from {{ ref('int_lead_blocks') }} as blocks
-    inner join {{ ref('int_leads_profiled') }} as profiled using (noco_record_id)
-)
-
-select distinct leads.noco_record_id, leads.object_number
-from leads
-inner join {{ ref('int_objects_profiled') }} as objects on leads.object_number = objects.object_number
+select distinct leads.noco_record_id, objects.object_number
+from {{ ref('int_lead_blocks') }} as blocks
+inner join {{ ref('int_leads_profiled') }} as leads on blocks.noco_record_id = leads.noco_record_id
+cross join unnest(blocks.members) as member
+inner join {{ ref('int_objects_profiled') }} as objects on member = objects.object_number
 where
     case
         when leads.country <> objects.country then false
