@@ -1,6 +1,7 @@
 """Reads the lead table from PostgreSQL, inside a read-only transaction that the caller holds."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, Protocol
 
 from psycopg import sql
@@ -45,7 +46,7 @@ class PostgresReadRepository:
 
     def iter_pages(self, request: PageRequest) -> Iterator[Page]:
         columns = projection(self.read_schema(), request)
-        values = sql.SQL(", ").join(map(_as_text, columns))
+        values = _select_list(columns)
         after_id = request.after_id
         while True:
             query = sql.SQL("select {} from {} as lead where {} order by lead.id limit {}").format(
@@ -76,6 +77,11 @@ class PostgresReadRepository:
         if is_filtered:
             raise ReadError(f"Row-level security may hide rows of {name}; give the read role BYPASSRLS.")
         return int(oid)
+
+
+@cache
+def _select_list(columns: tuple[str, ...]) -> sql.SQL:
+    return sql.SQL(sql.SQL(", ").join(map(_as_text, columns)).as_string())
 
 
 def _as_text(name: str) -> sql.Composed:

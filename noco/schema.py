@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from noco.contract import BY_NAME, COLUMNS
@@ -25,7 +26,7 @@ class TableColumn:
 class TableSchema:
     columns: tuple[TableColumn, ...]  # in the table's order
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         described = sorted((column.name, type_name(column.db_type)) for column in self.columns)
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()

@@ -1,13 +1,13 @@
 """Someone else's PostgreSQL database, which is only ever read."""
 
+import selectors
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import psycopg
-from psycopg import sql
+from psycopg import pq, sql
 from psycopg.abc import Buffer
 
 from sidecar.connection import CONNECT_SECONDS, first_line, parse_dsn
@@ -17,8 +17,6 @@ Query = sql.SQL | sql.Composed
 Rows = list[tuple[Any, ...]]
 
 CHUNK_ROWS = 10_000
-# Few enough for a socket's buffer, so that neither server waits for the other.
-COPY_ROWS = 100
 # With row_security off, a policy that would hide rows is an error and not a shorter answer.
 _TRANSACTION_SETTINGS = (
     "set local timezone = 'UTC'; set local datestyle = 'ISO'; set local intervalstyle = 'postgres'; "
@@ -85,10 +83,30 @@ class ReadOnlyDatabase:
             self._open().execute("close streamed")
 
     def copy_out(self, statement: Query) -> Generator[list[Buffer], None, None]:
-        with _as_unreadable(), self._open().cursor().copy(statement) as copy:
-            rows = iter(copy)
-            while some := list(islice(rows, COPY_ROWS)):
-                yield some
+        """Rows as they come. psycopg's own COPY waits once for each, which costs as much as sending it."""
+        connection = self._open()
+        wire = connection.pgconn
+        with _as_unreadable(), selectors.DefaultSelector() as socket:
+            socket.register(wire.socket, selectors.EVENT_READ)
+            try:
+                _require(wire.exec_(statement.as_bytes(connection)), pq.ExecStatus.COPY_OUT)
+                size = 0
+                while size >= 0:
+                    rows = []
+                    size, row = wire.get_copy_data(1)
+                    while size > 0:
+                        rows.append(row)
+                        size, row = wire.get_copy_data(1)
+                    yield rows
+                    if size == 0:
+                        socket.select()
+                        wire.consume_input()
+                while result := wire.get_result():
+                    _require(result, pq.ExecStatus.COMMAND_OK)
+            except BaseException:
+                # Half-way through a COPY, a connection can do nothing else.
+                connection.close()
+                raise
 
     def hold_columns(self, relation: sql.Identifier) -> None:
         """The lock of any query, but before the view is taken: to an older view a rewritten table is empty."""
@@ -146,6 +164,11 @@ class ReadOnlyDatabase:
     def _open(self) -> psycopg.Connection[tuple[Any, ...]]:
         assert self._connection is not None, "read within `reading()`"
         return self._connection
+
+
+def _require(result: pq.abc.PGresult, status: pq.ExecStatus) -> None:
+    if result.status != status:
+        raise psycopg.errors.error_from_result(result)
 
 
 @contextmanager

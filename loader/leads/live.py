@@ -13,7 +13,8 @@ from loader.leads.people import count_comments
 from loader.leads.shape import arriving_columns, arriving_definition, as_lead
 from loader.leads.snapshot import moment_of, newest_snapshot
 from loader.leads.sources import Sources
-from noco.reading import PageRequest
+from noco.reading import Page, PageRequest
+from noco.schema import TableSchema
 from sidecar.connection import Connection, Row, scalar
 from sidecar.errors import Refused
 
@@ -38,6 +39,8 @@ class LiveLeads:
         ]
         self._given_versions: dict[int | None, dict[int, int]] = {}
         self._warned: set[str] = set()
+        self._last_page: tuple[TableSchema, Page] | None = None
+        self._last_records: list[Row] = []
         with self._leads.reading() as repository:
             self._leads.checked_schema(repository)
             self._leads.warn_if_writable()
@@ -149,17 +152,33 @@ class LiveLeads:
             page = next(repository.iter_pages(request), None)
         if page is None:
             return []
+        # A batch is read once in advance and again before its write, as a rule with the same values.
+        if (schema, page) != self._last_page:
+            self._last_records = self._shaped(schema, page)
+            self._last_page = (schema, page)
+        return self._last_records
+
+    def _shaped(self, schema: TableSchema, page: Page) -> list[Row]:
         names = [name for name, _, _ in arriving_columns(schema)]
         # The sidecar shapes them with the snapshot's own SQL, so equal rows give equal records.
-        query = sql.SQL("""
-            select to_jsonb(lead) - 'row_version' as record
-            from (select {} from json_to_recordset({}) as arriving ({})) as lead order by id
-        """).format(
-            sql.SQL(as_lead(schema)),
-            json.dumps([dict(zip(names, row, strict=True)) for row in page.rows], ensure_ascii=False),
-            sql.SQL(arriving_definition(schema)),
-        )
-        return [row["record"] for row in self._connection.execute(query)]
+        query = f"""
+            select to_json(lead) as record
+            from (
+                select {as_lead(schema).replace("%", "%%")}
+                from json_to_recordset(%s) as arriving ({arriving_definition(schema)})
+            ) as lead
+            order by id
+        """
+        rows = [
+            {name: value for name, value in zip(names, row, strict=True) if value is not None}
+            for row in page.rows
+        ]
+        records = [
+            row["record"] for row in self._connection.execute(query, [json.dumps(rows, ensure_ascii=False)])
+        ]
+        for record in records:
+            del record["row_version"]
+        return records
 
     def _warn_once(self, what: str, error: Unreadable) -> None:
         if what not in self._warned:

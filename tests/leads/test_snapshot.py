@@ -129,7 +129,9 @@ def test_drift_is_refused_with_each_column_and_what_changed(lead_table, loader):
     [("fdw", merge.Merge, "run"), ("auto", first_copy, "copy_whole_table")],
     indirect=["method"],
 )
-def test_drift_just_after_the_check_is_refused_too(lead_table, loader, monkeypatch, change, method, owner, step):
+def test_drift_just_after_the_check_is_refused_too(
+    lead_table, loader, monkeypatch, change, method, owner, step
+):
     lead_table.insert(name="Blue Door")
     read = getattr(owner, step)
 
@@ -178,7 +180,9 @@ def test_a_first_snapshot_keeps_the_values_of_added_columns(lead_table, loader, 
         update {lead_table.relation} set "it's 5% {{x}}" = e'a\\tb', row_version = true where id = 2
     """)
     acknowledged = ["it's 5% {x}", "row_version"]
-    loader.configure(lead_table.settings_toml(loader.folder, snapshot=method, acknowledged_columns=acknowledged))
+    loader.configure(
+        lead_table.settings_toml(loader.folder, snapshot=method, acknowledged_columns=acknowledged)
+    )
 
     assert loader.load().rows == 2
     assert [record["extra_json"] for record in loader.records().values()] == [
