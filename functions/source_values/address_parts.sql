@@ -1,5 +1,7 @@
 select
     array_remove(string_to_array(
-        replace(replace(replace(replace({{ unicode_lower('address') }}, ',', ' '), chr(9), ' '), chr(10), ' '), chr(13), ' '),
+        replace(replace(replace(
+            replace({{ unicode_lower('address') }}, ',', ' '), chr(9), ' '
+        ), chr(10), ' '), chr(13), ' '),
         ' '
     ), '')

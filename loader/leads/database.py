@@ -8,7 +8,6 @@ from typing import Any
 
 import psycopg
 from psycopg import pq, sql
-from psycopg.abc import Buffer
 
 from sidecar.connection import CONNECT_SECONDS, first_line, parse_dsn
 from sidecar.errors import WrongCall
@@ -82,7 +81,7 @@ class ReadOnlyDatabase:
         with _as_unreadable():
             self._open().execute("close streamed")
 
-    def copy_out(self, statement: Query) -> Generator[list[Buffer], None, None]:
+    def copy_out(self, statement: Query) -> Generator[list[memoryview], None, None]:
         """Rows as they come. psycopg's own COPY waits once for each, which costs as much as sending it."""
         connection = self._open()
         wire = connection.pgconn

@@ -309,6 +309,7 @@ def test_a_role_that_may_have_no_foreign_server_reads_by_pages(postgres, lead_ta
 
 def test_the_password_stays_out_of_the_catalog_and_the_servers_log(postgres, lead_table, loader):
     (loader.folder / "read-dsn").write_text(make_conninfo(lead_table.read_dsn, password="open's sesame"))
+    lead_table.insert(name="Blue Door")
     loader.load()
     loader.sql("set log_statement = 'all'")
 
