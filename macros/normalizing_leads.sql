@@ -1,11 +1,15 @@
 {% macro forget_outdated_leads() -%}
     {%- set leads = source('raw', 'lead') -%}
     {%- if is_incremental() -%}
-        delete from {{ this }} as normalized
+        {#- Apart from the delete, which would compare the two tables on one core. -#}
+        create temporary table outdated_leads on commit drop as
+        select noco_record_id from {{ this }} as normalized
         where not exists (
             select from {{ leads }} as leads
             where leads.id = normalized.noco_record_id and leads.loaded_in = normalized.loaded_in
-        )
+        );
+        analyze outdated_leads;
+        delete from {{ this }} where noco_record_id in (select noco_record_id from outdated_leads)
     {%- endif -%}
 {%- endmacro %}
 

@@ -1,10 +1,12 @@
 """Runs dbt in this process, against the sidecar, under the prefix that only osmleads uses."""
 
 import gc
+import importlib
 import json
 import logging
 import os
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -83,6 +85,15 @@ def dbt_build(
         tests = "; ".join(_failed_test(result) for result in failed)
         raise Refused(f"A data test failed, so nothing was recorded: {tests}")
     return {result.node.name: result.execution_time for result in results}
+
+
+@contextmanager
+def importing_dbt() -> Iterator[None]:
+    """For work that waits on a database before it builds: the import takes seconds."""
+    importer = threading.Thread(target=importlib.import_module, args=["dbt.cli.main"], daemon=True)
+    importer.start()
+    yield
+    importer.join()
 
 
 def _failed_test(result: Any) -> str:

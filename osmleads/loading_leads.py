@@ -9,6 +9,7 @@ from loader.leads.database import ReadOnlyDatabase
 from loader.leads.live import LiveLeads
 from loader.leads.snapshot import LeadSnapshot, take_snapshot
 from loader.leads.sources import DownstreamSource, LeadSource, MetaSource, Sources
+from osmleads.dbt_runner import importing_dbt
 from osmleads.settings import Section, Settings
 from osmleads.shared_build import ensure_shared
 from osmleads.workspace import Workspace
@@ -28,9 +29,10 @@ def load_noco(
         snapshot_lock(sidecar),
     ):
         log.info("Reading the lead table")
-        snapshot = take_snapshot(
-            sidecar, sources, workspace.settings.noco.snapshot, allow_removed=allow_removed
-        )
+        with importing_dbt():
+            snapshot = take_snapshot(
+                sidecar, sources, workspace.settings.noco.snapshot, allow_removed=allow_removed
+            )
         sources.close()
         ensure_shared(workspace, sidecar)
     return snapshot

@@ -88,6 +88,6 @@ class Bench:
         site.load_month(month)
         log.info("Planning month %d in %s", month, site.database)
         measured, summary = site.run("plan", REGION)
-        log.info("It took %.0f s, and %.0f s of CPU", measured.seconds, measured.cpu_seconds)
+        log.info("It took %.0f s, with a peak of %d MB", measured.seconds, measured.process_mb)
         answers.check_plan(site, month)
         return Planned(site, measured, summary, answers.decisions(site), site.gigabytes())

@@ -46,6 +46,7 @@ def watch_found(connection: Connection, looked_up_to: int) -> int:
             select from raw.osm_watch as watch
             where watch.osm_type = found.osm_type and watch.osm_id = found.osm_id
         )
+        order by osm_id, osm_type
         """,
         [seq],
     )

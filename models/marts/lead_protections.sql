@@ -13,10 +13,16 @@ lead_keys as (
     where exists (select 1 from {{ ref('int_downstream_rows_keyed') }})
 ),
 
+-- Read whole, which for a region's keys is quicker than its index.
+downstream as (
+    select match_key from {{ ref('int_downstream_rows_keyed') }}
+    {{ computed_once() }}
+),
+
 used_downstream as (
     select distinct lead_keys.noco_record_id
     from lead_keys
-    inner join {{ ref('int_downstream_rows_keyed') }} using (match_key)
+    inner join downstream using (match_key)
 ),
 
 proven_fields as (

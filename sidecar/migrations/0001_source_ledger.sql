@@ -117,7 +117,8 @@ create table ledger.osm_source_presence (
     extract_metadata_json jsonb not null default '{}'::jsonb,
     completeness_status text not null,
     primary key (region_id, osm_type, osm_id)
-);
+-- Each month writes every row again. With room beside it, its next version needs no index entries.
+) with (fillfactor = 45);
 create index on ledger.osm_source_presence (osm_id);
 
 create table ledger.osm_profile_eligibility (

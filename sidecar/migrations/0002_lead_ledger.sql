@@ -32,7 +32,8 @@ create table ledger.noco_lead_mapping (
     ended_at timestamptz,
     ended_reason text check (ended_reason in ('remapped', 'detached', 'deleted', 'lead_removed')),
     ended_by text
-);
+-- Each month confirms every row again. With room beside it, its next version needs no index entries.
+) with (fillfactor = 45);
 create unique index noco_lead_mapping_one_active_noco_row on ledger.noco_lead_mapping (noco_table_id, noco_record_id)
 where active = true;
 create unique index noco_lead_mapping_one_active_source_object on ledger.noco_lead_mapping (osm_type, osm_id)

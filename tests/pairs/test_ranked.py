@@ -114,3 +114,19 @@ def test_a_site_and_hotline_adopt_no_branch_in_another_town(match):
     here, there = CITY | {"postcode": "EH1 1AA"}, {"city": "Leeds", "postcode": "LS1 1AA"}
 
     assert match([NAME | SITE | PHONE | here], [NAME | SITE | PHONE | there]).ranked == []
+
+
+def test_a_hotline_and_an_equal_address_adopt_no_branch_in_another_town(match):
+    branch = NAME | PHONE | ADDRESS
+    here, there = CITY | {"postcode": "EH1 1AA"}, {"city": "Leeds", "postcode": "LS1 1AA"}
+
+    assert match([branch | here], [branch | there]).ranked == []
+    assert match([branch | here], [branch | here | {"city": "Leith"}]).adoptions() == [(1, 1, 5)]
+
+
+@pytest.mark.parametrize(("shared", "rank"), [(SITE, 4), (PHONE, 5), (CITY, 6)])
+def test_an_equal_address_far_away_is_not_adopted(match, shared, rank):
+    branch = NAME | ADDRESS | shared | {"lat": 55.95, "lon": -3.2}
+
+    assert match([branch], [branch | {"lat": 56.2}]).ranked == []
+    assert match([branch], [branch | {"lat": 56.1}]).adoptions() == [(1, 1, rank)]

@@ -70,7 +70,8 @@ unit_tests:
         format: sql
         rows: |
           select
-              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group
+              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group,
+              null::float8 as lat, null::float8 as lon
           from (values
               (1, 'blue door', array['blue.mc'], array['+37793000001'], 'grimaldirue|1|')
           ) as given (noco_record_id, name_key, site_keys, phone_keys, address_key)
@@ -78,7 +79,8 @@ unit_tests:
         format: sql
         rows: |
           select
-              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group
+              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group,
+              null::float8 as lat, null::float8 as lon
           from (values
               ('node', 1, 'blue door', '{}'::text[], '{}'::text[], 'grimaldirue|1|'),
               ('way', 1, 'blue door cafe', array['blue.mc'], array['+37793000001'], null)
@@ -94,7 +96,8 @@ unit_tests:
         format: sql
         rows: |
           select
-              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group
+              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group,
+              null::float8 as lat, null::float8 as lon
           from (values
               (1, 'blue door', '{}'::text[], '{}'::text[], 'grimaldirue|1|'),
               (2, 'bluedoor', '{}'::text[], '{}'::text[], 'grimaldirue|1|')
@@ -103,7 +106,8 @@ unit_tests:
         format: sql
         rows: |
           select
-              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group
+              *, 'MC' as country, 'monaco' as city_key, null::text as postcode_key, null::text as category_group,
+              null::float8 as lat, null::float8 as lon
           from (values
               ('node', 1, 'blue door', '{}'::text[], '{}'::text[], 'grimaldirue|1|')
           ) as given (osm_type, osm_id, name_key, site_keys, phone_keys, address_key)

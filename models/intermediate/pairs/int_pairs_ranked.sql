@@ -89,6 +89,9 @@ compared as (
         leads.phone_keys && objects.phone_keys as same_phone,
         leads.name_letters = objects.name_letters as same_name,
         leads.address_key = objects.address_key as same_address,
+        -- No pin slips that far, so an equal street and number lie in another town.
+        coalesce({{ function('distance_m') }}(leads.lat, leads.lon, objects.lat, objects.lon) > 25000, false)
+            as far_apart,
         -- A street without a number does not tell a chain's branches apart.
         objects.address_key not like '%||' or repeated_names.name_letters is null as is_precise,
         leads.city_key = objects.city_key as same_city,
@@ -119,9 +122,10 @@ ranked as (
                 and (same_city or same_postcode) is not false
                 and (same_name or {{ function('names_compatible') }}(lead_name, object_name))
                 then 3
-            -- A chain has one site, and a 1 High Street in many towns.
+            -- A chain has one site, one hotline, and a 1 High Street in many towns.
+            when far_apart then null
             when same_site and same_name and same_address and is_precise and not elsewhere then 4
-            when same_phone and same_name and same_address then 5
+            when same_phone and same_name and same_address and (same_city or same_postcode) is not false then 5
             when
                 same_name and same_address and is_precise
                 and same_country and (same_city or same_postcode) and not other_trade

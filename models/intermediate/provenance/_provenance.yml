@@ -1,4 +1,6 @@
 models:
+  - name: int_leads_in_question
+    description: One row a mapped lead that may be refreshed or deleted, or that someone has changed.
   - name: int_baselines_new
     description: One row for each mapped lead that has no baseline yet, with the fields that are proven.
   - name: int_baselines_current
