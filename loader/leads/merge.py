@@ -43,19 +43,12 @@ class Merge:
         self._snapshot_id = snapshot_id
 
     def run(self, *, compare_all: bool, allow_removed: int) -> Merged:
-        """Runs inside the caller's transaction."""
-        # A temporary table could be read by one core only.
-        self._connection.execute("create unlogged table raw.lead_version (row_version bigint, id bigint)")
-        merged = self._merge(compare_all, allow_removed)
-        self._connection.execute("drop table raw.lead_version")
-        return merged
-
-    def _merge(self, compare_all: bool, allow_removed: int) -> Merged:
         connection = self._connection
-        self._transport.copy_versions("raw.lead_version")
-        connection.execute("analyze raw.lead_version")
+        connection.execute("create temp table lead_version (row_version bigint, id bigint) on commit drop")
+        self._transport.copy_versions("lead_version")
+        connection.execute("analyze lead_version")
         totals = connection.execute(
-            "select count(*), coalesce(max(id), 0) as max from raw.lead_version"
+            "select count(*), coalesce(max(id), 0) as max from lead_version"
         ).fetchall()
         rows, max_record_id = totals[0]["count"], totals[0]["max"]
         if not scalar(connection, "select exists (select from raw.lead)"):
@@ -65,7 +58,7 @@ class Merge:
         connection.execute("""
             create temp table lead_differing on commit drop as
             select id, live.row_version is null as is_gone, lead.loaded_in is null as is_new
-            from raw.lead_version as live full join raw.lead using (id)
+            from lead_version as live full join raw.lead using (id)
             where live.row_version is distinct from lead.row_version or live.row_version is null;
             analyze lead_differing
         """)
@@ -177,8 +170,7 @@ class Merge:
 
     def _ranges(self) -> Iterator[PageRequest]:
         ends = self._connection.execute(f"""
-            select id
-            from (select id, row_number() over (order by id) as place from raw.lead_version) as numbered
+            select id from (select id, row_number() over (order by id) as place from lead_version) as numbered
             where place % {BATCH_ROWS} = 0 order by id
         """)
         bounds = [None, *(row["id"] for row in ends), None]
