@@ -26,7 +26,7 @@
 {%- endmacro %}
 
 
-{# The part of a lead's record that the source's values are held against. It is made in a third of the time. #}
+{# The part of a lead's record that the source's values are held against. The whole is slow to make. #}
 {% macro source_record(lead) -%}
     jsonb_build_object('source', {{ lead }}.source
         {%- for name in columns_owned_by(['source_value', 'source_id', 'source_tags']) -%}

@@ -82,5 +82,8 @@
     a loop that is quadratic. A hash join stays linear however wrong the guess is.
 #}
 {% macro prefer_hash_joins() -%}
-    {{ return('set local enable_nestloop = off; set local enable_mergejoin = off; set local enable_memoize = off') }}
+    {{ return(
+        'set local enable_nestloop = off; set local enable_mergejoin = off; '
+        ~ 'set local enable_memoize = off; set local jit = off'
+    ) }}
 {%- endmacro %}
