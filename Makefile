@@ -20,11 +20,13 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-sql: $(READY)  ## dbt's unit and data tests, and sqlfluff
+sql: $(READY)  ## dbt's unit and data tests on a small town, dbt-bouncer, and the SQL linters
+	$(BIN)/pytest -q tests/dbt_project
 	$(BIN)/python scripts/check_sql.py
+	$(BIN)/python scripts/check_statements.py
 
 pytest: $(READY)
-	$(PYTEST)
+	$(PYTEST) --ignore tests/dbt_project
 
 check-install: $(READY)  ## The demo from a wheel and from a git URL, each in a clean environment
 	$(BIN)/python scripts/check_install.py
@@ -33,7 +35,7 @@ lock:  ## Pin the dependencies again; needs uv
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.lock
 
 $(READY): pyproject.toml requirements.lock
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "osmleads needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14) and "osmleads needs Python 3.11 to 3.13: make PYTHON=python3.11")'
 	@echo "Installing the pinned dependencies into .venv (about two minutes)"
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.lock

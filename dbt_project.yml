@@ -9,6 +9,11 @@ function-paths: [functions]
 seed-paths: [seeds]
 test-paths: [tests/dbt]
 
+# When an absence counts as a crowd's (int_objects_vanished_together). `osmleads prune` reads these too.
+vars:
+  crowd_radius_m: 250
+  crowd_least_others: 5
+
 flags:
   send_anonymous_usage_stats: false
   require_generic_test_arguments_property: true
@@ -40,9 +45,16 @@ models:
     shared:
       +schema: shared
       +tags: [shared]
-    intermediate:
+    source: &regional
       +schema: region
       +tags: [regional]
-    marts:
-      +schema: region
-      +tags: [regional]
+    matching: *regional
+    provenance: *regional
+    safety: *regional
+    actions: *regional
+    reports:
+      # They read only `raw` and `ledger` too, and are replaced in place, so that others' views on them last.
+      +materialized: lasting_view
+      +persist_docs: {relation: true, columns: true}
+      +schema: reports
+      +tags: [reports]

@@ -17,10 +17,10 @@ import click
 import osmium
 import psutil
 
-from loader.osm.blocks import TYPES
-from osmleads.workspace import Workspace
-from sidecar.connection import scalar
-from sidecar.server import EmbeddedServer
+from osmleads.config.workspace import Workspace
+from osmleads_core.sidecar.connection import scalar
+from osmleads_core.sidecar.server import EmbeddedServer
+from osmleads_loader.osm.blocks import TYPES
 
 LIMIT_BYTES = 2_500_000_000
 HIGHEST_ID = {"node": 14_000_000_000, "way": 1_500_000_000, "relation": 21_000_000}

@@ -22,14 +22,14 @@ import httpx
 import psycopg
 from tqdm import tqdm
 
-from osmleads.applying import apply_plan
+from osmleads.config.workspace import Workspace
+from osmleads.jobs.applying import apply_plan
 from osmleads.sandbox import down, up
-from osmleads.workspace import Workspace
+from osmleads_writer.journal import Journal
 from tests.support import proxy
 from tests.support.writing import KINDS, Stage
-from writer.journal import Journal
 
-# The first action goes alone, as the proof. Refreshes overlap, so they need two batches after it.
+# The first action goes alone, as the proof. Refreshes get two batches after it.
 ACTIONS = {"create": 3, "refresh": 4, "delete": 2}
 _PACE = {"update_batch": 2}
 KILLED = "kill -9"

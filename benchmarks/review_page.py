@@ -19,17 +19,17 @@ from typing import Any
 
 from playwright.sync_api import Browser, CDPSession, Page, Playwright, sync_playwright
 
+from osmleads.config.workspace import Workspace
 from osmleads.planning.freezing import freeze_plan
 from osmleads.review.saved_sheets import MAX_ROWS
-from osmleads.workspace import Workspace
-from sidecar.server import EmbeddedServer
+from osmleads_core.sidecar.server import EmbeddedServer
 
 OPENINGS = 5
 _QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
-_SETTINGS = '[noco]\nurl = "https://noco.example"\ntable_id = "m1"\nschema = "p1"\ntable = "leads"\n'
+SETTINGS = '[noco]\nurl = "https://noco.example"\ntable_id = "m1"\nschema = "p1"\ntable = "leads"\n'
 
 # 2% deletes, 28% refreshes and 70% creates, each with every field that the page shows.
-_ACTIONS = """
+ACTIONS = """
     select
         kind, case when kind <> 'create' then n end as noco_record_id, 'node' as osm_type,
         9000000000 + n as osm_id,
@@ -47,7 +47,7 @@ _ACTIONS = """
             'record', case when kind <> 'create' then record end
         ) as evidence_json,
         md5(n::text) as fingerprint, null::bigint as undoes_action_id
-    from generate_series(1, %(actions)s) as n
+    from generate_series(%(first)s::integer, %(last)s::integer) as n
     cross join left(md5(n::text), 12) as word
     cross join lateral (
         select
@@ -131,7 +131,7 @@ def approve_all(source: Path, target: Path) -> None:
 
 def measure(folder: Path, actions: int) -> dict[str, Any]:
     config, decided = folder / "osmleads.toml", folder / "decided.csv"
-    config.write_text(_SETTINGS)
+    config.write_text(SETTINGS)
     workspace = Workspace(config)
     try:
         with workspace.connect() as connection, connection.transaction():
@@ -140,8 +140,8 @@ def measure(folder: Path, actions: int) -> dict[str, Any]:
                 workspace,
                 region="generated",
                 kind="sync",
-                actions_query=_ACTIONS,
-                params={"actions": actions},
+                actions_query=ACTIONS,
+                params={"first": 1, "last": actions},
             )["plan_id"]
         result: dict[str, Any] = {"actions": actions, "cores": os.cpu_count()}
         result["review"] = run_command(config, "review", plan_id, "--out", folder)

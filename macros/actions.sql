@@ -5,7 +5,10 @@
 
 {# The only use of the clock in the models. No fingerprint and no decision depends on it. #}
 {% macro sync_time() -%}
-    date_trunc('second', now() at time zone 'UTC')
+    {#- NocoDB stores a date column as local time of its database. #}
+    date_trunc('second', now() at time zone coalesce(
+        (select detail_json ->> 'time_zone' from {{ source('raw', 'lead_snapshot') }} order by id desc limit 1), 'UTC'
+    ))
 {%- endmacro %}
 
 
@@ -36,6 +39,15 @@
 {%- endmacro %}
 
 
+{% macro all_drafts() -%}
+    select * from {{ ref('int_creates_drafted') }}
+    union all
+    select * from {{ ref('int_refreshes_drafted') }}
+    union all
+    select * from {{ ref('int_deletes_drafted') }}
+{%- endmacro %}
+
+
 {# All drafts. One that a person rejected or undid earlier is held. #}
 {% macro drafted_actions() -%}
     select
@@ -48,13 +60,10 @@
         drafts.reasons,
         drafts.evidence_json,
         drafts.fingerprint,
-        case when rejected.fingerprint is null then drafts.holds else array['rejected or undone earlier'] end as holds
-    from (
-        select * from {{ ref('int_creates_drafted') }}
-        union all
-        select * from {{ ref('int_refreshes_drafted') }}
-        union all
-        select * from {{ ref('int_deletes_drafted') }}
-    ) as drafts
-    left join {{ ref('stg_rejected_actions') }} as rejected using (fingerprint)
+        case
+            when rejected.fingerprint is null then drafts.holds
+            else array['rejected or undone earlier', '`osmleads rejections` shows the way back']
+        end as holds
+    from ({{ all_drafts() }}) as drafts
+    left join {{ ref('int_drafts_rejected') }} as rejected using (fingerprint)
 {%- endmacro %}

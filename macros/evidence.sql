@@ -25,6 +25,27 @@
 {%- endmacro %}
 
 
+{# What a build knows of a lead and the ledger may not know yet. It is laid over `lead_evidence`. #}
+{% macro planned_evidence(mappings, baselines, presence, questions) -%}
+    jsonb_build_object(
+        'mapping', {{ mapping_evidence(mappings, mappings ~ '.mapping_id') }},
+        'baseline', jsonb_build_object(
+            'id', {{ baselines }}.baseline_id, 'values', {{ baselines }}.field_values, 'evidence', {{ baselines }}.evidence
+        ),
+        'presence', {{ presence_evidence(presence) }},
+        'open_questions', coalesce({{ questions }}.open_kinds, '{}')
+    )
+{%- endmacro %}
+
+
+{% macro holding_questions() -%}
+    select noco_record_id, array_agg(distinct kind) filter (where decision is null) as open_kinds
+    from {{ ref('candidates') }}
+    where holds_lead
+    group by noco_record_id
+{%- endmacro %}
+
+
 {% macro downstream_was_read(relationships) -%}
     coalesce(
         {{ relationships }} #> '{downstream,is_configured}' = 'true'
@@ -40,15 +61,11 @@
 {%- endmacro %}
 
 
-{# A user who is named as both counts as a workflow, which protects more. #}
-{% macro user_role(user_id, email, settings) -%}
-    {%- set names = 'array[lower(' ~ user_id ~ ' collate "C"), lower(' ~ email ~ ' collate "C")]' -%}
-    case
-        when {{ user_id }} is null then 'unknown'
-        when {{ names }} && {{ settings }}.workflow_users then 'workflow'
-        when {{ names }} && {{ settings }}.scraper_users then 'scraper'
-        else 'person'
-    end
+{# What NocoDB puts into row meta for each column that an update sends. #}
+{% macro is_stamp(entry) -%}
+    coalesce(case when jsonb_typeof({{ entry }}) = 'object' then
+        {{ entry }} - array['modifiedBy', 'modifiedTime'] = '{}' and jsonb_typeof({{ entry }} -> 'modifiedBy') = 'string'
+    end, false)
 {%- endmacro %}
 
 

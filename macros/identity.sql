@@ -17,6 +17,25 @@
 {%- endmacro %}
 
 
+{# The same with all that `int_businesses_known` adds: other names, former names, and the size of an outline. #}
+{% macro business_object(relation) -%}
+    {{ key_object(relation) }} || jsonb_build_object(
+        {%- for name in ['name_keys', 'old_name_keys', 'outline_m', 'osm_type'] %}
+        '{{ name }}', {{ relation }}.{{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    )
+{%- endmacro %}
+
+
+{# How far from its centre an outline without a roof may reach: a resort, a campsite, a golf course. #}
+{% macro grounds_m() %}500{% endmacro %}
+
+
+{% macro keys_in(business, name) -%}
+    array(select jsonb_array_elements_text(nullif({{ business }} -> '{{ name }}', 'null')))
+{%- endmacro %}
+
+
 {% macro shares_key(first, second, name) -%}
     exists (
         select 1 from jsonb_path_query({{ first }}, '$.{{ name }}[*] ? (@ != null)') as member
@@ -48,13 +67,23 @@
 {%- endmacro %}
 
 
-{# Both sides of a pair, as they read and as they were compared. #}
+{# The hash is of keys, which a release or a word list may respell. What the person saw then decides. #}
+{% macro answer_stands(decided, compared_hash, evidence) -%}
+    (
+        {{ decided }}.compared_hash = {{ compared_hash }}
+        or {{ function('shows_same_values') }}({{ decided }}.evidence_json, {{ evidence }})
+    )
+{%- endmacro %}
+
+
+{# Both sides of a pair, as they read and as they were compared. `values_version` rises when more tags are read. #}
 {% macro pair_evidence(lead, table_row, object) -%}
     jsonb_build_object(
         'lead', {{ shown_values(table_row) }},
         'object', {{ shown_values(object ~ '.source_fields', is_json=true) }},
         'normalized', jsonb_strip_nulls(jsonb_build_object('lead', {{ key_object(lead) }}, 'object', {{ key_object(object) }})),
-        'named_objects', {{ named_objects(lead) }}
+        'named_objects', {{ named_objects(lead) }},
+        'values_version', 2
     )
 {%- endmacro %}
 

@@ -5,7 +5,11 @@
 {% materialization table, adapter='postgres' %}
     {%- set relation = this.incorporate(type='table') -%}
     {%- set create_sql %}
-        {{ create_table_as(false, relation, sql) }}
+        {#- dbt would fill a table under contract by an insert, which PostgreSQL runs on one core. -#}
+        {%- if config.get('contract').enforced %}{{ get_assert_columns_equivalent(sql) }}{% endif %}
+        create {{ 'unlogged' if config.get('unlogged') }} table {{ relation }} as (
+            {{ sql }}
+        );
         -- It is analysed at once and never changes, so a vacuum would only take a core from the build.
         alter table {{ relation }} set (autovacuum_enabled = false);
     {% endset -%}
@@ -17,6 +21,18 @@
 {% materialization view, adapter='postgres' %}
     {%- set relation = this.incorporate(type='view') -%}
     {{ return(drop_and_build(relation, create_view_as(relation, sql))) }}
+{% endmaterialization %}
+
+
+{# Keeps its grants and the views that others have built on it. So a column can only be added, and only at the end. #}
+{% materialization lasting_view, adapter='postgres' %}
+    {%- set relation = this.incorporate(type='view') -%}
+    {% call statement('main') %}
+        {{ create_view_as(relation, sql) | replace('create view', 'create or replace view', 1) }}
+    {% endcall %}
+    {% do persist_docs(relation, model) %}
+    {{ adapter.commit() }}
+    {{ return({'relations': [relation]}) }}
 {% endmaterialization %}
 
 

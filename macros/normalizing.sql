@@ -1,31 +1,44 @@
-{#
-    A seed as a jsonb literal, so that a function stays immutable and reads no table.
-    `key` and `value` are SQL over the seed's columns. Only a build needs the content:
-    parsing, docs and linting work before any seed is loaded.
-#}
-{% macro seed_lookup(seed, key, value='true', where='true') -%}
-    {%- set literal = "'{}'" -%}
-    {%- if execute and flags.WHICH in ('build', 'run', 'retry') -%}
-        {%- set query -%}
-            select quote_literal(coalesce(jsonb_object_agg(entry_key, entry_value order by entry_value::text collate "C"), '{}'))
-            from (select {{ key }} as entry_key, {{ value }} as entry_value from {{ seed }} where {{ where }}) as entries
-            where entry_key is not null
-        {%- endset -%}
-        {%- set literal = run_query(query).rows[0][0] -%}
-    {%- endif -%}
-    {{ literal }}::jsonb
-{%- endmacro %}
-
-
 {# The select list from name_key to category_group. `country` is an ISO code, and is not part of the list. #}
 {% macro match_keys(name, website, phone, address, city, postcode, category, country) -%}
     {{ function('name_key') }}({{ name }}) collate "C" as name_key,
     {{ function('site_keys') }}({{ website }}) collate "C" as site_keys,
     {{ function('phone_keys') }}({{ phone }}, {{ country }}) collate "C" as phone_keys,
-    {{ function('address_key') }}({{ address }}, {{ city }}, {{ postcode }}) collate "C" as address_key,
+    {{ function('address_key') }}(
+        {{ function('local_address') }}({{ address }}, {{ country }}), {{ city }}, {{ postcode }}
+    ) collate "C" as address_key,
     {{ function('place_key') }}({{ city }}) collate "C" as city_key,
     {{ function('postcode_key') }}({{ postcode }}) collate "C" as postcode_key,
     {{ function('category_group') }}({{ category }}) collate "C" as category_group
+{%- endmacro %}
+
+
+{# An object's names beyond `name_key`, which no hash and no tombstone holds. #}
+{% macro name_columns(relation) -%}
+    {{ relation }}.name_keys, {{ relation }}.old_name_keys, {{ relation }}.loose_name_keys
+{%- endmacro %}
+
+
+{# The seed `letters` of one kind, as a jsonb literal from letter to spelling. #}
+{% macro letter_lookup(kind) -%}
+    {{ seed_lookup(
+        'letters', 'letter', 'spelling', "kind = '" ~ kind ~ "'",
+        "cross join unnest(string_to_array(letters, null), string_to_array(spellings, ' ')) as pairs (letter, spelling)"
+    ) }}
+{%- endmacro %}
+
+
+{# The seed `name_words` of these kinds, as a jsonb literal from the folded word, or from `key`, to `value`. #}
+{% macro name_word_lookup(kinds, key='folded', value='true') -%}
+    {{ seed_lookup(
+        'name_words', key, value, "kind in ('" ~ kinds | join("', '") ~ "')",
+        'cross join ' ~ function('fold_text') ~ '(word) as folded'
+    ) }}
+{%- endmacro %}
+
+
+{# A letter of a script that puts no spaces between words, or in Korean names few: from Thai to Han. #}
+{% macro unspaced_letter() -%}
+    '[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7a3]'
 {%- endmacro %}
 
 
@@ -43,6 +56,15 @@
 {# What people and scrapers type where they have no value, as folded words without spaces. #}
 {% macro is_placeholder(key) -%}
     ({{ key }} in ('', 'na', 'null', 'none', 'nan', 'unknown', 'undefined', 'unnamed', 'noname'))
+{%- endmacro %}
+
+
+{# What people type where a form wants a phone: one digit over and over, or counting. #}
+{% macro is_filler_number(digits) -%}
+    (
+        right({{ digits }}, 7) = repeat(right({{ digits }}, 1), least(length({{ digits }}), 7))
+        or length({{ digits }}) > 7 and strpos('01234567890 9876543210', {{ digits }}) > 0
+    )
 {%- endmacro %}
 
 

@@ -1,4 +1,4 @@
-{# The most objects that one exact key brings to a lead. It keeps chains and switchboards linear. #}
+{# The most objects that may share an exact key. A key that more have is a chain's, and singles out no branch. #}
 {% macro exact_block_limit() -%} 10 {%- endmacro %}
 
 {# The most objects that may share a token, and that a lead is compared with by similarity. #}
@@ -12,26 +12,73 @@
 {%- endmacro %}
 
 
-{# What ranks 3 to 6 join on, for either side: `id`, the best rank that the key can lead to, and the key. #}
-{% macro exact_keys(side, id) -%}
-    select
-        {{ id }},
-        3 as key_rank,
-        {{ token_hash("site || ' ' || phone || ' ' || country") }} as exact_key,
-        {{ token_hash('name_letters') }} as name_hash
+{# What ranks 3 to 6 join on, for either side: `id` and a key. `names` has a row for each name of `side`. #}
+{% macro exact_keys(side, names, id) -%}
+    select {{ id }}, {{ token_hash("site || ' ' || phone || ' ' || country") }} as exact_key
     from {{ side }}, unnest(site_keys) as site, unnest(phone_keys) as phone
     where site_keys <> '{}' and phone_keys <> '{}' and country is not null and name_key is not null
     union all
     select
         {{ id }},
-        4,
         {{ token_hash(
             "unnest(site_keys || phone_keys || array_remove(array[country || ' ' || city_key, country || '#' || postcode_key], null))",
             token_hash("name_letters || ' ' || address_key")
-        ) }},
-        0
-    from {{ side }}
+        ) }}
+    from {{ names }}
     where name_key is not null and address_key is not null
+{%- endmacro %}
+
+
+{# Up to here a lead's pin and an object are in one place. #}
+{% macro nearby_m() -%} 250 {%- endmacro %}
+
+{# Up to here they are on one spot. #}
+{% macro same_spot_m() -%} 25 {%- endmacro %}
+
+{# No pin slips this far, so an equal street and number lie in another town. #}
+{% macro other_town_m() -%} 25000 {%- endmacro %}
+
+
+{% macro metres_between(first, second) -%}
+    {{ function('distance_m') }}({{ first }}.lat, {{ first }}.lon, {{ second }}.lat, {{ second }}.lon)
+{%- endmacro %}
+
+
+{#
+    What speaks against a lead and an object being one business, as a list of reasons. Each side has the key columns,
+    `lat`, `lon` and `website`. An equal address excuses a pin that slipped and a page that moved.
+#}
+{% macro objections_to(lead, object) -%}
+    array_remove(
+        case
+            when {{ lead }}.address_key = {{ object }}.address_key then array[
+                case when {{ metres_between(lead, object) }} > {{ other_town_m() }} then 'far_apart' end
+            ]
+            else array[
+                case when {{ metres_between(lead, object) }} > {{ nearby_m() }} then 'far_apart' end,
+                {{ function('address_objection') }}({{ lead }}.address_key, {{ object }}.address_key),
+                case
+                    when {{ metres_between(lead, object) }} <= 50 then null
+                    when {{ function('are_other_pages') }}({{ lead }}.website, {{ object }}.website) then 'other_page'
+                    when
+                        not starts_with({{ lead }}.postcode_key, {{ object }}.postcode_key)
+                        and not starts_with({{ object }}.postcode_key, {{ lead }}.postcode_key)
+                        then 'other_postcode'
+                    when
+                        {{ metres_between(lead, object) }} is null and {{ in_different_places(lead, object) }}
+                        and not {{ similar_towns(lead, object) }}
+                        then 'other_town'
+                end
+            ]
+        end || {{ function('name_objection') }}({{ lead }}.name_key, {{ object }}.name_key),
+        null
+    )
+{%- endmacro %}
+
+
+{# The share of the shorter text's trigrams that the longer has too, from 0 to 1. #}
+{% macro trigram_containment(first, second) -%}
+    (bit_count({{ first }} & {{ second }})::float8 / nullif(least(bit_count({{ first }}), bit_count({{ second }})), 0))
 {%- endmacro %}
 
 
@@ -45,8 +92,16 @@
 {%- endmacro %}
 
 
-{# What ranks 7 and 8 compare, from a side's keys and `name_core`. #}
+{# Antwerp and Antwerpen, Delhi and New Delhi. #}
+{% macro similar_towns(first, second) -%}
+    (strpos({{ first }}.city_key, {{ second }}.city_key) > 0 or strpos({{ second }}.city_key, {{ first }}.city_key) > 0)
+{%- endmacro %}
+
+
+{# What ranks 7 and 8 compare, from a side's keys, one `name` of it, and that name's `name_core`. #}
 {% macro likeness_columns() -%}
+    name as name_key,
+    (name is not distinct from name_key) as is_main_name,
     country,
     city_key,
     postcode_key,
@@ -55,15 +110,22 @@
     phone_keys,
     lat,
     lon,
-    replace(name_key, ' ', '') as name_letters,
+    website,
+    replace(name, ' ', '') as name_letters,
     name_core || ' ' as core_words,
     nullif(split_part(address_key, '|', 1), '') as street,
     nullif(split_part(address_key, '|', 2), '') as house_number,
     nullif(split_part(address_key, '|', 3), '') as unit,
-    {{ function('trigram_signature') }}(name_key) as name_signature,
-    {{ function('trigram_signature') }}(name_core) as core_signature,
+    {{ function('trigram_signature') }}(name) as name_signature,
+    -- Null where it would equal `name_signature`, which saves a third of the signatures.
+    case when name_core <> name then {{ function('trigram_signature') }}(name_core) end as core_signature,
     {{ function('trigram_signature') }}(split_part(address_key, '|', 1)) as street_signature,
-    {{ function('name_tokens') }}(name_key, name_core) as name_tokens
+    {{ function('name_tokens') }}(name, name_core) as name_tokens
+{%- endmacro %}
+
+
+{% macro core_signature(side) -%}
+    coalesce({{ side }}.core_signature, case when {{ side }}.core_words is not null then {{ side }}.name_signature end)
 {%- endmacro %}
 
 
@@ -74,7 +136,19 @@
 
 
 {% macro tokens_of_row() -%}
-    name_tokens || site_keys || phone_keys || (street || '|' || house_number)
+    name_tokens || case when is_main_name then site_keys || phone_keys || (street || '|' || house_number) end
+{%- endmacro %}
+
+
+{# A cell of a grid of 0.25° by 0.5°, about a large town with its surroundings, as a hash. #}
+{% macro area_cell(side) -%}
+    hashint8extended(floor({{ side }}.lat * 4)::bigint * 1000000 + floor({{ side }}.lon * 2)::bigint, 0)
+{%- endmacro %}
+
+
+{# A cell of a grid of 0.0005° by 0.001°, some 55 m a side or more, as a number. The shifts are in cells. #}
+{% macro spot_cell(north=0, east=0) -%}
+    (floor(lat * 2000 + {{ north }})::bigint * 1000000 + floor(lon * 1000 + {{ east }})::bigint)
 {%- endmacro %}
 
 
@@ -102,9 +176,7 @@
 {%- endmacro %}
 
 
-{% macro test_one_row_per_pair(model) %}
-    select noco_record_id, osm_type, osm_id
-    from {{ model }}
-    group by noco_record_id, osm_type, osm_id
-    having count(*) > 1
-{% endmacro %}
+{# The objections that point to another branch, and not to another business in the same place. #}
+{% macro objections_of_place() -%}
+    array['far_apart', 'other_street', 'other_house_number', 'other_postcode', 'other_town', 'other_page']
+{%- endmacro %}

@@ -1,16 +1,15 @@
 {# The ownership seeds as literals, so that the safety function reads no table. #}
 {% macro column_owners(only=none) -%}
     {%- set where = "owner in ('" ~ only | join("', '") ~ "')" if only else 'true' -%}
-    {{ seed_lookup(ref('field_ownership'), 'column_name', 'owner', where) }}
+    {{ seed_lookup('field_ownership', 'column_name', 'owner', where) }}
 {%- endmacro %}
 
 
 {% macro marker_rows() -%}
-    {%- set markers = ref('workflow_markers') -%}
-    jsonb_to_recordset(coalesce({{ seed_lookup(
-        '(select jsonb_agg(markers order by column_name collate "C", safety_check) as rows from ' ~ markers ~ ' as markers) as listed',
-        "'markers'", 'rows'
-    ) }} -> 'markers', '[]')) as markers (column_name text, safety_check text, claims text)
+    {%- set rows = query_seed(
+        'workflow_markers', "quote_literal(coalesce(jsonb_agg(seed order by column_name collate \"C\", safety_check), '[]'))"
+    ) -%}
+    jsonb_to_recordset({{ rows[0] if rows else "'[]'" }}) as markers (column_name text, safety_check text, claims text)
 {%- endmacro %}
 
 
@@ -21,8 +20,7 @@
 
 
 {% macro columns_owned_by(owners) -%}
-    {%- set query = "select column_name from " ~ ref('field_ownership') ~ " where owner in ('" ~ owners | join("', '") ~ "')" -%}
-    {{ return(run_query(query).columns[0].values() | sort if execute and flags.WHICH in ('build', 'run') else []) }}
+    {{ return(query_seed('field_ownership', 'column_name', "where owner in ('" ~ owners | join("', '") ~ "')") | sort) }}
 {%- endmacro %}
 
 
@@ -52,7 +50,7 @@
 {%- endmacro %}
 
 
-{# The tags that each plainly copied field is read from, best first. #}
+{# The tags that the old scraper read each plainly copied field from, best first. Only they prove a blank. #}
 {% macro field_tags() -%}
     {{ return({
         'subcategory': ['cuisine', 'tourism:type', 'brand', 'operator'],
@@ -60,7 +58,10 @@
         'phone': ['phone', 'contact:phone'],
         'email': ['email', 'contact:email'],
         'city': ['addr:city', 'addr:town', 'addr:village', 'addr:municipality', 'addr:hamlet'],
-        'area': ['addr:suburb', 'addr:district', 'addr:neighbourhood', 'addr:county'],
+        'area': [
+            'addr:suburb', 'addr:district', 'addr:city_district', 'addr:neighbourhood', 'addr:neighborhood',
+            'addr:quarter', 'addr:county',
+        ],
         'state_region': ['addr:state', 'addr:province', 'addr:region', 'addr:state_district'],
         'postcode': ['addr:postcode'],
         'lead_country': ['addr:country', 'is_in:country'],
@@ -68,11 +69,33 @@
 {%- endmacro %}
 
 
+{# Those tags, then the ones that it did not know. #}
+{% macro all_field_tags(field) -%}
+    {{ return(field_tags()[field] + {
+        'phone': ['mobile', 'contact:mobile', 'phone:mobile'],
+        'city': ['contact:city'],
+        'postcode': ['contact:postcode'],
+    }.get(field, [])) }}
+{%- endmacro %}
+
+
 {% macro field_tag(tags, field) -%}
-    {{ first_tag(tags, field_tags()[field]) }}
+    {{ first_tag(tags, all_field_tags(field)) }}
+{%- endmacro %}
+
+
+{# All that these tags hold, as one list. #}
+{% macro every_field_tag(tags, field) -%}
+    nullif(concat_ws('; '{% for key in all_field_tags(field) %}, {{ tags }} ->> '{{ key }}'{% endfor %}), '')
 {%- endmacro %}
 
 
 {% macro osm_ref(osm_type, osm_id) -%}
     ({{ osm_type }} || '/' || {{ osm_id }})
+{%- endmacro %}
+
+
+{# Without the white space that JavaScript's trim() takes off, which is more than btrim() knows. #}
+{% macro trimmed(text) -%}
+    btrim({{ text }}, E' \t\n\x0b\f\r\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff')
 {%- endmacro %}

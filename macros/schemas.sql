@@ -1,4 +1,4 @@
-{# <prefix>_shared and <prefix>_r_<region>. The target's schema is the prefix. #}
+{# <prefix>_shared, <prefix>_r_<region>, and reports or an analyst's <prefix>_reports. The target's schema is the prefix. #}
 {% macro generate_schema_name(custom_schema_name, node) -%}
     {%- if (target.schema | lower).split('_')[0] == 'ops' and env_var('OSMLEADS_DBT_RUNNER', '') != 'osmleads' -%}
         {{ exceptions.raise_compiler_error(
@@ -7,6 +7,8 @@
     {%- endif -%}
     {%- if custom_schema_name == 'region' -%}
         {{ target.schema }}_r_{{ region_id() | replace('-', '_') }}
+    {%- elif custom_schema_name == 'reports' -%}
+        {{ target.schema ~ '_' if target.schema != 'ops' }}reports
     {%- else -%}
         {{ target.schema }}_shared
     {%- endif -%}

@@ -1,13 +1,8 @@
-{# The business keys in their order, as SQL literals. Only a build needs the seed's content. #}
-{% macro business_key_literals(seed) -%}
-    {%- set keys = [] -%}
-    {%- if execute and flags.WHICH in ('build', 'run', 'retry') -%}
-        {%- set query -%}
-            select quote_literal(btrim(key)) from {{ seed }} where key is not null order by position, key collate "C"
-        {%- endset -%}
-        {%- set keys = run_query(query).columns[0].values() | list -%}
-    {%- endif -%}
-    {{ return(keys or ["''"]) }}
+{# The business keys in their order, as SQL literals. #}
+{% macro business_key_literals() -%}
+    {{ return(query_seed(
+        'business_keys', 'quote_literal(btrim(key))', 'where key is not null order by position, key collate "C"'
+    ) or ["''"]) }}
 {%- endmacro %}
 
 
@@ -22,6 +17,16 @@
     case
         when btrim(tags ->> {{ key }}) <> all({{ vacant_values() }} || array['', 'no']) then btrim(tags ->> {{ key }})
     end
+{%- endmacro %}
+
+
+{# How a tag's date, which may be a year or a month, compares with a time: `<` only once all of it is over. #}
+{% macro tagged_date_is(key, operator, time) -%}
+    (
+        (tags ->> '{{ key }}') collate "C" ~ '^[0-9]{4}(-[0-9]{2}){0,2}$'
+        and (tags ->> '{{ key }}') collate "C"
+        {{ operator }} left(to_char({{ time }} at time zone 'UTC', 'YYYY-MM-DD'), length(tags ->> '{{ key }}'))
+    )
 {%- endmacro %}
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from sidecar.errors import OsmleadsError
+from osmleads_core.sidecar.errors import OsmleadsError
 
 
 def fetch_relationships(
@@ -15,8 +15,8 @@ def fetch_relationships(
     It never raises: a failed lookup gives `{"error": ...}`, from which the decision is `unknown`.
     """
     try:
-        from osmleads.lead_safety import look_up_relationships
-        from osmleads.workspace import Workspace
+        from osmleads.config.workspace import Workspace
+        from osmleads.explain.lead_safety import look_up_relationships
 
         workspace = Workspace(config)
         record_id = lead.get("Id", lead.get("id")) if isinstance(lead, Mapping) else lead
@@ -36,8 +36,8 @@ def is_safe_to_delete_noco_lead(
     The record may be keyed by titles or by column names. It never raises: what it cannot read gives `unknown`.
     """
     try:
-        from osmleads.lead_safety import ask_safety
-        from osmleads.workspace import Workspace
+        from osmleads.config.workspace import Workspace
+        from osmleads.explain.lead_safety import ask_safety
 
         if not isinstance(record, Mapping) or not isinstance(relationships, Mapping):
             return _unknown("the record and the relationships must both be mappings")

@@ -1,6 +1,9 @@
 """Text that is safe to show in a terminal."""
 
 import re
+import shutil
+import sys
+from pathlib import Path
 
 # Control characters but the line end, and the marks that reorder text.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -14,6 +17,12 @@ def one_line(value: object, width: int = 80) -> str:
     """A lead's value within a line of ours, so that it cannot pose as the next line."""
     text = "" if value is None else str(value).replace("\n", "\\n")
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def program_name() -> str:
+    """What starts this program from any folder. `make demo` runs it from an environment that is not on the PATH."""
+    started = Path(sys.argv[0])
+    return "osmleads" if started.name != "osmleads" or shutil.which("osmleads") else str(started.absolute())
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -1,6 +1,6 @@
-"""Runs dbt's unit and data tests, and sqlfluff, on a throwaway sidecar, as an analyst would.
+"""Lints the dbt project with sqlfluff, which compiles it against a throwaway sidecar.
 
-python scripts/check_sql.py [--fix] [PATH...]   With paths it only lints those.
+python scripts/check_sql.py [--fix] [PATH...]
 """
 
 import os
@@ -12,10 +12,10 @@ from pathlib import Path
 import click
 import yaml
 
-from osmleads.dbt_runner import dbt_variables
-from sidecar.connection import connect
-from sidecar.migrate import migrate
-from sidecar.server import ANALYST, EmbeddedServer
+from osmleads.dbt.runner import dbt_variables
+from osmleads_core.sidecar.connection import connect
+from osmleads_core.sidecar.migrate import migrate
+from osmleads_core.sidecar.server import ANALYST, EmbeddedServer
 
 SQL_FOLDERS = ("models", "functions", "tests/dbt")
 
@@ -26,12 +26,12 @@ def lint_commands(verb: str, paths: tuple[str, ...]) -> list[list[str]]:
         for path in map(Path, paths)
         for file in (sorted(path.rglob("*.sql")) if path.is_dir() else [path])
     ]
-    # sqlfluff cannot parse PL/pgSQL. dbt builds those functions, and tests/normalizing runs them.
+    # sqlfluff cannot parse PL/pgSQL. tests/dbt_project/test_plpgsql.py lints those functions.
     unparsable = {
         function["name"]
         for file in Path("functions").rglob("*.yml")
-        for function in yaml.safe_load(file.read_text())["functions"]
-        if function["config"].get("meta", {}).get("language") == "plpgsql"
+        for function in yaml.safe_load(file.read_text()).get("functions", [])
+        if function.get("config", {}).get("meta", {}).get("language") == "plpgsql"
     }
     by_templater = {
         "dbt": [file for file in files if file.parts[0] != "functions"],
@@ -54,9 +54,8 @@ def run(command: list[str], environment: dict[str, str]) -> int:
 @click.option("--fix", is_flag=True, help="Let sqlfluff mend what it can.")
 @click.argument("paths", nargs=-1)
 def main(fix: bool, paths: tuple[str, ...]) -> None:
-    commands = lint_commands("fix" if fix else "lint", paths or SQL_FOLDERS)
-    if not paths:
-        commands.insert(0, ["dbt", "build", "--vars", "{region: check}", "--quiet"])
+    # The seeds' values are compiled into some of the SQL.
+    commands = [["dbt", "seed", "--quiet"], *lint_commands("fix" if fix else "lint", paths or SQL_FOLDERS)]
     with tempfile.TemporaryDirectory(prefix="osmleads-sql-") as folder:
         server = EmbeddedServer(Path(folder, "sidecar"))
         server.start()

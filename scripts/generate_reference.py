@@ -1,4 +1,4 @@
-"""Writes docs/reference.md from the commands' help, the settings' docstrings and the Python API."""
+"""Writes docs/reference/commands.md from the commands' help, the settings' docstrings and the Python API."""
 
 import inspect
 import json
@@ -12,10 +12,10 @@ from pydantic.fields import FieldInfo
 
 import osmleads
 from osmleads.cli import all_commands
-from osmleads.settings import Section, Settings
-from sidecar.errors import Failed, Refused, WrongCall
+from osmleads.config.settings import Section, Settings
+from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
 
-REFERENCE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
+REFERENCE = Path(__file__).resolve().parent.parent / "docs" / "reference" / "commands.md"
 WIDTH = 110
 
 VARIABLES = {
@@ -28,7 +28,7 @@ VARIABLES = {
     "OSMLEADS_DBT_*": "What `profiles.yml` reads. `osmleads env` prints them.",
 }
 
-_OPENING = """# Reference
+_OPENING = """# Commands, settings and the Python API
 
 `python scripts/generate_reference.py` writes this page from the code.
 

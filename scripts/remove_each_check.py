@@ -1,55 +1,68 @@
-"""Takes each of the twelve safety checks out of the SQL in turn, and shows a test that then fails.
+"""Takes each of the twelve safety checks out of `lead_safety` in turn, and shows a dbt unit test that then fails.
 
-Run it from the checkout: python scripts/remove_each_check.py. It changes the function in a test database only.
+Run it from the checkout: python scripts/remove_each_check.py. It changes the function in a database of its own.
 """
 
+import os
 import re
 import sys
+import tempfile
+from pathlib import Path
 from typing import Any
 
-import pytest
-from _pytest.runner import runtestprotocol
+from dbt.cli.main import dbtRunner
 
-TESTS = "tests/safety/test_checks.py"
-# The model's answers were computed before the change, so this one would fail for any change at all.
-LEFT_OUT = "not agree_on_every_row"
-DEFINITION = "select pg_get_functiondef('ops_shared.lead_safety'::regproc) as sql"
+from osmleads.dbt.runner import dbt_variables
+from osmleads_core.sidecar.connection import Connection, connect, scalar
+from osmleads_core.sidecar.migrate import migrate
+from osmleads_core.sidecar.server import ANALYST, EmbeddedServer
+
+PROJECT = str(Path(__file__).parents[1])
+BUILD = ["build", "--select", "+lead_assessments", "--exclude-resource-types", "test", "unit_test"]
+TEST = ["test", "--select", "lead_assessments,test_type:unit", "--fail-fast"]
+DEFINITION = "select pg_get_functiondef('dev_shared.lead_safety'::regproc)"
 CHECK = re.compile(r"'(\w+)' as safety_check,.*?from \1\b", re.DOTALL)
 
 
-class Mutations:
-    def __init__(self) -> None:
-        self.town: Any = None
-        self.caught: dict[str, str | None] = {}
+def first_failure(dbt: dbtRunner) -> str | None:
+    """A test that cannot run has caught nothing."""
+    results: Any = dbt.invoke([*TEST, "--log-level", "none"]).result
+    return next((result.node.name for result in results if result.status == "fail"), None)
 
-    def pytest_runtest_call(self, item: pytest.Function) -> None:
-        self.town = item.funcargs["story_town"]
 
-    def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        if failing := self._first_failure(session.items):
-            pytest.exit(f"{failing} fails with all checks in place.")
-        (definition,) = (row["sql"] for row in self.town.sql(DEFINITION))
-        for check in CHECK.finditer(definition):
-            self.town.sql(f"{definition[: check.end()]} where false{definition[check.end() :]}")
-            self.caught[check[1]] = self._first_failure(session.items)
-        return True
-
-    @staticmethod
-    def _first_failure(items: list[pytest.Item]) -> str | None:
-        for item in items:
-            # Naming a next test keeps the module's story alive.
-            following = items[1] if item is items[0] else items[0]
-            if any(report.failed for report in runtestprotocol(item, log=False, nextitem=following)):
-                return item.name
-        return None
+def remove_each_check(connection: Connection) -> dict[str, str | None]:
+    manifest: Any = dbtRunner().invoke(["parse", "--quiet"]).result
+    for command in (BUILD, TEST):
+        if not dbtRunner(manifest).invoke([*command, "--quiet"]).success:
+            sys.exit(f"`dbt {' '.join(command)}` fails with all checks in place.")
+    definition = scalar(connection, DEFINITION)
+    caught = {}
+    for check in CHECK.finditer(definition):
+        connection.execute(f"{definition[: check.end()]} where false{definition[check.end() :]}")
+        caught[check[1]] = first_failure(dbtRunner(manifest))
+    return caught
 
 
 def main() -> int:
-    mutations = Mutations()
-    pytest.main([TESTS, "-k", LEFT_OUT, "-qq", "--tb=no", "-p", "no:cacheprovider"], plugins=[mutations])
-    for check, test in mutations.caught.items():
+    with tempfile.TemporaryDirectory() as folder:
+        server = EmbeddedServer(Path(folder, "sidecar"), settings={"fsync": "off"})
+        server.start()
+        os.environ.update(
+            dbt_variables(server.dsn(user=ANALYST), "dev", threads=1),
+            DBT_PROJECT_DIR=PROJECT,
+            DBT_PROFILES_DIR=PROJECT,
+            DBT_TARGET_PATH=f"{folder}/target",
+            DBT_LOG_PATH=f"{folder}/logs",
+        )
+        try:
+            with connect(server.dsn()) as connection:
+                migrate(connection, server.dsn())
+                caught = remove_each_check(connection)
+        finally:
+            server.stop()
+    for check, test in caught.items():
         print(f"without {check:<17} {f'{test} fails' if test else 'NO TEST FAILS'}")
-    return 0 if len(mutations.caught) == 12 and all(mutations.caught.values()) else 1
+    return 0 if len(caught) == 12 and all(caught.values()) else 1
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import psutil
 from benchmarks.scale import loads, matching, plans, writes
 from benchmarks.scale.bench import Bench, Comparison, Figure
 from osmleads import sandbox
-from sidecar.errors import Failed, WrongCall
+from osmleads_core.sidecar.errors import Failed, WrongCall
 
 # In the order in which they run: each leaves what the next can use.
 COMPARISONS = {
@@ -23,7 +23,6 @@ COMPARISONS = {
     "ranks": matching.ranks,
     "plan-size": plans.plan_size,
     "storage": plans.storage,
-    "places": matching.places,
 }
 
 
@@ -46,7 +45,7 @@ COMPARISONS = {
 def main(scale: float, only: bool, names: tuple[str, ...], folder: Path, seed: int, as_json: bool) -> None:
     """Measure osmleads beside its peers. A wrong answer fails; a missed target does not.
 
-    A NAME is load-osm, load-noco, plan-table, second-month, apply, ranks, plan-size, storage or places.
+    A NAME is load-osm, load-noco, plan-table, second-month, apply, ranks, plan-size or storage.
 
     \b
     Example: python -m benchmarks.scale --scale 0.05 --only load-noco plan-table

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from benchmarks.scale.installation import REGION, Site
-from osmleads.dbt_runner import SHARED_SCHEMA
-from sidecar.connection import Connection, scalar
-from sidecar.errors import Failed
+from osmleads.dbt.runner import SHARED_SCHEMA
+from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.sidecar.errors import Failed
 
 _ANSWERS = {
     "answer (noco_record_id bigint, n bigint, kind text)": "select id, n, kind from answer where n <= {home}",
@@ -32,6 +32,7 @@ _PLAN_FAULTS = {
         select noco_record_id from answer where kind = 'scraped'
         except select noco_record_id from ledger.noco_lead_mapping where active
         except select noco_record_id from ledger.adoption_candidate where kind = 'collision'
+        except select noco_record_id from ledger.duplicate_in_force
     """,
     "a business that was scraped is created again": f"""
         select from {_PLAN} as action join business using (osm_type, osm_id) join answer using (n)

@@ -11,7 +11,7 @@ from benchmarks.scale import answers
 from benchmarks.scale.installation import REGION, Site
 from benchmarks.scale.measuring import Measured
 from benchmarks.scale.world import World
-from osmleads.rules import prepare_rules, shipped_project
+from osmleads.dbt.rules import prepare_rules, shipped_project
 from osmleads.sandbox import Sandbox
 
 OBJECTS = 200_000

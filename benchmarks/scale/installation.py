@@ -12,7 +12,7 @@ from benchmarks.scale.measuring import Measured, measure
 from benchmarks.scale.world import WORKFLOW_USER, LeadTable, World
 from osmleads.sandbox import Sandbox
 from osmleads.sandbox.settings_file import READ_DSN_FILE, TOKEN_FILE
-from sidecar.connection import Connection, connect, scalar
+from osmleads_core.sidecar.connection import Connection, connect, scalar
 
 REGION = "land"
 OSMLEADS = (sys.executable, "-m", "osmleads")

@@ -9,11 +9,11 @@ from benchmarks.scale.bench import Bench, Comparison, Figure
 from benchmarks.scale.installation import REGION, Site
 from benchmarks.scale.measuring import REPEATS, median
 from benchmarks.scale.world import HERE
-from sidecar import conda
-from sidecar.account import programs_cache
-from sidecar.connection import Connection, scalar
-from sidecar.errors import WrongCall
-from sidecar.server import MAJOR_VERSION, program
+from osmleads_core.sidecar import conda
+from osmleads_core.sidecar.account import programs_cache
+from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.sidecar.errors import WrongCall
+from osmleads_core.sidecar.server import MAJOR_VERSION, program
 
 
 def load_osm(bench: Bench) -> Comparison:

@@ -1,27 +1,22 @@
 """Ranks 1 to 8 beside Splink. Both start from the same normalised keys."""
 
-# The throwaway server is the tests' own helper, which has no types.
-# mypy: allow-untyped-calls
-
 import csv
 import importlib.util
 import logging
 import sys
 import tempfile
-from dataclasses import asdict
 from pathlib import Path
 
-from benchmarks import places as labelled
-from benchmarks.places import Pair
+from benchmarks.places.figures import Matches
+from benchmarks.places.sets import Pair
 from benchmarks.scale import answers
 from benchmarks.scale.bench import OBJECTS, Bench, Comparison, Figure
 from benchmarks.scale.installation import REGION, Site
 from benchmarks.scale.measuring import REPEATS, Measured, measure, median
-from osmleads.dbt_runner import dbt_build, region_schema
-from osmleads.workspace import Workspace
-from sidecar.connection import Connection, connect
-from sidecar.errors import WrongCall
-from tests.support.servers import THROWAWAY, Postgres
+from osmleads.config.workspace import Workspace
+from osmleads.dbt.runner import dbt_build, region_schema
+from osmleads_core.sidecar.connection import Connection
+from osmleads_core.sidecar.errors import WrongCall
 
 _BUILDS = {
     "keys": ["+int_leads_inspected,tag:regional"],
@@ -40,7 +35,8 @@ _NUMBER = "osm_id / case osm_type when 'node' then 5000 when 'way' then 500 else
 
 
 def ranks(bench: Bench) -> Comparison:
-    _require_splink()
+    if not has_splink():
+        raise WrongCall("Splink is not installed; run `pip install -r requirements-bench.lock`.")
     world = bench.generated(OBJECTS)
     site, schema = Site("ranks", world, bench.rules).create(), region_schema(REGION)
     site.load_month(1)
@@ -49,7 +45,7 @@ def ranks(bench: Bench) -> Comparison:
         our_runs, their_runs = [], []
         for _ in range(REPEATS):
             our_runs.append(site.measure(sys.executable, "-m", __name__, site.config, "ranks"))
-            measured, their_adopted, their_listed = _splink(sidecar, schema, _NUMBER)
+            measured, their_matches = splink(sidecar, schema, _NUMBER)
             their_runs.append(measured)
         ours, theirs = median(our_runs), median(their_runs)
 
@@ -64,11 +60,11 @@ def ranks(bench: Bench) -> Comparison:
         listed = found("int_pairs_ranked") | found("int_pairs_similar")
         # A lead that names its object is no test of either side.
         named = {lead for lead, _ in pairs("select * from answer where kind = 'scraped'")}
-        their_adopted = {pair for pair in their_adopted if pair[0] not in named}
+        their_adopted = {pair for pair in their_matches.adopted if pair[0] not in named}
     site.drop()
     quality = {
         "osmleads": _quality(right, adopted, listed),
-        "Splink": _quality(right, their_adopted, their_listed),
+        "Splink": _quality(right, their_adopted, set(their_matches.scores)),
     }
     return Comparison(
         f"{world.objects:,} objects and {world.rows:,} leads",
@@ -81,34 +77,11 @@ def ranks(bench: Bench) -> Comparison:
     )
 
 
-def places(_: Bench) -> Comparison:
-    _require_splink()
-    if not labelled.DATA.is_dir():
-        raise WrongCall(f"The labelled places are not in {labelled.DATA}; leave out `places`.")
-    facts = {}
-    with tempfile.TemporaryDirectory(prefix="osmleads-places-") as scratch:
-        postgres = Postgres(Path(scratch) / "postgres", settings=THROWAWAY)
-        postgres.start()
-        try:
-            for name, city, country in labelled.SETS:
-                town, folder = labelled.Places(labelled.DATA / name, city, country), Path(scratch) / name
-                folder.mkdir()
-                facts[f"{name}, osmleads"] = asdict(labelled.through_plan(town, postgres, folder))
-                with connect((folder / "sidecar-dsn").read_text()) as sidecar:
-                    _measured, adopted, listed = _splink(sidecar, region_schema("town"), "osm_id")
-                facts[f"{name}, Splink"] = asdict(town.figures(adopted, listed))
-        finally:
-            postgres.stop()
-    return Comparison(f"{len(labelled.SETS)} labelled sets", {}, [], facts)
+def has_splink() -> bool:
+    return importlib.util.find_spec("splink") is not None
 
 
-def _require_splink() -> None:
-    if importlib.util.find_spec("splink") is None:
-        raise WrongCall("Splink is not installed; run `pip install -r requirements-bench.lock`.")
-
-
-def _splink(sidecar: Connection, schema: str, object_id: str) -> tuple[Measured, set[Pair], set[Pair]]:
-    """Its adoptions and its candidates."""
+def splink(sidecar: Connection, schema: str, object_id: str) -> tuple[Measured, Matches]:
     exports = {
         "leads": f"select noco_record_id, {_KEYS} from {schema}.int_leads_inspected",
         "objects": f"select {object_id}, {_KEYS} from {schema}.int_objects_to_match",
@@ -122,8 +95,9 @@ def _splink(sidecar: Connection, schema: str, object_id: str) -> tuple[Measured,
                 file.writelines(rows)
         measured = measure([sys.executable, "-m", "benchmarks.scale.splink_peer", scratch], [])
         with Path(scratch, "links.csv").open(newline="") as links:
-            verdicts = {(int(lead), int(other)): verdict for lead, other, verdict in csv.reader(links)}
-    return measured, {pair for pair, verdict in verdicts.items() if verdict == "true"}, set(verdicts)
+            linked = {(int(lead), int(other)): rest for lead, other, *rest in csv.reader(links)}
+    adopted = {pair for pair, (is_adopted, _) in linked.items() if is_adopted == "true"}
+    return measured, Matches(adopted, {pair: float(score) for pair, (_, score) in linked.items()})
 
 
 def _quality(right: set[Pair], adopted: set[Pair], listed: set[Pair]) -> dict[str, float]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from sidecar.errors import Failed
+from osmleads_core.sidecar.errors import Failed
 
 MEGABYTE = 2**20
 REPEATS = 3

@@ -5,7 +5,7 @@ import logging
 from benchmarks.scale import answers
 from benchmarks.scale.bench import OBJECTS, ROWS, Bench, Comparison, Figure, Planned
 from benchmarks.scale.installation import Site
-from sidecar.connection import scalar
+from osmleads_core.sidecar.connection import scalar
 
 MONTHS = 12
 HISTORY_SHARE = 0.02

@@ -70,7 +70,8 @@ def link(folder: Path) -> None:
         select unique_id_l, unique_id_r,
             match_probability >= {ADOPTED_FROM}
             and count(*) filter (match_probability >= {ADOPTED_FROM}) over (partition by unique_id_l) = 1
-            and count(*) filter (match_probability >= {ADOPTED_FROM}) over (partition by unique_id_r) = 1
+            and count(*) filter (match_probability >= {ADOPTED_FROM}) over (partition by unique_id_r) = 1,
+            match_probability
         from {predictions}
         qualify row_number() over (partition by unique_id_l order by match_weight desc, unique_id_r) <= 3
     """).write_csv(str(folder / "links.csv"), header=False)

@@ -11,7 +11,7 @@ import osmium
 
 from osmleads.sandbox import Sandbox
 from osmleads.sandbox.state import READ_ROLE
-from sidecar.connection import Connection, connect, scalar
+from osmleads_core.sidecar.connection import Connection, connect, scalar
 
 HERE = Path(__file__).parent
 WORKFLOW_USER = "usworkflow"

@@ -12,10 +12,10 @@ import httpx
 from benchmarks.scale import answers
 from benchmarks.scale.bench import Bench, Comparison, Figure
 from benchmarks.scale.world import World
-from noco.contract import BY_NAME
+from osmleads.config.settings import WriterSettings
 from osmleads.sandbox import Sandbox
-from osmleads.settings import WriterSettings
-from sidecar.connection import Row, scalar
+from osmleads_core.noco.contract import BY_NAME
+from osmleads_core.sidecar.connection import Row, scalar
 
 ACTIONS_OF_A_KIND = 5_000
 

@@ -1,20 +1,68 @@
 functions:
   - name: geohash
-    description: The geohash of a position, or null.
+    description: A position as a geohash of seven characters, a cell of about 150 m. Null without a position.
     config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
-      - {name: lat, data_type: float8}
-      - {name: lon, data_type: float8}
+      - {name: lat, data_type: float8, description: Latitude in degrees.}
+      - {name: lon, data_type: float8, description: Longitude in degrees.}
     returns: {data_type: text}
 
   - name: same_business
-    description: >
-      Why two sets of normalised keys are likely one business, or null. `one_has_ended` says that one of them
-      is gone from OSM, so that the other may be its successor.
+    description: Why two businesses are likely one, in the words that a reviewer sees. Null if they are not.
     config: {volatility: deterministic}
     arguments:
-      - {name: a, data_type: jsonb}
-      - {name: b, data_type: jsonb}
-      - {name: is_chain, data_type: boolean}
-      - {name: one_has_ended, data_type: boolean}
+      - name: a
+        data_type: jsonb
+        description: One business's keys and position, as the macro `key_object` or `business_object` gives them.
+      - {name: b, data_type: jsonb, description: "The other business, in the same form."}
+      - {name: is_chain, data_type: boolean, description: "Either is a branch of a chain, so a site or phone proves little."}
+      - name: one_has_ended
+        data_type: boolean
+        description: One of them is gone from OpenStreetMap, so the other may be its successor.
     returns: {data_type: text}
+
+  - name: may_be_duplicate
+    description: Whether the names allow that a row which matches an object is the business of that object's lead.
+    config: {volatility: deterministic}
+    arguments:
+      - name: name_key
+        data_type: text
+        description: The row's normalised name.
+      - name: holder_name_key
+        data_type: text
+        description: The normalised name of the lead that has the object.
+      - name: object_name_keys
+        data_type: text[]
+        description: The object's normalised names.
+      - name: match_rank
+        data_type: integer
+        description: The rank at which the row matches the object. From 3 on, it bears the object's name.
+    returns: {data_type: boolean}
+
+  - name: share_a_name
+    description: Whether a name of one business is compatible with a name of another. False if either has none.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: first_keys, data_type: "text[]", description: "One business's name keys, the main one first."}
+      - {name: second_keys, data_type: "text[]", description: "The other's, in the same form."}
+    returns: {data_type: boolean}
+
+  - name: shows_same_values
+    description: >
+      Whether a question shows the values that a person saw when answering it, so that the answer stands although
+      the keys are now spelled otherwise. Never null.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: answered, data_type: jsonb, description: "The evidence of the candidate that was decided."}
+      - {name: asked, data_type: jsonb, description: "Today's evidence on the same pair."}
+    returns: {data_type: boolean}
+
+  - name: tombstone_keys
+    description: A tombstone's keys as today's rules spell them.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: stored, data_type: jsonb, description: "Its `normalized_business_identity`, by the rules of its day."}
+      - {name: last_name, data_type: text, description: "The deleted lead's name."}
+      - {name: last_phone, data_type: text, description: "The deleted lead's phone."}
+      - {name: last_address, data_type: text, description: "The deleted lead's address."}
+    returns: {data_type: jsonb}

@@ -1,11 +1,11 @@
-{%- set words = ref('address_words') -%}
+{%- set words = 'address_words' -%}
 {%- set kinds = seed_lookup(words, 'word', 'kind') -%}
 {%- set spellings = seed_lookup(words, 'word', 'spelling', 'spelling is not null') -%}
 {%- set unit_words = seed_lookup(words, 'word', where="kind in ('unit', 'level') or spelling = 'floor'") -%}
 -- street|numbers|units. Of the parts between commas, the best is the street. The others lose their words
 -- (a building, a district, a country) but keep their numbers, so that different numbers are never equal.
 declare
-    tokens text[] collate "C" := {{ function('address_tokens') }}(address, postcode);
+    tokens text[] collate "C";
     token text collate "C";
     following text collate "C";
     kind text collate "C";
@@ -28,6 +28,13 @@ declare
     waiting text collate "C" := '';
     units text collate "C" := '';
 begin
+    if octet_length(address) - length(address) > 3 and address collate "C" ~ '[\u3040-\u9fff]' then
+        street := {{ function('block_address_key') }}(address);
+        if street is not null then
+            return street;
+        end if;
+    end if;
+    tokens := {{ function('address_tokens') }}(address, postcode);
     if tokens is null then
         return null;
     end if;

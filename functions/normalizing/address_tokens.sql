@@ -9,6 +9,19 @@ begin
     end if;
     -- Replacing by a pattern is slow, so a plainer one first tells whether there is anything to replace.
     if folded ~ '[^a-z0-9 ,.]|[a-z][0-9]' then
+        if not {{ is_ascii('folded') }} and folded ~ '[а-я\uac00-\ud7a3]' then
+            -- A Russian house's letter, building and structure: 42 А, 42к1, 11 строение 3.
+            folded := regexp_replace(folded, '(?<=[0-9][а-я]?)[ ,]*(?:корпус|корп|кор|к)[. ]*(?=[0-9])', ', корп ', 'g');
+            folded := regexp_replace(folded, '(?<=[0-9][а-я]?)[ ,]*(?:строение|стр|с)[. ]*(?=[0-9])', ', стр ', 'g');
+            folded := regexp_replace(folded, '(?<=[0-9])[ /-](?=[а-я](?:,|$| [а-я]{3}))', '', 'g');
+            folded := replace(replace(replace(replace(folded, 'пр-кт', 'просп'), 'пр-т', 'просп'), 'пр-д', 'проезд'), 'б-р', 'бул');
+            -- Korea's province, city and district stand before the road.
+            folded := regexp_replace(folded, '^[\uac00-\ud7a3 ]+[시군구읍면] (?=[^ ]+[로길] )', '');
+        end if;
+        if strpos(folded, '#') > 0 and folded >= 'a' then
+            -- Where no number came before, it is the house's: Av. Juárez #12.
+            folded := regexp_replace(folded, '^([^0-9#,]*[a-z][^0-9#,]*)(?<!unit |suite |ste |apt |shop )#', '\1 ');
+        end if;
         -- A range or list is one word, and so is a number with its letter: 12-14, 5/A.
         folded := replace(folded, '_', ' ');
         if folded ~ '[-/&+;] *[0-9]' then

@@ -1,4 +1,4 @@
-{%- set neighbours = seed_lookup(ref('category_neighbours'), "category_group || ' ' || neighbour") -%}
+{%- set neighbours = seed_lookup('category_neighbours', "category_group || ' ' || neighbour") -%}
 select
     coalesce(
         first_group <> second_group

@@ -1,4 +1,4 @@
-{%- set groups = seed_lookup(ref('category_terms'), 'term', 'category_group') -%}
+{%- set groups = seed_lookup('category_terms', 'term', 'category_group') -%}
 declare
     known text := {{ groups }} ->> category;
     words text[] collate "C";

@@ -1,7 +1,5 @@
-{%- set spellings -%}
-    (select iso2, unnest(string_to_array(names, '|') || iso3) as name from {{ ref('countries') }}) as spellings
-{%- endset -%}
-{%- set codes = seed_lookup(ref('countries'), 'iso2') -%}
+{%- set spellings = "cross join unnest(string_to_array(names, '|') || iso3) as name" -%}
+{%- set codes = seed_lookup('countries', 'iso2') -%}
 declare
     code text collate "C" := upper(country collate "C");
     part text collate "C";
@@ -10,12 +8,12 @@ begin
         return code;
     end if;
     -- A geocoder names the country last, and in each of its languages: "Gent, België / Belgique".
-    code := {{ seed_lookup(spellings, 'name', 'iso2') }} ->> split_part(country collate "C", ', ', -1);
+    code := {{ seed_lookup('countries', 'name', 'iso2', joined=spellings) }} ->> split_part(country collate "C", ', ', -1);
     if code is not null then
         return code;
     end if;
     foreach part in array country || string_to_array(right(split_part(country collate "C", ',', -1), 200), '/') loop
-        code := {{ seed_lookup(spellings, function('place_key') ~ '(name)', 'iso2') }} ->> {{ function('place_key') }}(part);
+        code := {{ seed_lookup('countries', function('place_key') ~ '(name)', 'iso2', joined=spellings) }} ->> {{ function('place_key') }}(part);
         if code is not null then
             return code;
         end if;

@@ -1,6 +1,7 @@
-{%- set countries = ref('countries') -%}
+{%- set countries = 'countries' -%}
 {%- set plan = "jsonb_build_object('code', calling_code, 'exit', exit_prefix, 'trunk', trunk_prefix, 'rewrite', trunk_rewrite, 'lengths', string_to_array(number_lengths, ' '), 'pattern', number_pattern)" -%}
 {%- set plans = seed_lookup(countries, 'iso2', plan, 'calling_code is not null') -%}
+{%- set rewrites = seed_lookup('phone_rewrites', 'calling_code', 'array[pattern, replacement]') -%}
 -- One number, as digits with or without a plus. Patterns are a last resort: PostgreSQL caches only 32.
 declare
     plan jsonb;
@@ -37,7 +38,9 @@ begin
             exit when plan is not null;
         end loop;
         digits := substr(digits, length(code) + 1);
-    elsif starts_with(digits, code) and (digits !~ (plan ->> 'pattern')) then
+    elsif starts_with(digits, code) and (
+        length(digits) > 11 or length(digits) = 11 and plan ->> 'trunk' = '0' or digits !~ (plan ->> 'pattern')
+    ) then
         -- The plus was lost, as spreadsheets lose it.
         shorter := {{ this }}('+' || digits, null);
         if shorter is not null then
@@ -59,8 +62,17 @@ begin
     ) then
         digits := shorter;
     end if;
-    if plan -> 'lengths' ? octet_length(digits)::text and replace(digits, '0', '') <> '' then
-        return '+' || code || digits;
+    if {{ rewrites }} ? code then
+        digits := regexp_replace(digits, {{ rewrites }} -> code ->> 0, {{ rewrites }} -> code ->> 1);
+    end if;
+    if plan -> 'lengths' ? octet_length(digits)::text then
+        return case when not {{ is_filler_number('digits') }} then '+' || code || digits end;
+    elsif not is_international and length(dialled) between 11 and 15 and not starts_with(dialled, '0') then
+        -- A foreign number without its plus.
+        return {{ this }}('+' || dialled, null);
+    elsif country is not null and (starts_with(dialled, '+0') or starts_with(dialled, '+10')) then
+        -- A national number, before which a form has put + or +1.
+        return {{ this }}(ltrim(dialled, '+1'), country);
     end if;
     return null;
 end

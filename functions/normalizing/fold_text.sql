@@ -1,11 +1,14 @@
 {%- set common = {
     'é': 'e', 'è': 'e', 'à': 'a', 'á': 'a', 'ä': 'a', 'í': 'i', 'ó': 'o', 'ö': 'o', 'ü': 'u', 'ç': 'c', 'ñ': 'n', 'ß': 'ss'
 } -%}
--- Lower case without accents. Whatever is left outside ASCII is a letter of another script.
+{%- set variants = letter_lookup('variant') -%}
+-- Lower case without accents, and one form of each letter. Whatever is left outside ASCII is a letter of another script.
 declare
     folded text collate "C" := lower((case when octet_length(value) > 500 then left(value, 500) else value end) collate "C");
     garbled text collate "C";
     plain text collate "C";
+    letters text[];
+    letter text;
 begin
     if {{ is_ascii('folded') }} then
         return folded;
@@ -22,26 +25,29 @@ begin
         folded := replace(folded, garbled, chr(ascii(right(garbled, 1)) + 64));
     end loop;
     -- Before decomposing, which would spell out the trade mark sign and split the acute accent.
-    folded := regexp_replace(folded, '[\u00b4\u02b9-\u02bf\u2018\u2019\u2032]', '''', 'g');
+    folded := regexp_replace(folded, '[\u00b4\u02b9-\u02bf\u05f3\u05f4\u2018\u2019\u201b\u2032]', '''', 'g');
     folded := left(normalize(replace(folded, '™', ''), nfkd), 500);
     -- Accents, Hebrew and Arabic vowel points, and characters that take no room.
     folded := lower(regexp_replace(
         folded,
-        '[\u00ad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]+',
+        '[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]+',
         '', 'g'
     ));
     if {{ is_ascii('folded') }} then
         return folded;
     end if;
     folded := {{ function('lower_text') }}(folded);
-    folded := replace(replace(replace(replace(folded, 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'), 'þ', 'th');
+    letters := string_to_array(folded, null);
+    if {{ variants }} ?| letters then
+        folded := '';
+        foreach letter in array letters loop
+            folded := folded || coalesce({{ variants }} ->> letter, letter);
+        end loop;
+    end if;
     if {{ is_ascii('folded') }} then
         return folded;
     end if;
-    folded := translate(folded, 'øđðłıħəς‐–—−⁄،、', 'oddliheσ----/,,');
-    if folded ~ '[\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u09e6-\u09ef\u0e50-\u0e59]' then
-        folded := translate(folded, '٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९০১২৩৪৫৬৭৮৯๐๑๒๓๔๕๖๗๘๙', repeat('0123456789', 5));
-    end if;
+    folded := translate(folded, '‐–—−⁄،、', '----/,,');
     -- Punctuation, symbols and emoji.
     folded := regexp_replace(
         folded,

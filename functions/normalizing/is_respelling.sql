@@ -1,4 +1,4 @@
--- A plural, a written-out umlaut or, in a long word, one slip. Numbers are never respelled.
+-- A plural, a written-out umlaut or, in a long word, one slip. Numbers and Han letters are never respelled.
 declare
     one text collate "C" := left(first_word, 200);
     other text collate "C" := left(second_word, 200);
@@ -8,7 +8,7 @@ begin
     if one = other then
         return true;
     elsif longest < 4 or left(one, 1) <> left(other, 1) or abs(length(one) - length(other)) > 2
-        or one || other ~ '[0-9]' then
+        or one || other ~ '[0-9\u3400-\u9fff]' then
         return false;
     elsif one || 's' = other or other || 's' = one
         or replace(replace(replace(one, 'ae', 'a'), 'oe', 'o'), 'ue', 'u')

@@ -4,11 +4,11 @@ declare
     words text[] collate "C" := string_to_array(left(key, 200), ' ');
     core text[] collate "C" := '{}';
 begin
-    if length(words[2]) > 1 and {{ seed_lookup(ref('name_words'), 'word', where="kind = 'opening_particle'") }} ? words[1] then
+    if length(words[2]) > 1 and {{ name_word_lookup(['opening_particle']) }} ? words[1] then
         words := words[2:];
     end if;
     foreach word in array words loop
-        if not {{ seed_lookup(ref('name_words'), 'word', where="kind in ('article', 'particle', 'trade')") }} ? word then
+        if not {{ name_word_lookup(['article', 'particle', 'trade']) }} ? word then
             core := core || word;
         end if;
     end loop;

@@ -1,4 +1,4 @@
-{%- set trades = seed_lookup(ref('name_words'), 'word', where="kind = 'trade'") -%}
+{%- set trades = name_word_lookup(['trade']) -%}
 -- The longer name is the shorter one with words added: Fairmont, Fairmont Monte Carlo.
 declare
     short_core text[] collate "C" := string_to_array({{ function('name_core') }}(shorter_key), ' ');
@@ -17,7 +17,10 @@ begin
         foreach word in array short_core loop
             is_found := false;
             foreach other in array long_core loop
-                is_found := {{ function('is_respelling') }}(word, other);
+                is_found := {{ function('is_respelling') }}(word, other)
+                    -- Without spaces, the added words touch it: 炭火焼鳥かど松.
+                    or strpos(other, word) > 0 and word ~ {{ unspaced_letter() }}
+                    and length(word) >= case when word < 'ぁ' then 5 when starts_with(other, word) then 2 else 3 end;
                 has_lead_word := has_lead_word or is_found and other = long_core[1];
                 exit when is_found;
             end loop;

@@ -3,6 +3,8 @@ begin
         return 0;
     elsif replace(first_key, ' ', '') = replace(second_key, ' ', '') then
         return 1;
+    elsif {{ is_ascii('first_key') }} <> {{ is_ascii('second_key') }} then
+        return {{ this }}({{ function('latin_key') }}(first_key), {{ function('latin_key') }}(second_key));
     end if;
     return {{ function('signature_similarity') }}(
         {{ function('trigram_signature') }}(first_key),

@@ -1,4 +1,4 @@
-{%- set trades = seed_lookup(ref('name_words'), 'word', where="kind = 'trade'") -%}
+{%- set trades = name_word_lookup(['trade']) -%}
 declare
     one text[] collate "C" := string_to_array(left(first_key, 200), ' ');
     other text[] collate "C" := string_to_array(left(second_key, 200), ' ');
@@ -19,7 +19,13 @@ begin
             exit when not is_respelled;
         end loop;
     end if;
-    return is_respelled
+    if is_respelled
         or {{ function('name_extends') }}(first_key, second_key)
-        or {{ function('name_extends') }}(second_key, first_key);
+        or {{ function('name_extends') }}(second_key, first_key) then
+        return true;
+    end if;
+    -- Only across scripts, since two Chinese names may sound alike.
+    return {{ is_ascii('first_key') }} <> {{ is_ascii('second_key') }} and coalesce(
+        {{ this }}({{ function('latin_key') }}(first_key), {{ function('latin_key') }}(second_key)), false
+    );
 end

@@ -9,18 +9,27 @@ begin
     path := rtrim(path, '/');
     if kind = 'profiles' then
         path := regexp_replace(path, '^/pg(?=/)|(?<=.)/(about|home|info|menu|photos|posts|reviews|timeline)$', '', 'g');
+    elsif kind = 'listings' then
+        -- The language: /en-gb/hotel, /hotel.pt-pt.html.
+        path := regexp_replace(path, '^(/[a-z]{2}([-_][a-z]{2})?)+(?=/)|(\.[a-z]{2}(-[a-z]{2})?)?\.html$', '', 'g');
+        -- Tripadvisor translates all but the number.
+        path := regexp_replace(path, '^/[a-z_]+-g[0-9]+-(d[0-9]+)(-.*)?$', '/\1');
+        if path ~ '[0-9]{4}|/.*/.*[-/]' then
+            -- The path names the business, and the query only the dates and guests.
+            query := '';
+        end if;
     end if;
     foreach parameter in array string_to_array(query, '&') loop
         if (case
             when kind = 'profiles' then split_part(parameter, '=', 1) in ('id', 'gid', 'fbid', 'phone', 'v', 'u')
-            else parameter !~ '^(utm_[a-z]*|[a-z]*clid|ref|hl|lang|aid|label|sid|entry|g_st|g_ep|usp|osq|si)(=|$)|^$'
+            else parameter !~ '^(utm_[a-z]*|[a-z]*clid|ref|hl|lang|aid|label|sid|entry|g_st|g_ep|usp|osq|si|igsh|igshid|mibextid)(=|$)|^$'
         end) then
             kept := kept || parameter;
         end if;
     end loop;
     if kept <> '{}' then
         key := path || '?' || array_to_string({{ sorted_set('kept') }}, '&');
-    elsif path !~ '^(/[a-z]{2}(-[a-z]{2})?)?(/(index|home|login|profile|pages|maps|search|share|sharer)(\.[a-z]+)?)?$' then
+    elsif path !~ '^(/[a-z]{2}(-[a-z]{2})?)?(/(index|home|login|profile|pages|maps|search|searchresults|share|sharer|url)(\.[a-z]+)?)?$' then
         key := path;
     end if;
     if not {{ is_ascii('key') }} then

@@ -28,9 +28,6 @@ begin
 
     keys := '{}';
     written := {{ function('fold_text') }}(written);
-    if left(phone, 500) collate "C" ~ '^[+(0-9][-0-9 ()]*-(?!EXT)[A-Z]{3}[-A-Z0-9]*$' then
-        written := translate(written, 'abcdefghijklmnopqrstuvwxyz', '22233344455566677778889999');
-    end if;
     -- A spreadsheet's decimal point, and extensions.
     written := regexp_replace(
         written, '(?<=^\+?[0-9]{7,15})\.0$|(ext[a-z]*|x|#|poste|int[a-z]*|durchwahl|dw|ramal|доб)[ .:=]*[0-9]{1,6}(?![- .]?[0-9])', ';', 'g'
@@ -50,7 +47,13 @@ begin
         end if;
         keys := array_remove(keys || key, null);
     end loop;
-    if cardinality(keys) > 1 then
+    if keys = '{}' then
+        -- Letters stand for their keys, in capitals or after a hyphen: 1-800-GO-FEDEX, 1-800-Flowers (356-9377).
+        piece := substring(left(phone, 100) collate "C" from '^[+(0-9][-0-9 .()]*(?:[A-Z]{2}[-A-Z0-9 .]*|-[A-Za-z]{2}[-A-Za-z0-9]*)(?=$| *[(;,/])');
+        if piece is not null then
+            return {{ this }}(translate(lower(piece), 'abcdefghijklmnopqrstuvwxyz', '22233344455566677778889999'), home);
+        end if;
+    elsif cardinality(keys) > 1 then
         keys := ({{ sorted_set('keys') }})[:5];
     end if;
     return keys;

@@ -1,4 +1,4 @@
-{%- set hosts = seed_lookup(ref('shared_hosts'), 'host', 'kind') -%}
+{%- set hosts = seed_lookup('shared_hosts', 'host', 'kind') -%}
 -- The listed host that this one is or lies under, and its kind. Null for a business's own domain.
 declare
     rest text collate "C" := host;
@@ -15,5 +15,5 @@ begin
         end if;
         rest := substr(rest, strpos(rest, '.') + 1);
     end loop;
-    return null;
+    return case when {{ function('is_public_suffix') }}(host) then array[host, 'subdomains'] end;
 end

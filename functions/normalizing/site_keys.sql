@@ -1,9 +1,11 @@
-{%- set labels = seed_lookup(ref('shared_hosts'), "split_part(host, '.', 1)") -%}
+{%- set labels = seed_lookup('shared_hosts', "split_part(host, '.', 1)") -%}
 declare
     written text collate "C" := lower(left(website, 2000) collate "C");
     urls text[] collate "C";
     url text collate "C";
     authority text collate "C";
+    page text collate "C";
+    target text collate "C";
     key text collate "C";
     shared text[] collate "C";
     keys text[] collate "C";
@@ -16,9 +18,11 @@ begin
     if written in ('https://' || key, 'https://' || key || '/') or (
         (starts_with(written, 'https://') or starts_with(written, 'http://')) and written !~ '[^a-z0-9:/.?=&_%#-]'
     ) then
-        key := case when starts_with(key, 'www.') then substr(key, 5) when split_part(key, '.', 3) = '' then key end;
+        key := case when starts_with(key, 'www.') then substr(key, 5) else key end;
         if key ~ '^(?:[a-z0-9-]+\.){1,2}[a-z][a-z]+$' and octet_length(key) <= 253
-            and not {{ labels }} ?| array[split_part(key, '.', 1), split_part(key, '.', 2)] then
+            and not {{ labels }} ?| array[split_part(key, '.', 1), split_part(key, '.', 2)]
+            and not {{ seed_lookup('host_prefixes', 'prefix') }} ? split_part(key, '.', 1)
+            and (split_part(written, '/', 4) = '' or not {{ function('is_public_suffix') }}(key)) then
             return array[key];
         end if;
     end if;
@@ -46,12 +50,21 @@ begin
             key := {{ function('host_key') }}(split_part(split_part(authority, '@', -1), ':', 1));
         end if;
         shared := {{ function('shared_host_of') }}(key);
-        if shared is not null then
+        if shared[2] = 'subdomains' and key <> shared[1] then
+            null;
+        elsif shared is not null or authority = '' then
+            page := substr(url, length(authority) + 1);
+            target := {{ function('link_target') }}(page);
+            if target is not null then
+                keys := keys || {{ this }}(target);
+                continue;
+            end if;
             key := case
-                when shared[2] = 'subdomains' and key <> shared[1] then key
-                when shared[2] = 'profiles' then shared[1] || {{ function('page_key') }}(substr(url, length(authority) + 1), shared[2])
-                else key || {{ function('page_key') }}(substr(url, length(authority) + 1), shared[2])
-            end;
+                when shared[2] = 'profiles' then shared[1]
+                -- yelp.fr and nl.yelp.be show the pages of yelp.com.
+                when shared[2] = 'listings' and length(key) - length(shared[1]) <= 3 then split_part(shared[1], '.', 1) || '.com'
+                else key
+            end || {{ function('page_key') }}(page, shared[2]);
         end if;
         if key is not null then
             keys := keys || key;

@@ -11,10 +11,21 @@ fields as (
         coalesce(record ->> owners.key, '') as held,
         relationships #> '{baseline,values}' ->> owners.key as proven,
         relationships #> '{baseline,evidence,proofs}' ->> owners.key as proof,
-        relationships -> 'changes' @> jsonb_build_array(
-            jsonb_build_object('role', 'scraper', 'fields', array[owners.key])
-        ) as is_scraped_again
+        {% for role in ['scraper', 'shared'] %}
+            relationships -> 'changes' @> jsonb_build_array(
+                jsonb_build_object('role', '{{ role }}', 'fields', array[owners.key])
+            ) as is_sent_by_{{ role }}{{ ',' if not loop.last }}
+        {% endfor %}
     from jsonb_each_text({{ column_owners(['source_value', 'source_id', 'source_tags', 'ride_along']) }}) as owners
+),
+
+-- What a baseline lacks may be proven by an extract that was loaded, or a format that was learnt, since.
+proven_later as materialized (
+    select {{ function('prove_baseline') }}(
+        record || jsonb_build_object('raw_tags_json', relationships #> '{baseline,values,raw_tags_json}'),
+        relationships -> 'source_tags',
+        array(select jsonb_array_elements_text(relationships -> 'identities'))
+    ) #> '{evidence,proofs}' as proofs
 ),
 
 classified as (
@@ -38,9 +49,12 @@ classified as (
                     end,
                     'equal to the baseline, proven by ' || fields.proof
                 ]
-            when fields.is_scraped_again
+            when (fields.is_sent_by_scraper or fields.is_sent_by_shared)
                 and {{ function('proves_scraped_value') }}(fields.field, fields.held, relationships)
                 then array['proven_source_refresh', 'a scraper wrote what OSM says']
+            when fields.proven is null and (select proven_later.proofs from proven_later) ? fields.field
+                then array['unchanged_source_owned', 'proven after adoption']
+            when fields.is_sent_by_shared then array['manual_owned', 'a shared user wrote what OSM does not prove']
             when fields.proven is null then array['unknown', 'not proven at adoption']
             else array['unknown', 'differs from the baseline, and OSM does not explain it']
         end as finding

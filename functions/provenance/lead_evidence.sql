@@ -21,12 +21,18 @@ select
             from {{ source('ledger', 'noco_lead_mapping') }} as mappings
             where
                 mappings.noco_record_id = (record ->> 'id')::bigint
-                and mappings.ended_reason is distinct from 'detached'
+                and coalesce(mappings.ended_reason, '') not in ('detached', 'withdrawn')
             order by 1
         ),
-        'source_tags', array(
-            select distinct objects.tags from {{ source('raw', 'osm_object') }} as objects
-            where objects.osm_id = object_id and objects.osm_type = object_type
-            order by 1
+        'source_tags', {{ function('tags_history') }}(object_type, object_id),
+        'filled_blanks', array(
+            select jsonb_build_object('field', earlier.key, 'record', journal.record_json - 'nc_row_meta')
+            from {{ source('ledger', 'write_journal') }} as journal
+            inner join {{ source('ledger', 'action') }} as actions on journal.action_id = actions.id
+            cross join jsonb_each(actions.values_before) as earlier
+            where
+                journal.noco_record_id = (record ->> 'id')::bigint and journal.event = 'applied'
+                and actions.kind = 'refresh' and not {{ has_value('earlier.value') }}
+            order by journal.id, earlier.key
         )
     )

@@ -1,7 +1,7 @@
 with adopted as materialized (
     select
         row_tags,
-        {{ function('source_values') }}(coalesce(row_tags, tags)) as plain_values
+        {{ function('source_values') }}(coalesce(row_tags, source_tags -> -1)) as plain_values
     from {{ function('json_object_of') }}(record ->> 'raw_tags_json') as row_tags
     -- What another scraper wrote is not the source's, even where the two agree.
     where record ->> 'source' = 'OSM'
@@ -24,7 +24,11 @@ fields as materialized (
                 then 'raw_tags_json'
             -- The scraper found a value here, so someone cleared it, whatever OSM says today.
             when held.value = '' and adopted.row_tags is not null then null
-            when {{ function('proves_field') }}(owners.key, held.value, tags) then 'osm_payload'
+            -- On a later visit it merged the new tags into the row, but often kept the earlier value.
+            when exists (
+                select 1 from jsonb_array_elements(source_tags) as tags
+                where {{ function('proves_field') }}(owners.key, held.value, tags)
+            ) then 'osm_payload'
         end as proof
     from adopted
     cross join jsonb_each_text({{ column_owners(['source_value', 'source_id', 'source_tags']) }}) as owners

@@ -1,11 +1,11 @@
 with known as (
-    select tags from jsonb_array_elements(relationships -> 'source_tags') as tags
+    select * from jsonb_array_elements(relationships -> 'source_tags') with ordinality as known (tags, version)
 )
 
 select coalesce(
     case
         -- Scrapers fill and replace, but never clear.
-        when value = '' and field <> 'business_status' then false
+        when value = '' then false
         when field in ('osm_type', 'osm_id', 'osm_url')
             then {{ function('proves_source_id') }}(
                 field, value, array(select jsonb_array_elements_text(relationships -> 'identities'))
@@ -23,7 +23,15 @@ select coalesce(
                     relationships #>> '{baseline,values,raw_tags_json}'
                 ) as baseline_tags
             )
-        else exists (select 1 from known where {{ function('proves_field') }}(field, value, known.tags))
+        -- To go back to what OSM said before the baseline's value is a person's choice.
+        else (
+            select
+                max(version) filter (where {{ function('proves_field') }}(field, value, known.tags))
+                >= coalesce(max(version) filter (where {{ function('proves_field') }}(
+                    field, nullif(relationships #> '{baseline,values}' ->> field, ''), known.tags
+                )), 0)
+            from known
+        )
     end,
     false
 )

@@ -1,6 +1,6 @@
 select
     {{ function('lead_evidence') }}(record, mappings.osm_type, mappings.osm_id, live) || jsonb_build_object(
-        'mapping', case when mappings.id is not null then {{ mapping_evidence('mappings', 'mappings.id') }} end,
+        'mapping', case when mappings.active then {{ mapping_evidence('mappings', 'mappings.id') }} end,
         'baseline', (
             select
                 jsonb_build_object(
@@ -24,5 +24,4 @@ select
         )
     )
 from (select (record ->> 'id')::bigint as noco_record_id) as asked
-left join {{ source('ledger', 'noco_lead_mapping') }} as mappings
-    on asked.noco_record_id = mappings.noco_record_id and mappings.active
+left join {{ source('ledger', 'mapping_in_force') }} as mappings using (noco_record_id)

@@ -20,6 +20,12 @@ set_markers as materialized (
     where {{ has_value("coalesce(fields -> markers.column_name, fields -> 'extra_json' -> markers.column_name)") }}
 ),
 
+changes as (
+    select *
+    from jsonb_to_recordset(nullif(relationships -> 'changes', 'null'))
+        as changes (origin text, role text, fields text[])
+),
+
 downstream_doubts as (
     select
         case
@@ -42,7 +48,7 @@ source_identity (result, reason) as (
     where jsonb_typeof(relationships -> 'open_questions') is distinct from 'array'
     union all
     select 'protected', 'a ' || question || ' candidate waits for a person'
-    from jsonb_array_elements_text(relationships -> 'open_questions') as question
+    from jsonb_array_elements_text(nullif(relationships -> 'open_questions', 'null')) as question
 ),
 
 source_staleness (result, reason) as (
@@ -122,14 +128,28 @@ manual_edits (result, reason) as (
         'protected',
         case changes.role when 'person' then 'a person' when 'workflow' then 'a workflow' else 'an unknown writer' end
         || case changes.origin when 'created' then ' created the lead' else ' edited the lead' end
-    from jsonb_to_recordset(relationships -> 'changes') as changes (origin text, role text)
-    where changes.role is distinct from 'scraper'
+    from changes
+    where (changes.role in ('scraper', 'shared')) is not true
     union all
-    select distinct 'protected', 'a scraper changed ' || field || ', which OSM cannot prove'
-    from jsonb_to_recordset(relationships -> 'changes') as changes (role text, fields text[])
+    select distinct
+        'protected',
+        case changes.role when 'scraper' then 'a scraper' else 'a shared user' end
+        || ' changed ' || field || ', which OSM cannot prove'
+    from changes
     cross join unnest(changes.fields) as field
     left join owners using (field)
-    where changes.role = 'scraper' and (owners.field_owner ~ '^(source_|ride_along)') is not true
+    where
+        changes.role in ('scraper', 'shared') and (owners.field_owner ~ '^(source_|ride_along)') is not true
+        -- A scraper's visit, which always sends the sync time, may send its other columns again.
+        and (
+            changes.origin = 'row_meta' and (changes.role = 'scraper' or 'scraped_at' = any(changes.fields))
+        ) is not true
+    union all
+    -- Such as a link to another table's record.
+    select 'protected', 'a shared user did something that left no value in the row'
+    where jsonb_path_exists(
+        relationships, '$.changes[*] ? (@.role == "shared" && @.origin == "audit" && @.fields.type() == "null")'
+    )
     union all
     -- `live_record` is the row as the lookup found it, in case the caller's copy is older.
     select 'protected', 'changed since the last snapshot: ' || string_agg(distinct key collate "C", ', ')
@@ -138,8 +158,8 @@ manual_edits (result, reason) as (
     where relationships -> 'snapshot_record' -> key <> value
     having count(*) > 0
     union all
-    select 'protected', 'the row has row meta' from lead_row
-    where {{ has_value("fields -> 'nc_row_meta'") }} and fields -> 'nc_row_meta' <> '{}'
+    select 'protected', 'the row meta holds more than stamps' from lead_row
+    where {{ function('has_foreign_row_meta') }}(fields -> 'nc_row_meta')
     union all
     select 'protected', 'the lead has a comment'
     where jsonb_typeof(relationships -> 'comments') = 'number' and relationships -> 'comments' <> '0'

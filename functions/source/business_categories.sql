@@ -1,4 +1,4 @@
-{%- set keys = business_key_literals(ref('business_keys')) | join(', ') -%}
+{%- set keys = business_key_literals() | join(', ') -%}
 select array(
     select btrim(members.category)
     from unnest(array[{{ keys }}]) with ordinality as keys (tag_key, key_number)

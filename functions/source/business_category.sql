@@ -1,6 +1,6 @@
 select
     coalesce(
-        {%- for key in business_key_literals(ref('business_keys')) %}
+        {%- for key in business_key_literals() %}
             {{ business_value(key) }},
         {%- endfor %}
         null

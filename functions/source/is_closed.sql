@@ -1,16 +1,23 @@
-{%- set keys = business_key_literals(ref('business_keys')) -%}
+{%- set keys = business_key_literals() -%}
 {%- set ended_keys = [] -%}
-{%- for prefix in ('disused', 'abandoned', 'was', 'closed', 'former', 'demolished', 'razed', 'removed', 'destroyed') -%}
+{%- for prefix in query_seed('ended_prefixes', "quote_literal(btrim(prefix) || ':')", 'order by 1') or ["''"] -%}
     {%- for key in keys -%}
-        {%- do ended_keys.append("'" ~ prefix ~ ":' || " ~ key) -%}
+        {%- do ended_keys.append(prefix ~ ' || ' ~ key) -%}
     {%- endfor -%}
 {%- endfor -%}
 select
     coalesce(
         case
             when
-                'yes' in (tags ->> 'disused', tags ->> 'abandoned', tags ->> 'closed', tags ->> 'vacant')
+                array['yes', 'true', '1'] && string_to_array(lower(translate(concat_ws(
+                    '|', tags ->> 'disused', tags ->> 'abandoned', tags ->> 'demolished', tags ->> 'razed',
+                    tags ->> 'closed', tags ->> 'vacant'
+                ), ' ', '') collate "C"), '|')
                 or lower(btrim(tags ->> 'opening_hours') collate "C") in ('closed', 'off')
+                or (tags ->> 'opening_hours') collate "C" ~* (
+                    '^ *(closed|off) *"[^"]*(permanent|for good|d.finiti|dauerhaft|endg.ltig|voorgoed|na stałe'
+                    || '|kalıcı|навсегда|閉店|閉業|永久|폐업)[^"]*" *$'
+                )
                 or tags ->> 'operational_status' = 'closed'
                 or lower((tags ->> 'name') collate "C") like any(array['%(closed)', '%(permanently closed)'])
                 then true

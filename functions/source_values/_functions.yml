@@ -1,64 +1,93 @@
 functions:
   - name: source_address
-    description: An object's address on one line, or a blank.
+    description: An object's address as a lead holds it, or a blank.
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    arguments:
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+    returns: {data_type: text}
+
+  - name: street_line
+    description: An object's house number and street, or its Japanese quarter and block. Blank where it has neither.
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    arguments:
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+    returns: {data_type: text}
+
+  - name: street_address
+    description: An object's address as matching compares it, with its unit. Blank where it names no street.
     config: {volatility: deterministic}
     arguments:
-      - {name: tags, data_type: jsonb}
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: text}
+
+  - name: website_as_parsed
+    description: A site without what a URL parser changes, such as its scheme or encoding. Null if none would take it.
+    config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
+    arguments:
+      - {name: website, data_type: text, description: "A web address, as someone wrote it."}
+    returns: {data_type: text}
+
+  - name: scraped_as_closed
+    description: Whether the old scraper wrote CLOSED for these tags.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+    returns: {data_type: boolean}
 
   - name: source_website
     description: A website tag as a web address, or a blank.
     config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
-      - {name: website, data_type: text}
+      - {name: website, data_type: text, description: "A web address, as someone wrote it."}
     returns: {data_type: text}
 
   - name: source_values
     description: The thirteen lead fields that an object's tags give. A missing one is a blank.
     config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
-      - {name: tags, data_type: jsonb}
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: jsonb}
 
   - name: without_formatting
     description: A field's value without what scrapers write in different ways.
     config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
-      - {name: field, data_type: text}
-      - {name: value, data_type: text}
+      - {name: field, data_type: text, description: "The name of a column of the lead table."}
+      - {name: value, data_type: text, description: "The value that the lead holds in that column."}
     returns: {data_type: text}
 
   - name: address_parts
     description: The words of an address, in lower case.
     config: {volatility: deterministic}
     arguments:
-      - {name: address, data_type: text}
+      - {name: address, data_type: text, description: "An address on one line."}
     returns: {data_type: "text[]"}
 
   - name: address_tag_values
     description: All that the tags say of an address, in no order.
     config: {volatility: deterministic}
     arguments:
-      - {name: tags, data_type: jsonb}
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: text}
 
   - name: proves_field
     description: Whether a scraper could have made this value from these tags. Never null.
     config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
-      - {name: field, data_type: text}
-      - {name: value, data_type: text}
-      - {name: tags, data_type: jsonb}
+      - {name: field, data_type: text, description: "The name of a column of the lead table."}
+      - {name: value, data_type: text, description: "The value that the lead holds in that column."}
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: boolean}
 
   - name: is_poorer
     description: Whether the offered value says less than the one held, so that a refresh leaves it out.
     config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
-      - {name: field, data_type: text}
-      - {name: offered, data_type: text}
-      - {name: held, data_type: text}
-      - {name: tags, data_type: jsonb}
+      - {name: field, data_type: text, description: "The name of a column of the lead table."}
+      - {name: offered, data_type: text, description: "The value that the tags give."}
+      - {name: held, data_type: text, description: "The value that the lead holds."}
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+      - {name: known_tags, data_type: jsonb, description: "The tags in the baseline, or null."}
     returns: {data_type: boolean}
 
   - name: offered_changes
@@ -67,14 +96,14 @@ functions:
       baseline's.
     config: {volatility: deterministic}
     arguments:
-      - {name: record, data_type: jsonb}
-      - {name: tags, data_type: jsonb}
-      - {name: known_tags, data_type: jsonb}
+      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+      - {name: known_tags, data_type: jsonb, description: "The tags in the baseline, or null."}
     returns: {data_type: jsonb}
 
   - name: json_object_of
     description: The text as a JSON object, else null.
     config: {volatility: deterministic}
     arguments:
-      - {name: json_text, data_type: text}
+      - {name: json_text, data_type: text, description: "Any text."}
     returns: {data_type: jsonb}

@@ -1,7 +1,3 @@
-select
-    array_remove(string_to_array(
-        replace(replace(replace(
-            replace({{ unicode_lower('address') }}, ',', ' '), chr(9), ' '
-        ), chr(10), ' '), chr(13), ' '),
-        ' '
-    ), '')
+select array_remove(regexp_split_to_array(
+    {{ unicode_lower('address') }}, '[, \t\n\r\u00a0\u2000-\u200a\u202f\u3000\ufeff]'
+), '')

@@ -6,6 +6,7 @@ select coalesce(
         when offered = '' then true
         when field = 'email' then {{ function('email_keys') }}(offered) = '{}'
         when field = 'phone' and length(regexp_replace(offered, '[^0-9]', '', 'g')) < 5 then true
+        when field = 'phone' and {{ is_filler_number("regexp_replace(offered, '[^0-9]', '', 'g')") }} then true
         when held = '' then false
         when field = 'name' then {{ first_tag('tags', ['name']) }} = ''
         when field = 'category' then offered = 'yes'
@@ -20,7 +21,14 @@ select coalesce(
                 and strpos(
                     regexp_replace(held, '[^0-9]', '', 'g'), ltrim(regexp_replace(offered, '[^0-9]', '', 'g'), '0')
                 ) > 0
-        when field = 'address' then {{ parts }}(offered) <@ {{ parts }}(held)
+        when field = 'address'
+            then
+                {{ parts }}(offered) <@ {{ parts }}(held)
+                -- A town alone does not replace a street.
+                or (
+                    {{ function('street_address') }}(tags) = '' and not {{ parts }}(held) <@ {{ parts }}(offered)
+                    and (known_tags is null or {{ function('street_address') }}(known_tags) <> '')
+                )
         when field = 'postcode' then starts_with(held, offered)
     end,
     false

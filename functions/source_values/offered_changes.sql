@@ -4,7 +4,7 @@ cross join lateral (select coalesce(record ->> offered.key, '') as value) as hel
 where
     case
         when offered.value = held.value then false
-        when {{ function('is_poorer') }}(offered.key, offered.value, held.value, tags) then false
+        when {{ function('is_poorer') }}(offered.key, offered.value, held.value, tags, known_tags) then false
         when held.value = '' then true
         when not {{ function('proves_field') }}(offered.key, held.value, tags) then true
         -- The same value in another scraper's format is no change, unless OSM itself has respelt it.

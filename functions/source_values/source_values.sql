@@ -1,7 +1,7 @@
 select
     jsonb_build_object(
         'name', coalesce(btrim({{ function('business_name') }}(tags)), ''),
-        'category', coalesce({{ function('business_category') }}(tags), ''),
+        'category', coalesce({{ function('business_category') }}(tags), {{ first_tag('tags', ['sport']) }}),
         'subcategory', {{ field_tag('tags', 'subcategory') }},
         'website', {{ function('source_website') }}({{ field_tag('tags', 'website') }}),
         'phone', {{ field_tag('tags', 'phone') }},

@@ -3,40 +3,65 @@ functions:
     description: The fields of `expected` that a record holds otherwise, NocoDB's own columns aside.
     config: {volatility: stable}
     arguments:
-      - {name: expected, data_type: jsonb}
-      - {name: record, data_type: jsonb}
+      - {name: expected, data_type: jsonb, description: "The values that the lead should hold, by column name."}
+      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
     returns: {data_type: "text[]"}
 
   - name: lead_keys
     description: The key object of a row that is newer than the snapshot, with its OSM object as `osm_ref`.
     config: {volatility: stable}
     arguments:
-      - {name: record, data_type: jsonb}
+      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
     returns: {data_type: jsonb}
 
   - name: lookup_keys
     description: Words for an index. Two key objects that share none are not compared.
     config: {volatility: deterministic}
     arguments:
-      - {name: keys, data_type: jsonb}
+      - {name: keys, data_type: jsonb, description: "A business's normalised name, contacts, address and position."}
+    returns: {data_type: "text[]"}
+
+  - name: place_cell
+    description: A cell of about a kilometre, or `nowhere` without a position.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: lat, data_type: float8, description: "The latitude in degrees, or null."}
+      - {name: lon, data_type: float8, description: "The longitude in degrees, or null."}
+    returns: {data_type: text}
+
+  - name: index_keys
+    description: The words under which a row that came after the plan is filed, each alone and with its cell.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: keys, data_type: jsonb, description: "A business's normalised name, contacts, address and position."}
+    returns: {data_type: "text[]"}
+
+  - name: search_keys
+    description: >
+      The words of `index_keys` under which a business's rivals are found. A chain's branch looks only in the
+      cells around it and among rows without a position, so it is not compared with every other branch.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: keys, data_type: jsonb, description: "A business's normalised name, contacts, address and position."}
+      - {name: is_chain, data_type: boolean, description: "Whether the business is a branch of a chain."}
     returns: {data_type: "text[]"}
 
   - name: rival_reason
     description: Why a row that came after the plan may be the business that it would add; null if it is not.
     config: {volatility: stable}
     arguments:
-      - {name: wanted, data_type: jsonb}
-      - {name: other, data_type: jsonb}
-      - {name: is_chain, data_type: boolean}
+      - {name: wanted, data_type: jsonb, description: "The key object of the business to add."}
+      - {name: other, data_type: jsonb, description: "The key object of the row that came after the plan."}
+      - {name: is_chain, data_type: boolean, description: "Whether the business is a branch of a chain."}
     returns: {data_type: text}
 
   - name: claimed_fields
     description: The fields of a write that are not proven to be the source's.
     config: {volatility: stable}
     arguments:
-      - {name: written, data_type: jsonb}
-      - {name: record, data_type: jsonb}
-      - {name: relationships, data_type: jsonb}
+      - {name: written, data_type: jsonb, description: "The values to write, by column name."}
+      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
+      - {name: relationships, data_type: jsonb, description: "The lead's evidence, from `recorded_relationships`."}
     returns: {data_type: "text[]"}
 
   - name: write_obstacle
@@ -45,25 +70,25 @@ functions:
       may go, and a delete has its `safety`.
     config: {volatility: stable}
     arguments:
-      - {name: kind, data_type: text}
-      - {name: written, data_type: jsonb}
-      - {name: planned, data_type: jsonb}
-      - {name: record, data_type: jsonb}
-      - {name: relationships, data_type: jsonb}
-      - {name: new_comments, data_type: integer}
-      - {name: waive_staleness, data_type: boolean}
+      - {name: kind, data_type: text, description: "The action's kind, such as `refresh`."}
+      - {name: written, data_type: jsonb, description: "The values to write, by column name."}
+      - {name: planned, data_type: jsonb, description: "The lead's row as the plan saw it."}
+      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
+      - {name: relationships, data_type: jsonb, description: "The lead's evidence, from `recorded_relationships`."}
+      - {name: is_mapped, data_type: boolean, description: The lead's mapping to the object is still in force.}
+      - {name: new_comments, data_type: integer, description: "The comments since the snapshot; null if unreadable."}
+      - {name: waive_staleness, data_type: boolean, description: "True for an undo or a clean-up."}
     returns: {data_type: jsonb}
 
-  - name: undo_step
-    description: >
-      What reverses an applied action: `kind`, `values_before` and `values_after`. What has to be left has a
-      `reason` and a `why`; a refresh that goes back in part has both. `as_left` is the row after our last write.
+  - name: addition_obstacle
+    description: The lead that stands in the way of a create or a restore now, as `reason` and `why`. Null if none does.
     config: {volatility: stable}
     arguments:
-      - {name: kind, data_type: text}
-      - {name: values_before, data_type: jsonb}
-      - {name: values_after, data_type: jsonb}
-      - {name: as_left, data_type: jsonb}
-      - {name: record, data_type: jsonb}
-      - {name: relationships, data_type: jsonb}
+      - {name: object_type, data_type: text, description: The type of the business's OSM object.}
+      - {name: object_id, data_type: bigint, description: Its id.}
+      - {name: wanted, data_type: jsonb, description: The business's key object.}
+      - {name: is_chain, data_type: boolean, description: The business is a branch of a chain.}
+      - name: late_leads
+        data_type: jsonb
+        description: The rows and tombstones that came after the plan, each with `noco_record_id`, `reason` and `keys`.
     returns: {data_type: jsonb}

@@ -21,6 +21,8 @@ delete_verdict as (
 
 select
     case
+        when record is null or record -> '__nc_deleted' = 'true' then '{"reason": "lead_gone"}'
+        when is_mapped is not true then '{"reason": "mapping_ended"}'
         -- A row's place in a view is no edit.
         when (record - 'nc_order' = planned - 'nc_order') is not true
             then jsonb_build_object(

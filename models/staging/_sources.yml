@@ -10,6 +10,8 @@ sources:
         description: Ids that loads look for whatever their tags.
       - name: osm_object
         description: One row for each stretch of snapshots in which an object kept its tags and position.
+      - name: osm_position
+        description: The countries in which the extracts' own boundaries put each position.
       - name: osm_late_sighting
         description: Absent objects seen later in a partial or out-of-order file.
       - name: lead_snapshot
@@ -20,6 +22,8 @@ sources:
         description: How many comments each commented lead has.
       - name: noco_user
         description: NocoDB's users.
+      - name: noco_column
+        description: The lead table's columns by the ids that row meta uses.
       - name: downstream_table
         description: Whether each downstream table could be read.
       - name: downstream_row
@@ -43,12 +47,22 @@ sources:
         description: Retirements and reinstatements of regions.
       - name: canonical_region
         description: Objects that a person assigned to one region.
+      - name: absence_confirmation
+        description: A person's word that an object is gone, and its withdrawal.
       - name: profile_version
         description: Profile versions with their rules and approval.
       - name: eligibility_decision
         description: A person's decisions on single objects.
       - name: noco_lead_mapping
         description: Which lead belongs to which object, now and in the past.
+      - name: mapping_in_force
+        description: Each lead's active mapping, or its last one if its object has a new tenant.
+      - name: duplicate_link
+        description: Which row is the business of another lead, now and in the past.
+      - name: duplicate_in_force
+        description: The links that hold today, one for each duplicate.
+      - name: reopened_candidate
+        description: Answers to candidates that a person took back.
       - name: adoption_candidate
         description: Questions put to a person, with their answers.
       - name: open_candidate
@@ -59,12 +73,16 @@ sources:
         description: Changes to leads that our journal does not explain.
       - name: osm_lead_tombstone
         description: Leads that osmleads deleted.
+      - name: lead_standing
+        description: What the last plan of its region found about each lead.
       - name: plan
         description: Frozen plans.
       - name: action
         description: The actions of all plans.
       - name: action_decision
         description: Approvals and rejections of actions.
+      - name: rejection
+        description: One row for each fingerprint whose newest decision is a rejection.
       - name: action_state
         description: Each action with its standing decision and its last journal event.
       - name: write_journal

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import click
@@ -9,7 +10,7 @@ from osmleads.cli.frame import NUMBER, Outcome, cli, command, open_workspace
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
 
-    from writer.result import ApplyResult, Note
+    from osmleads_writer.result import ApplyResult, Note
 
 _NOTES_SHOWN = 10
 
@@ -30,11 +31,16 @@ def apply(plan: int | None, every_plan: bool, dry_run: bool, allow_deletes: int 
       osmleads apply 41 --dry-run
       osmleads apply 41
     """
-    from osmleads.applying import apply_plan
+    from osmleads.alerts.failures import alert_on_apply, alert_on_error
+    from osmleads.jobs.applying import apply_plan
 
     if (plan is None) != every_plan:
         raise click.UsageError("Give either a plan's number or --all.")
-    result = apply_plan(open_workspace(), plan, dry_run=dry_run, allow_deletes=allow_deletes)
+    workspace = open_workspace()
+    with nullcontext() if dry_run else alert_on_error(workspace, "apply", names_its_work=not every_plan):
+        result = apply_plan(workspace, plan, dry_run=dry_run, allow_deletes=allow_deletes)
+    if not dry_run:
+        alert_on_apply(workspace, result)
     return Outcome(result.as_json(), summary(result), result.exit_code)
 
 

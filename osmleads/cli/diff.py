@@ -27,8 +27,9 @@ def diff(region: str, prefix: str | None, examples: int) -> Outcome:
     Example: dbt build --vars '{region: monaco}'
              osmleads diff monaco
     """
-    from osmleads.operations.analyst import development_prefix
-    from osmleads.operations.comparing import compare, describe_comparison
+    from osmleads.analyst.comparing import compare
+    from osmleads.analyst.comparison_text import describe_comparison
+    from osmleads.analyst.environment import development_prefix
 
     found = compare(open_workspace(), region, development_prefix(prefix), examples)
     return Outcome(found, describe_comparison(found))

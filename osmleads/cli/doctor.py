@@ -8,9 +8,10 @@ from osmleads.cli.frame import Outcome, cli, command, open_workspace
 @command(cli, "doctor")
 @click.option("--downloads", is_flag=True, help="Also ask the download server for each region's extract.")
 def doctor(downloads: bool) -> Outcome:
-    """Check every connection and right, and list who writes to the lead table and its taxonomy.
+    """Check every connection and right, and that the settings let OSM leads be kept current.
 
-    It checks the API token only if one is set, and exits with 1 if a check fails.
+    It lists who writes to the lead table, and its taxonomy. It checks the API token only if one is set,
+    and exits with 1 if a check fails.
 
     \b
     Example: osmleads doctor

@@ -19,7 +19,7 @@ def env(prefix: str | None) -> Outcome:
     """
     import shlex
 
-    from osmleads.operations.analyst import dbt_environment, development_prefix
+    from osmleads.analyst.environment import dbt_environment, development_prefix
 
     variables = dbt_environment(open_workspace(), development_prefix(prefix))
     exports = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]

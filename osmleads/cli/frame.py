@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from osmleads.logs import start_logging
+from osmleads.cli.logs import start_logging
 from osmleads.terminal import printable
-from sidecar.errors import Failed, OsmleadsError
+from osmleads_core.sidecar.errors import Failed, OsmleadsError
 
 if TYPE_CHECKING:
-    from osmleads.workspace import Workspace
+    from osmleads.config.workspace import Workspace
 
 # A ledger's or a lead's id.
 NUMBER = click.IntRange(1, 2**63 - 1)
@@ -24,11 +24,12 @@ NUMBER = click.IntRange(1, 2**63 - 1)
 
 @dataclass(frozen=True)
 class Outcome:
-    """`data` is printed with --json, else `text`."""
+    """`data` is printed with --json, else `text`. `then` is work that goes on after that."""
 
     data: dict[str, Any]
     text: str
     exit_code: int = 0
+    then: Callable[[], None] | None = None
 
 
 class _ListingCommand(click.Command):
@@ -74,7 +75,7 @@ def config_option() -> str | None:
 
 
 def open_workspace() -> Workspace:
-    from osmleads.workspace import Workspace
+    from osmleads.config.workspace import Workspace
 
     return Workspace(config_option())
 
@@ -90,6 +91,8 @@ def command(group: click.Group, name: str) -> Callable[[Callable[..., Outcome]],
                 _print_json(outcome.data)
             elif outcome.text:
                 click.echo(printable(outcome.text))
+            if outcome.then:
+                outcome.then()
             return outcome.exit_code
 
         added = group.command(name, cls=_ListingCommand)(show)
@@ -126,7 +129,7 @@ def as_user_error(error: Exception) -> OsmleadsError | None:
         return Failed(f"{place}{error.strerror or error}. Mend that and run the command again.")
     psycopg = sys.modules.get("psycopg")
     if psycopg and isinstance(error, psycopg.OperationalError | psycopg.errors.InsufficientPrivilege):
-        from sidecar.connection import first_line
+        from osmleads_core.sidecar.connection import first_line
 
         return Failed(
             f"PostgreSQL stopped the work ({first_line(error)}). Mend that and run the command again."

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from osmleads.cli.frame import Outcome, cli, command, config_option
-from sidecar.errors import WrongCall
+from osmleads_core.sidecar.errors import WrongCall
 
 READ_DSN_VARIABLE, TOKEN_VARIABLE = "OSMLEADS_READ_DSN", "OSMLEADS_NOCO_TOKEN"
 
@@ -28,6 +28,7 @@ READ_DSN_VARIABLE, TOKEN_VARIABLE = "OSMLEADS_READ_DSN", "OSMLEADS_NOCO_TOKEN"
 @click.option(
     "--workflow", "workflows", multiple=True, metavar="USER", help="An enrichment job's email or id."
 )
+@click.option("--shared", multiple=True, metavar="USER", help="A user that several jobs or people write as.")
 @click.option("--region", metavar="NAME", help="A first region.")
 @click.option("--geofabrik", metavar="PATH", help="Its extract, such as europe/monaco.")
 @click.option("--country", "countries", multiple=True, metavar="CODE", help="A country in it.")
@@ -44,10 +45,10 @@ def init(url: str, table_id: str | None, table: str | None, region: str | None, 
     """
     from dataclasses import asdict
 
+    from osmleads.config.settings_file import settings_path
     from osmleads.onboarding.discovery import split_address
     from osmleads.onboarding.starting import start
     from osmleads.onboarding.template import Choices
-    from osmleads.settings_file import settings_path
 
     region_settings = {key: given[key] for key in ("geofabrik", "countries", "profiles") if given[key]}
     if (region or region_settings) and not (region and given["profiles"]):
@@ -62,25 +63,28 @@ def init(url: str, table_id: str | None, table: str | None, region: str | None, 
         meta_schema=given["meta_schema"],
         scrapers=given["scrapers"],
         workflows=given["workflows"],
+        shared=given["shared"],
         region=region,
         region_settings=region_settings,
     )
     started = start(path, choices, table_id or id_in_address, table)
     found = started.table
     guess = " (the schema is a guess, which `osmleads doctor` checks)" if found.schema_is_guessed else ""
+    advice = started.survey.advice() if started.survey else []
     lines = [
         f'The lead table is {found.table_id}, stored as {found.schema}."{found.table}"{guess}.',
         f"Wrote {path}.",
         "",
         started.role_sql,
         *(["", *started.survey.lines()] if started.survey else []),
+        *(["", *advice] if advice else []),
         "",
         f"Next: run that SQL, complete [users], [[downstream]] and the regions in {path.name}, "
         "then run `osmleads doctor`.",
     ]
     survey = asdict(started.survey) if started.survey else None
     data = {"config": str(path), **asdict(found), "role_sql": started.role_sql, "survey": survey}
-    return Outcome(data, "\n".join(lines))
+    return Outcome(data | {"advice": advice}, "\n".join(lines))
 
 
 def _secret(given: dict[str, Any], name: str) -> dict[str, str]:

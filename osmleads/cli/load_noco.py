@@ -23,7 +23,7 @@ def load_noco(allow_removed: int) -> Outcome:
     """
     from dataclasses import asdict
 
-    from osmleads import loading_leads
+    from osmleads.jobs import loading_leads
     from osmleads.terminal import counted
 
     snapshot = loading_leads.load_noco(open_workspace(), allow_removed=allow_removed)

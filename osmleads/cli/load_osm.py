@@ -5,6 +5,7 @@ from dataclasses import asdict
 import click
 
 from osmleads.cli.frame import Outcome, cli, command, load, open_workspace
+from osmleads.cli.options import by_option
 
 
 @command(load, "osm")
@@ -13,7 +14,10 @@ from osmleads.cli.frame import Outcome, cli, command, load, open_workspace
 @click.option("--poly", metavar="P", help="The region's boundary, as a .poly file.")
 @click.option("--date", metavar="D", help="Download the extract of this day instead of the latest.")
 @click.option("--as-of", metavar="T", help="The time of the data, for a file whose header has none.")
-def load_osm(region: str, file: str | None, poly: str | None, date: str | None, as_of: str | None) -> Outcome:
+@click.option("--correct-date", is_flag=True, help="This file was loaded before under a wrong --as-of.")
+def load_osm(
+    region: str, file: str | None, poly: str | None, date: str | None, as_of: str | None, correct_date: bool
+) -> Outcome:
     """Download or read a region's extract, validate it and load it.
 
     A broken or partial extract exits with 1 and changes no missing count.
@@ -22,9 +26,11 @@ def load_osm(region: str, file: str | None, poly: str | None, date: str | None, 
     Example: osmleads load osm monaco
              osmleads load osm monaco --file monaco.osm.pbf --poly monaco.poly
     """
-    from osmleads import loading_osm
+    from osmleads.jobs import loading_osm
 
-    result = loading_osm.load_osm(open_workspace(), region, file=file, poly=poly, date=date, as_of=as_of)
+    result = loading_osm.load_osm(
+        open_workspace(), region, file=file, poly=poly, date=date, as_of=as_of, correct_date=correct_date
+    )
     return Outcome(asdict(result), result.message, exit_code=int(result.completeness_status != "complete"))
 
 
@@ -39,7 +45,7 @@ def load_changes(file: str, planet: bool) -> Outcome:
     \b
     Example: osmleads load changes 123.osc.gz --planet
     """
-    from osmleads import loading_osm
+    from osmleads.jobs import loading_osm
 
     result = loading_osm.load_changes(open_workspace(), file, planet=planet)
     return Outcome(
@@ -51,7 +57,7 @@ def load_changes(file: str, planet: bool) -> Outcome:
 
 @command(cli, "accept-snapshot")
 @click.argument("snapshot")
-@click.option("--by", required=True, metavar="NAME", help="Who accepts it.")
+@by_option
 @click.option("--reason", metavar="TEXT", help="Why the extract is whole although it is smaller.")
 def accept_snapshot(snapshot: str, by: str, reason: str | None) -> Outcome:
     """Accept a partial snapshot as its whole region, so that it counts.
@@ -59,7 +65,7 @@ def accept_snapshot(snapshot: str, by: str, reason: str | None) -> Outcome:
     \b
     Example: osmleads accept-snapshot belgium-14 --by NAME --reason "The region was redrawn"
     """
-    from osmleads import loading_osm
+    from osmleads.jobs import loading_osm
 
     accepted = loading_osm.accept_snapshot(open_workspace(), snapshot, by=by, reason=reason)
     return Outcome(

@@ -1,8 +1,11 @@
-"""`profile list`, `copy`, `approve`, `pending` and `decide`."""
+"""`profile list`, `copy`, `draft`, `approve`, `pending` and `decide`."""
 
 import click
 
 from osmleads.cli.frame import Outcome, cli, command, open_workspace
+from osmleads.cli.options import by_option
+
+MOST_LISTED = 15
 
 
 @cli.group("profile")
@@ -17,7 +20,7 @@ def list_command() -> Outcome:
     \b
     Example: osmleads profile list
     """
-    from osmleads.profile_decisions import list_profiles
+    from osmleads.profiles.decisions import list_profiles
     from osmleads.terminal import counted, one_line
 
     profiles = list_profiles(open_workspace())
@@ -42,7 +45,7 @@ def copy() -> Outcome:
     \b
     Example: osmleads profile copy
     """
-    from osmleads.profile_decisions import copy_seeds
+    from osmleads.profiles.decisions import copy_seeds
 
     workspace = open_workspace()
     copied = copy_seeds(workspace)
@@ -53,17 +56,64 @@ def copy() -> Outcome:
     )
 
 
+@command(profile_group, "draft")
+@click.argument("name")
+def draft(name: str) -> Outcome:
+    """Draft a profile from the tags and the taxonomy of the table's OSM leads.
+
+    It reads the last `load noco`, and adds rows to the working folder's seeds. The profile creates no lead
+    until a region names it and a person approves it.
+
+    \b
+    Example: osmleads profile draft existing
+    """
+    from dataclasses import asdict
+
+    from osmleads.profiles.draft import LEFT_OUT, draft_profile
+    from osmleads.terminal import counted, one_line
+
+    drafted = draft_profile(open_workspace(), name)
+    lines = [
+        f"Drafted {name}: {counted(len(drafted.rules), 'rule')}, which stand for "
+        f"{drafted.covered_leads:,} of {counted(drafted.osm_leads, 'OSM lead')}."
+    ]
+    for rule in drafted.rules[:MOST_LISTED]:
+        tag = f"{rule['tag_key']}={rule['tag_values']}"
+        lines.append(f"  {rule['leads']:>9,}  {tag:<30} {one_line(rule['query_name'], 40)}")
+    if len(drafted.rules) > MOST_LISTED:
+        lines.append(f"  and {len(drafted.rules) - MOST_LISTED:,} more")
+    if filled := [rule["rule_id"] for rule in drafted.rules if rule["filled_in"]]:
+        lines.append(f"Their leads lack a taxonomy column, so it was filled in: {_some(filled)}")
+    for reason, wording in LEFT_OUT.items():
+        tags = [
+            f"{one_line(t['tag'], 40)} ({t['leads']:,})" for t in drafted.left_out if t["reason"] == reason
+        ]
+        if tags:
+            lines.append(f"Left out. {wording}: {_some(tags)}")
+    lines += [f"Wrote {path}" for path in drafted.written]
+    lines.append(
+        f'Next: read the rules, add "{name}" to a region\'s profiles, '
+        f"and run `osmleads profile approve {name} --by NAME`."
+    )
+    return Outcome(asdict(drafted), "\n".join(lines))
+
+
+def _some(items: list[str]) -> str:
+    more = f" and {len(items) - MOST_LISTED:,} more" if len(items) > MOST_LISTED else ""
+    return ", ".join(items[:MOST_LISTED]) + more
+
+
 @command(profile_group, "approve")
 @click.argument("profile")
 @click.option("--version", metavar="V", help="Refuse unless the seeds hold this version.")
-@click.option("--by", required=True, metavar="NAME", help="Who approves it.")
+@by_option
 def approve(profile: str, version: str | None, by: str) -> Outcome:
     """Approve the version of a profile that the seeds hold, so that its objects become active.
 
     \b
     Example: osmleads profile approve luxeillum --version 2 --by NAME
     """
-    from osmleads.profile_decisions import approve_profile
+    from osmleads.profiles.decisions import approve_profile
     from osmleads.terminal import one_line
 
     approved = approve_profile(open_workspace(), profile, by=by, version=version)
@@ -82,7 +132,7 @@ def pending(region: str, limit: int) -> Outcome:
     \b
     Example: osmleads profile pending monaco
     """
-    from osmleads.profile_decisions import pending_objects
+    from osmleads.profiles.decisions import pending_objects
     from osmleads.terminal import counted, one_line
 
     objects = pending_objects(open_workspace(), region)
@@ -107,7 +157,7 @@ def pending(region: str, limit: int) -> Outcome:
 @click.argument("objects", metavar="OBJECT...", nargs=-1, required=True)
 @click.option("--accept", is_flag=True, help="They become active, once the version is approved.")
 @click.option("--reject", is_flag=True, help="They become excluded.")
-@click.option("--by", required=True, metavar="NAME", help="Who decides.")
+@by_option
 @click.option("--reason", metavar="TEXT", help="Why, for the ledger.")
 def decide(
     profile: str, objects: tuple[str, ...], accept: bool, reject: bool, by: str, reason: str | None
@@ -119,8 +169,8 @@ def decide(
     \b
     Example: osmleads profile decide luxeillum node/123 way/45 --accept --by NAME
     """
-    from osmleads.profile_decisions import decide_objects
-    from osmleads.regions import parse_objects
+    from osmleads.profiles.decisions import decide_objects
+    from osmleads.regions.decisions import parse_objects
     from osmleads.terminal import counted
 
     if accept == reject:

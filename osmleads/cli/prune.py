@@ -25,7 +25,7 @@ def prune(keep_months: int, drop_builds: bool, dry_run: bool) -> Outcome:
     """
     from dataclasses import asdict
 
-    from osmleads.operations import retention
+    from osmleads.upkeep import retention
 
     pruned = retention.prune(
         open_workspace(), keep_months=keep_months, drop_builds=drop_builds, dry_run=dry_run

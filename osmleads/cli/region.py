@@ -1,8 +1,9 @@
-"""`region retire`, `region reinstate` and `region assign`."""
+"""The `region` commands: which regions answer for an object."""
 
 import click
 
 from osmleads.cli.frame import Outcome, cli, command, open_workspace
+from osmleads.cli.options import by_option
 
 
 @cli.group("region")
@@ -12,7 +13,7 @@ def region_group() -> None:
 
 @command(region_group, "retire")
 @click.argument("region")
-@click.option("--by", required=True, metavar="NAME", help="Who decides.")
+@by_option
 @click.option("--reason", metavar="TEXT", help="Why, for the ledger.")
 def retire(region: str, by: str, reason: str | None) -> Outcome:
     """Stop planning a region, and stop waiting for it to confirm absences.
@@ -22,7 +23,7 @@ def retire(region: str, by: str, reason: str | None) -> Outcome:
     \b
     Example: osmleads region retire alsace --by NAME --reason "Covered by france"
     """
-    from osmleads.regions import set_retired
+    from osmleads.regions.decisions import set_retired
 
     changed = set_retired(open_workspace(), region, retired=True, by=by, reason=reason)
     text = (
@@ -35,7 +36,7 @@ def retire(region: str, by: str, reason: str | None) -> Outcome:
 
 @command(region_group, "reinstate")
 @click.argument("region")
-@click.option("--by", required=True, metavar="NAME", help="Who decides.")
+@by_option
 @click.option("--reason", metavar="TEXT", help="Why, for the ledger.")
 def reinstate(region: str, by: str, reason: str | None) -> Outcome:
     """Take a retired region back into use.
@@ -43,7 +44,7 @@ def reinstate(region: str, by: str, reason: str | None) -> Outcome:
     \b
     Example: osmleads region reinstate alsace --by NAME
     """
-    from osmleads.regions import set_retired
+    from osmleads.regions.decisions import set_retired
 
     changed = set_retired(open_workspace(), region, retired=False, by=by, reason=reason)
     text = f"is in use again. Next: osmleads load osm {region}" if changed else "was not retired."
@@ -54,7 +55,7 @@ def reinstate(region: str, by: str, reason: str | None) -> Outcome:
 @click.argument("objects", metavar="OBJECT...", nargs=-1, required=True)
 @click.option("--to", "region", metavar="REGION", help="The one region that answers for these objects.")
 @click.option("--clear", is_flag=True, help="Take the assignment back.")
-@click.option("--by", required=True, metavar="NAME", help="Who decides.")
+@by_option
 @click.option("--reason", metavar="TEXT", help="Why, for the ledger.")
 def assign(objects: tuple[str, ...], region: str | None, clear: bool, by: str, reason: str | None) -> Outcome:
     """Give objects a canonical region, which alone must confirm that they are gone.
@@ -64,7 +65,7 @@ def assign(objects: tuple[str, ...], region: str | None, clear: bool, by: str, r
     \b
     Example: osmleads region assign node/123 way/45 --to monaco --by NAME
     """
-    from osmleads.regions import assign_objects, parse_objects
+    from osmleads.regions.decisions import assign_objects, parse_objects
     from osmleads.terminal import counted
 
     if clear == (region is not None):
@@ -75,4 +76,28 @@ def assign(objects: tuple[str, ...], region: str | None, clear: bool, by: str, r
     return Outcome(
         {"region": region, "objects": len(named), "changed": changed},
         f"{done} {counted(len(named), 'object')} ({changed:,} changed). The next plan takes it up.",
+    )
+
+
+@command(region_group, "rename")
+@click.argument("old")
+@click.argument("new")
+@by_option
+@click.option("--reason", metavar="TEXT", help="Why, for the ledger.")
+def rename(old: str, new: str, by: str, reason: str | None) -> Outcome:
+    """Carry a region's history on under its new name.
+
+    Change the name in the settings and load NEW first. OLD is retired, and NEW takes over the objects that
+    only OLD saw, so that their leads are still counted and can be retired.
+
+    \b
+    Example: osmleads region rename monaco riviera --by NAME
+    """
+    from osmleads.regions.decisions import rename_region
+    from osmleads.terminal import counted
+
+    carried = rename_region(open_workspace(), old, new, by=by, reason=reason)
+    return Outcome(
+        {"region": new, "retired_region": old, "objects": carried},
+        f"{old} is retired, and {new} took over {counted(carried, 'object')}. Next: osmleads plan {new}",
     )

@@ -20,7 +20,7 @@ from osmleads.terminal import counted
 def review_command(plan_id: int, out: Path | None) -> Outcome:
     """Write a plan as a page and two CSV files, to read it and to decide in.
 
-    A CSV file that holds decisions is never overwritten.
+    A CSV file to which someone added anything is never overwritten.
 
     \b
     Example: osmleads review 41

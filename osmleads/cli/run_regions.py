@@ -24,17 +24,21 @@ def run_command(regions: tuple[str, ...], every_region: bool, report_only: bool,
         raise click.UsageError("Give either regions or --all.")
     import logging
 
-    from osmleads.operations.running import describe_run, run_regions
+    from osmleads.alerts.failures import alert_on_error, alert_on_regions
+    from osmleads.jobs.running import describe_run, run_regions
 
     structured = click.get_current_context().find_root().params["log_format"] == "json"
     try:
-        result = run_regions(
-            open_workspace(), regions or None, report_only=report_only, jobs=jobs, structured=structured
-        )
+        workspace = open_workspace()
+        with alert_on_error(workspace, "run", names_its_work=bool(regions)):
+            result = run_regions(
+                workspace, regions or None, report_only=report_only, jobs=jobs, structured=structured
+            )
     except Exception as error:
         if not structured or (known := as_user_error(error)) is None:
             raise
         # Whatever collects the log must get the cause as an entry too.
         logging.getLogger("osmleads").error("%s", known)
         return Outcome({"error": str(known), "exit_code": known.exit_code}, "", known.exit_code)
+    alert_on_regions(workspace, result["regions"])
     return Outcome(result, describe_run(result), result["exit_code"])

@@ -23,7 +23,7 @@ def backup(file: str) -> Outcome:
     \b
     Example: osmleads sidecar backup sidecar-2026-07.dump
     """
-    from osmleads.operations import backups
+    from osmleads.upkeep import backups
 
     made = backups.back_up(open_workspace(), Path(file).expanduser().absolute())
     return Outcome(made, f"Wrote {made['file']} ({made['bytes'] / 1e6:,.1f} MB), with {_contents(made)}.")
@@ -37,7 +37,7 @@ def restore(file: str) -> Outcome:
     \b
     Example: osmleads sidecar restore sidecar-2026-07.dump
     """
-    from osmleads.operations import backups
+    from osmleads.upkeep import backups
 
     restored = backups.restore(open_workspace(), Path(file).expanduser().absolute())
     return Outcome(restored, f"Restored {_contents(restored)}. Next: osmleads run --all")
@@ -50,7 +50,7 @@ def stop() -> Outcome:
     \b
     Example: osmleads sidecar stop
     """
-    from osmleads.operations import backups
+    from osmleads.upkeep import backups
 
     was_running = backups.stop_embedded(open_workspace())
     return Outcome(

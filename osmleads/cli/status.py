@@ -12,7 +12,8 @@ def status() -> Outcome:
     \b
     Example: osmleads status
     """
-    from osmleads.operations.status import describe_status, read_status
+    from osmleads.upkeep.status import read_status
+    from osmleads.upkeep.status_text import describe_status
 
     found = read_status(open_workspace())
     return Outcome(found, describe_status(found))

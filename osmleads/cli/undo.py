@@ -15,8 +15,8 @@ def undo(plan: int) -> Outcome:
     Example: osmleads undo 41
     """
     from osmleads.planning.summary_text import describe_plan
-    from osmleads.undoing import undo_plan
-    from writer.result import Note
+    from osmleads.planning.undoing import undo_plan
+    from osmleads_writer.result import Note
 
     summary = undo_plan(open_workspace(), plan)
     headline, *rest = describe_plan(summary).splitlines()

@@ -18,7 +18,10 @@ _HALF_A_BUILDING = 0.00005
 
 @dataclass(frozen=True)
 class OsmObject:
-    """`type` is node, way or relation. A way or a relation becomes a small building around its position."""
+    """`type` is node, way or relation. A way or a relation becomes a small building around its position.
+
+    A relation with `parts`, each (longitude, latitude), has one such building at each of them instead.
+    """
 
     type: str
     id: int
@@ -26,6 +29,7 @@ class OsmObject:
     lat: float
     lon: float
     version: int = 1
+    parts: Ring = ()
 
 
 def write_extract(
@@ -98,9 +102,9 @@ class _Contents:
                 id=item.id, version=item.version, tags=tags, nodes=[*corners, corners[0]]
             )
         elif item.type == "relation":
-            outline = self._spare("way", item.lat, item.lon)
+            outlines = [self._spare("way", lat, lon) for lon, lat in item.parts or [(item.lon, item.lat)]]
             self.relations[item.id] = mutable.Relation(
-                id=item.id, version=item.version, tags=tags, members=[("w", outline, "outer")]
+                id=item.id, version=item.version, tags=tags, members=[("w", way, "outer") for way in outlines]
             )
         else:
             raise ValueError(f"An object is a node, a way or a relation, not {item.type}.")

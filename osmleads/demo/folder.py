@@ -15,7 +15,7 @@ from osmleads.demo.story import EXTRACTS_FOLDER
 from osmleads.sandbox import down
 from osmleads.sandbox.lifecycle import OUR_NAMES
 from osmleads.sandbox.state import STATE_FILE, write_private
-from sidecar.errors import Refused, WrongCall
+from osmleads_core.sidecar.errors import Refused, WrongCall
 
 MARK = "osmleads-demo.json"
 _MADE_BY_A_DEMO = (*OUR_NAMES, STATE_FILE, EXTRACTS_FOLDER, ".osmleads")

@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from osmleads.applying import apply_plan
-from osmleads.loading_leads import load_noco
-from osmleads.loading_osm import load_osm
+from osmleads.config.workspace import Workspace
+from osmleads.demo.businesses import names_alike
+from osmleads.jobs.applying import apply_plan
+from osmleads.jobs.loading_leads import load_noco
+from osmleads.jobs.loading_osm import load_osm
 from osmleads.planning import plan
 from osmleads.planning.approving import approve
-from osmleads.planning.resolving import accept_in_bulk, select_candidates
-from osmleads.workspace import Workspace
-from sidecar.errors import Failed
-from writer.guards import delete_limit
+from osmleads.planning.parting import replace
+from osmleads.planning.resolving import accept_in_bulk, connect_for_deciding, select_candidates
+from osmleads_core.sidecar.errors import Failed
+from osmleads_writer.guards import delete_limit
 
 # The name under which the demo decides what a person would.
 DECIDER = "demo"
@@ -45,10 +47,26 @@ def run_month(workspace: Workspace, region: str, extract: Path) -> Month:
 
 
 def accept_suggested_remaps(workspace: Workspace, region: str) -> None:
-    with workspace.connect() as connection:
+    with connect_for_deciding(workspace) as connection:
         accept_in_bulk(
             connection, DECIDER, select_candidates(connection, "remap", suggested=True, region=region)
         )
+
+
+def replace_old_tenants(workspace: Workspace) -> None:
+    """Answers "a new tenant" where an object has a name that is unlike its lead's."""
+    with connect_for_deciding(workspace) as connection:
+        renamed = connection.execute(
+            """
+            select id, evidence_json #>> '{lead,name}' as old_name, evidence_json #>> '{object,name}' as new_name
+            from ledger.adoption_candidate join ledger.open_candidate on candidate_id = id
+            where kind = 'reused_id' and review_outcome is null
+            """
+        ).fetchall()
+        if ids := [
+            row["id"] for row in renamed if not names_alike(row["old_name"] or "", row["new_name"] or "")
+        ]:
+            replace(connection, DECIDER, ids)
 
 
 def _apply(workspace: Workspace, plan_id: int) -> None:

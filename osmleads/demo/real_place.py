@@ -1,4 +1,4 @@
-"""Any place, from the user's extracts. The lead table starts as the old scraper made it from the oldest."""
+"""Any place, from the user's extracts. The lead table starts as production's writers would leave it."""
 
 import hashlib
 import logging
@@ -11,40 +11,45 @@ from pathlib import Path
 
 import osmium
 
-from loader.osm.files import OsmFile, damage_reported, digest_of, history_file, inspect_file
-from osmleads.demo.old_scraper import scrape, scraped_record
-from osmleads.profiles import read_seed
-from osmleads.rules import shipped_project
-from osmleads.sandbox import Sandbox
-from sidecar.errors import WrongCall
-
-Rows = Mapping[int, Mapping[str, str]]
+from osmleads.dbt.rules import shipped_project
+from osmleads.demo.businesses import read_extract
+from osmleads.demo.legacy.rates import Rates
+from osmleads.demo.legacy.scraping import Scrapers
+from osmleads.demo.legacy.table import WORKFLOW, LegacyTable
+from osmleads.demo.legacy.work import Work
+from osmleads.demo.old_scraper import HOSPITALITY
+from osmleads.profiles.catalog import read_seed
+from osmleads_core.sidecar.errors import WrongCall
+from osmleads_loader.osm.files import OsmFile, damage_reported, digest_of, history_file, inspect_file
 
 # A country with fewer of the tags than this lies across the border.
 LEAST_SHARE = 0.2
 # So that a plan in this sandbox can still delete a year from now.
 SPARE_DAYS = 365
 FOLLOWED_NODES = 50
+# Of a whole round of work, before each month but the first.
+MONTHLY_WORK = 0.25
 
 log = logging.getLogger("osmleads")
 
 
 class RealPlace:
     def __init__(self, paths: Iterable[Path]) -> None:
-        self._files = _in_order([_checked(path) for path in paths])
-        self.region = _region_name(self._files[max(self._files)])
+        self.files = _in_order([_checked(path) for path in paths])
+        self.region = _region_name(self.files[max(self.files)])
         self.title = self.region.replace("-", " ").title()
-        digests = " ".join(f"{time:%F %T}" for time in self._files) + digest_of(self._paths[0], "sha256")
+        digests = " ".join(f"{time:%F %T}" for time in self.files) + digest_of(self._paths[0], "sha256")
         self.fingerprint = hashlib.sha256(digests.encode()).hexdigest()[:16]
-        self._names = {row["iso2"]: row["english_name"] for row in read_seed(shipped_project(), "countries")}
-        self.countries = _countries(self._files[min(self._files)], self._names)
+        names = {row["iso2"]: row["english_name"] for row in read_seed(shipped_project(), "countries")}
+        self.countries = _countries(self.files[min(self.files)], names)
+        self.country_name = names[self.countries[0]] if self.countries else ""
 
     @property
     def _paths(self) -> list[Path]:
-        return [file.path for file in self._files.values()]
+        return [file.path for file in self.files.values()]
 
     def settings(self) -> dict[str, dict[str, object]]:
-        age = max((datetime.now(UTC) - min(self._files)).days, 0)
+        age = max((datetime.now(UTC) - min(self.files)).days, 0)
         return {
             "safety": {"max_snapshot_age_days": age + SPARE_DAYS},
             "regions": {self.region: {"countries": self.countries, "profiles": ["luxeillum"]}},
@@ -53,57 +58,34 @@ class RealPlace:
     def extracts(self, folder: Path) -> Sequence[Path]:
         return self._paths
 
-    def play_others(self, sandbox: Sandbox, month: int) -> None:
-        if month > 0:
-            return
-        scraper, person = sandbox.client(sandbox.scraper_token), sandbox.client(sandbox.person_token)
-        first, last = self._scraped(min(self._files)), self._scraped(max(self._files))
-        log.info("Filling the lead table as the old scraper did: %s leads", f"{len(first):,}")
-        rows = dict(zip(scraper.create_many(first.values()), first.values(), strict=True))
-        leaving = {lead: row for lead, row in rows.items() if row["osm_url"] not in last}
-        # A deletion needs two extracts without the object.
-        last_but_one = list(self._files.values())[-2:][0]
-        enrichments, edits = _work_on(rows, last, _gone_from(last_but_one, leaving))
-        scraper.update_many(enrichments)
-        person.update_many(edits)
+    def play_others(self, table: LegacyTable, month: int) -> None:
+        files, rates = list(self.files.values()), Rates()
+        scrapers = Scrapers(table, rates, HOSPITALITY, self.country_name)
+        if month == 0:
+            log.info("Filling the lead table as its scrapers, workflows and owner would")
+            scrapers.first_visit(read_extract(files[0], HOSPITALITY))
+            # So that there is a protected lead to show, every second one that can be deleted is enriched.
+            enriched = self.leads_to_go(table.rows())[1::2]
+            emails = {lead: {"email": f"lead{lead}@example.org", "Email_Found": True} for lead in enriched}
+            table.write(WORKFLOW, emails, claims=["email", "phone"])
+        elif month == 1:
+            scrapers.revisit(read_extract(files[1], HOSPITALITY))
+        Work(table, rates, month, MONTHLY_WORK if month else 1).do()
 
-    def _scraped(self, time: datetime) -> dict[str, dict[str, str]]:
-        """Rows by their object's URL."""
-        country = self.countries[0] if self.countries else ""
-        file = self._files[time]
+    def leads_to_go(self, rows: Mapping[int, Mapping[str, str]]) -> list[int]:
+        """Those whose node the last extract but one lacks. It asks for few, as the filter takes megabytes an id."""
+        file = list(self.files.values())[-2:][0]
+        remaining = read_extract(file, HOSPITALITY).objects
+        nodes = [
+            (int(row["osm_id"]), lead)
+            for lead, row in rows.items()
+            if row["osm_type"] == "node" and f"node/{row['osm_id']}" not in remaining
+        ]
+        leads = dict(nodes[:FOLLOWED_NODES])
+        reader = osmium.FileProcessor(file.for_osmium(), osmium.osm.NODE)
         with damage_reported(file.path):
-            rows = [
-                scraped_record(item, country, self._names.get(country, ""))
-                for item in scrape(file.for_osmium())
-            ]
-        return {row["osm_url"]: row for row in rows}
-
-
-def _work_on(
-    rows: Rows, last: Mapping[str, Mapping[str, str]], gone: list[int]
-) -> tuple[dict[int, dict[str, object]], dict[int, dict[str, object]]]:
-    """Enrichments and a person's edits, some of them on the leads that OSM would delete or refresh."""
-    redialled = [
-        lead for lead, row in rows.items() if last.get(row["osm_url"], row)["phone"] not in ("", row["phone"])
-    ]
-    others = sorted(rows.keys() - {*gone, *redialled})
-    enriched, edited = gone[1::2] + others[::10], redialled[::4] + others[5::20]
-    return (
-        {lead: {"email": f"lead{lead}@example.org", "Email_Found": True} for lead in enriched},
-        {lead: {"phone": f"+44 7700 900{lead % 1000:03}"} for lead in edited},
-    )
-
-
-def _gone_from(file: OsmFile, rows: Rows) -> list[int]:
-    """The leads whose node the file lacks. It asks for few, as the filter takes megabytes an id."""
-    nodes = [(int(row["osm_id"]), lead) for lead, row in rows.items() if row["osm_type"] == "node"]
-    leads = dict(nodes[:FOLLOWED_NODES])
-    wanted = osmium.filter.IdFilter(list(leads))
-    with damage_reported(file.path):
-        found = {
-            item.id for item in osmium.FileProcessor(file.for_osmium(), osmium.osm.NODE).with_filter(wanted)
-        }
-    return [lead for node, lead in leads.items() if node not in found]
+            found = {item.id for item in reader.with_filter(osmium.filter.IdFilter(list(leads)))}
+        return [lead for node, lead in leads.items() if node not in found]
 
 
 def _checked(path: Path) -> tuple[datetime, OsmFile]:

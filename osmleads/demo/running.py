@@ -11,16 +11,17 @@ from typing import Any
 
 import tomlkit
 
+from osmleads.config.workspace import Workspace
 from osmleads.demo.findings import gather_findings
 from osmleads.demo.folder import DemoFolder
-from osmleads.demo.months import accept_suggested_remaps, run_month
+from osmleads.demo.legacy.table import LegacyTable
+from osmleads.demo.months import accept_suggested_remaps, replace_old_tenants, run_month
 from osmleads.demo.real_place import RealPlace
 from osmleads.demo.story import Story
 from osmleads.demo.town import Town
 from osmleads.planning import plan
 from osmleads.sandbox import Sandbox, up
 from osmleads.sandbox.state import STATE_FILE
-from osmleads.workspace import Workspace
 
 DEFAULT_FOLDER = "osmleads-demo"
 
@@ -54,21 +55,24 @@ def run_demo(path: Path | None, extracts: Sequence[Path] = ()) -> dict[str, Any]
 
 
 def _walk_through(story: Story, sandbox: Sandbox) -> dict[str, Any]:
-    with sandbox.config.open("a", encoding="utf-8") as settings:
-        settings.write("\n" + tomlkit.dumps(story.settings()))
+    table = LegacyTable(sandbox)
+    settings = tomlkit.loads(sandbox.config.read_text(encoding="utf-8"))
+    settings.update({"users": {"shared": [sandbox.person_email]}, **story.settings()})
+    sandbox.config.write_text(tomlkit.dumps(settings), encoding="utf-8")
     workspace = Workspace(sandbox.config)
     extracts = story.extracts(sandbox.dir)
     months = []
     for number, extract in enumerate(extracts):
         log.info("Extract %d of %d: %s", number + 1, len(extracts), extract.name)
-        story.play_others(sandbox, number)
-        # The last month's remaps are left for the user.
+        story.play_others(table, number)
+        # The last month's questions are left for the user.
         accept_suggested_remaps(workspace, story.region)
+        replace_old_tenants(workspace)
         months.append(run_month(workspace, story.region, extract))
     log.info("Planning once more, to see that nothing is left")
     closing = plan(workspace, story.region)
     with workspace.connect() as connection:
-        findings = gather_findings(connection, sandbox.client(sandbox.person_token).rows(), months, closing)
+        findings = gather_findings(connection, table.client.rows(), months, closing)
     return {
         "title": story.title,
         "age_limit_days": workspace.settings.safety.max_snapshot_age_days,

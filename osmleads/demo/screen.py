@@ -1,14 +1,13 @@
 """The demo's findings on one screen: each month's counts, an example or two of each fate, and what to try."""
 
+import getpass
 import shlex
-import shutil
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from osmleads.settings import SafetySettings
-from osmleads.terminal import counted, one_line
+from osmleads.config.settings import SafetySettings
+from osmleads.terminal import counted, one_line, program_name
 
 Item = Mapping[str, Any]
 
@@ -37,15 +36,17 @@ def _months(months: Sequence[Item]) -> list[str]:
 
 
 def _fates(found: Item) -> list[str]:
-    closed = [item for item in found["refreshed"] if _is_closing(item)]
+    told_below = {item["lead"] for fate in ("protected", "replaced") for item in found[fate]}
+    closed = [item for item in found["refreshed"] if _is_closing(item) and item["lead"] not in told_below]
     refreshed = [item for item in found["refreshed"] if not _is_closing(item)]
     return [
         *_fate("Adopted", found["adopted"], _adoption, variety="rank", always=True),
         *_fate("Created", found["created"], _reasons, always=True),
         *_fate("Refreshed", refreshed, _changes, variety="lead", always=True),
-        *_fate("Closed", closed, lambda item: "OSM marks it as closed; so does the lead now, and it stays"),
+        *_fate("Closed", closed, _closing, variety="reasons"),
         *_fate("Edit kept", found["kept"], _kept, variety="reason"),
         *_fate("Remapped", found["remapped"], _remap),
+        *_fate("Replaced", found["replaced"], _new_tenant),
         *_fate("Deleted", found["deleted"], _reasons, always=True),
         *_fate("Protected", found["protected"], _protection, variety="reasons", always=True),
         *_fate("Waiting", found["waiting"], lambda item: f"not deleted: {item['reasons'][0]}"),
@@ -59,17 +60,24 @@ def _fate(
     """Shows the first item of each `variety`, up to a few."""
     if not items:
         return [f"{label:<10} {0:>4}"] if always else []
-    examples = {str(item.get(variety)): item for item in reversed(items)}
+    named = [item for item in items if item["name"]] or items
+    examples = {str(item.get(variety)): item for item in reversed(named)}
     shown = sorted(examples.values(), key=items.index)[:EXAMPLES]
     heads = [f"{label:<10} {len(items):>4,}", *[""] * EXAMPLES]
     return [
-        one_line(f"{head:<15}  {one_line(item['name'], 24)} (lead {item['lead']}): {why(item)}", WIDTH)
+        one_line(
+            f"{head:<15}  {one_line(item['name'] or 'No name', 24)} (lead {item['lead']}): {why(item)}", WIDTH
+        )
         for head, item in zip(heads, shown, strict=False)
     ]
 
 
 def _is_closing(refresh: Item) -> bool:
     return bool(refresh["changes"].get("business_status", ["", ""])[1] == "CLOSED")
+
+
+def _closing(item: Item) -> str:
+    return _reasons(item).replace("business_status changed in OSM", "closed, as OSM marks it so")
 
 
 def _adoption(item: Item) -> str:
@@ -88,7 +96,7 @@ def _changes(item: Item) -> str:
 
 
 def _kept(item: Item) -> str:
-    return f"{item['reason']}, so OSM's {item['field']} {one_line(item['in_osm'], 20)} is not written"
+    return f"OSM's {item['field']} is not written, as {item['reason']}"
 
 
 def _remap(item: Item) -> str:
@@ -96,7 +104,19 @@ def _remap(item: Item) -> str:
 
 
 def _protection(item: Item) -> str:
-    return f"gone from OSM, but {item['reasons'][0]}"
+    marked = " and marked CLOSED" if item["business_status"] == "CLOSED" else ""
+    return f"gone from OSM{marked}; kept, as {item['reasons'][0]}"
+
+
+def _new_tenant(item: Item) -> str:
+    successor = f"{one_line(item['new_name'], 24)} is lead {item['new_lead']}" if item["new_lead"] else ""
+    return f"a new tenant, so `resolve --replaced` closed it; {successor}".rstrip("; ")
+
+
+def _coverage(coverage: Item) -> str:
+    limits = [f"; {limit['leads']:,}: {limit['reason']}" for limit in coverage["limits"][:1]]
+    share = f"{coverage['kept_current']:,} of {counted(coverage['osm_leads'], 'OSM lead')}"
+    return one_line(f"Coverage: {share} are kept current{''.join(limits)}", WIDTH)
 
 
 def _question(item: Item) -> str:
@@ -114,7 +134,8 @@ def _remarks(found: Item) -> list[str]:
     closing = found["closing_plan"]
     left = _listed(f"{count:,} to {kind}" for kind, count in closing["actions"].items() if count)
     lines = [
-        "In your place the demo approved each plan, and accepted the suggested remaps of all but the last.",
+        _coverage(found["coverage"]),
+        "In your place the demo approved each plan, and answered the remaps and new tenants of all but the last.",
         f"A new plan ({closing['plan_id']}) " + (f"still has {left}." if left else "is empty."),
     ]
     if any(month.get("deletes_over_limit") for month in found["months"]):
@@ -137,15 +158,15 @@ def _next(found: Item) -> list[str]:
         *(f"  {osmleads} explain {lead}" for lead in leads[:1]),
         f"  {found['noco_url']}/dashboard/ as {found['login']}, with the login_password in {passwords}",
         f"Stop it with: {program} sandbox down --dir {_typed(found['dir'])}",
+        "To decide what is left in your browser:",
+        f"  {osmleads} serve --by {shlex.quote(getpass.getuser())}",
     ]
 
 
 def _program() -> str:
-    """`make demo` runs it from an environment that is not on the PATH."""
-    started = Path(sys.argv[0])
-    if started.name != "osmleads" or shutil.which("osmleads"):
-        return "osmleads"
-    typed = _typed(started.absolute())
+    if (name := program_name()) == "osmleads":
+        return name
+    typed = _typed(name)
     return typed if "/" in typed else f"./{typed}"
 
 

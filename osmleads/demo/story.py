@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from osmleads.sandbox import Sandbox
+from osmleads.demo.legacy.table import LegacyTable
 
 EXTRACTS_FOLDER = "demo-extracts"
 
@@ -21,5 +21,5 @@ class Story(Protocol):
     def extracts(self, folder: Path) -> Sequence[Path]:
         """Oldest first."""
 
-    def play_others(self, sandbox: Sandbox, month: int) -> None:
+    def play_others(self, table: LegacyTable, month: int) -> None:
         """What scrapers, workflows and people do before this month's run. The first month is 0."""

@@ -1,13 +1,16 @@
 """Saltmere, an invented town. In four months each of its businesses meets a different fate."""
 
+import json
+import random
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from osmleads.demo.extracts import OsmObject, write_extract
+from osmleads.demo.legacy.other_scrapers import foursquare_record
+from osmleads.demo.legacy.table import PERSON, WORKFLOW, LegacyTable, Visit
 from osmleads.demo.old_scraper import scraped_record
 from osmleads.demo.story import EXTRACTS_FOLDER
-from osmleads.sandbox import Sandbox
 
 Tags = dict[str, str]
 Edits = dict[str, Tags | None]
@@ -31,6 +34,7 @@ def _business(name: str, tag: str, number: int, street: str, site: str = "") -> 
     }
 
 
+_CELLAR = _business("Salt Cellar", "amenity=restaurant", 16, "Pan Lane")
 _PILOT = _business("Pilot House Hotel", "tourism=hotel", 10, "Beacon Hill", "pilothouse")
 
 # Each month's edits. None deletes an object; tags are laid over its last ones, and a blank removes one.
@@ -38,7 +42,7 @@ EDITS: Sequence[Edits] = (
     {
         "node/1": _business("Blue Door", "amenity=cafe", 1, "Quay Street"),
         "node/2": _business("The Anchor", "amenity=pub", 2, "Ferry Lane"),
-        "node/3": _business("Gull's Nest", "tourism=guest_house", 3, "Cliff Road", "gullsnest"),
+        "node/3": _business("Gull's Nest", "tourism=hotel", 3, "Cliff Road", "gullsnest"),
         "node/4": _business("Driftwood", "amenity=bar", 4, "Shore Road"),
         "node/5": _business("Lantern Room", "amenity=restaurant", 5, "Market Place"),
         "node/6": _business("Old Smokehouse", "amenity=restaurant", 6, "Net Loft Lane"),
@@ -49,6 +53,9 @@ EDITS: Sequence[Edits] = (
         "node/11": _business("Kelp and Salt", "leisure=spa", 11, "Bath Street", "kelpandsalt"),
         "node/12": _business("Mermaid Tavern", "amenity=pub", 12, "Rope Walk"),
         "node/13": _business("Night Ferry", "amenity=nightclub", 13, "Pier Approach"),
+        "node/15": _business("Harbour Grill", "amenity=restaurant", 15, "Slipway", "harbourgrill"),
+        "way/16": _CELLAR | {"building": "yes"},
+        "node/17": {"amenity": "cafe"},
     },
     {
         "node/1": {"website": "https://bluedoor.example"},
@@ -58,11 +65,14 @@ EDITS: Sequence[Edits] = (
         "node/13": None,
         "way/10": dict.fromkeys(_PILOT, ""),
         "node/10": _PILOT,
+        "way/16": dict.fromkeys(_CELLAR, ""),
     },
     {
         "node/6": {"amenity": "", "disused:amenity": "restaurant"},
         "node/10": {"email": "stay@pilothouse.example"},
         "node/14": _business("Puffin Coffee", "amenity=cafe", 14, "Station Road", "puffincoffee"),
+        "node/15": {"name": "Saffron House", "phone": "+44 1632 960515", "website": ""},
+        "node/17": {"name": "Beach Hut"},
     },
     {
         "node/5": {"name": "Bombay Spice", "cuisine": "indian"},
@@ -72,14 +82,16 @@ EDITS: Sequence[Edits] = (
 )
 UNKNOWN_TO_THE_OLD_SCRAPER = ("node/7", "node/9", "node/11")
 ANOTHER_SCRAPERS_ROW = {
-    "source": "Google Maps",
+    "source": "gmaps",
+    "place_id": "ChIJ-tidewater",
     "name": "Tidewater Restaurant",
     "category": "Seafood restaurant",
     "website": "http://www.tidewater.example/?utm_source=maps",
     "phone": "01632 960007",
     "address": "7 Dune Walk, Saltmere",
     "city": "Saltmere",
-    "country_code": "GB",
+    "country": "United Kingdom",
+    "raw_json": json.dumps({"latitude": 53.2431, "longtitude": 1.0551}),
 }
 
 
@@ -108,20 +120,33 @@ class Town:
             for month, time in enumerate(times)
         ]
 
-    def play_others(self, sandbox: Sandbox, month: int) -> None:
-        scraper, person = sandbox.client(sandbox.scraper_token), sandbox.client(sandbox.person_token)
+    def play_others(self, table: LegacyTable, month: int) -> None:
         if month == 0:
-            rows = {
-                name: scraped_record(item, "GB", "United Kingdom")
-                for name, item in objects_of(month).items()
-                if name not in UNKNOWN_TO_THE_OLD_SCRAPER
-            }
-            self._leads = dict(zip(rows, scraper.create_many(rows.values()), strict=True))
-            scraper.create(ANOTHER_SCRAPERS_ROW)
+            self._scrape(table)
+            search = {"website_last_checked_at": "2021-02-01", "website_enrichment_status": "not_found"}
+            table.write(WORKFLOW, {self._leads["node/1"]: search})
         elif month == 1:
-            person.update(self._leads["node/2"], phone="+44 7700 900123")
-            scraper.update(self._leads["node/3"], email="rooms@gullsnest.example", Email_Found=True)
-            person.comment(self._leads["node/13"], "Reopens in spring; call then.")
+            table.write(PERSON, {self._leads["node/2"]: {"phone": "+44 7700 900123"}})
+            table.write(
+                WORKFLOW, {self._leads["node/3"]: {"email": "rooms@gullsnest.example", "Email_Found": True}}
+            )
+            table.comment(self._leads["node/13"], "Reopens in spring; call then.")
+
+    def _scrape(self, table: LegacyTable) -> None:
+        objects = objects_of(0)
+        records = {
+            name: scraped_record(item, "United Kingdom", "United Kingdom")
+            for name, item in objects.items()
+            if name not in UNKNOWN_TO_THE_OLD_SCRAPER
+        }
+        leads = table.sync([Visit(record, None) for record in records.values()])
+        self._leads = dict(zip(records, leads, strict=True))
+        # The second visit finds nothing new, and still updates every row.
+        table.sync(
+            [Visit(record | {"scraped_at": "2021-03-01T08:00:00Z"}, None) for record in records.values()]
+        )
+        kettle = foursquare_record(objects["node/8"], records["node/8"], random.Random(1))
+        table.sync([Visit(ANOTHER_SCRAPERS_ROW, None), Visit(kettle | {"name": "Copper Kettle"}, None)])
 
 
 def objects_of(month: int) -> dict[str, OsmObject]:

@@ -6,8 +6,8 @@ from typing import Literal
 
 import psycopg
 
-from sidecar.connection import first_line
-from sidecar.errors import OsmleadsError
+from osmleads_core.sidecar.connection import first_line
+from osmleads_core.sidecar.errors import OsmleadsError
 
 Status = Literal["ok", "warning", "failed", "skipped"]
 Finding = tuple[Status, str]

@@ -1,18 +1,25 @@
 """`doctor`'s checks of the lead table's database and of the evidence around it."""
 
+from datetime import datetime, timedelta
+
 from psycopg import sql
 
-from loader.leads import audit, people
-from loader.leads.database import ReadOnlyDatabase, Unreadable
-from loader.leads.downstream import select_rows
-from loader.leads.sources import DownstreamSource, MetaSource, Sources
-from loader.leads.transports import ForeignTable, NoForeignServer
-from noco.contract import COLUMNS
+from osmleads.config.settings import UserSettings
+from osmleads.config.workspace import Workspace
 from osmleads.onboarding.checks import Finding
 from osmleads.onboarding.discovery import MODELS, registered_models
 from osmleads.onboarding.grants import grant_select, meta_grants
-from osmleads.settings import UserSettings
-from osmleads.workspace import Workspace
+from osmleads.onboarding.lead_queries import lead_query
+from osmleads_core.noco.contract import COLUMNS
+from osmleads_loader.leads import audit, people
+from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
+from osmleads_loader.leads.downstream import select_rows
+from osmleads_loader.leads.sources import DownstreamSource, LeadSource, MetaSource, Sources
+from osmleads_loader.leads.transports import ForeignTable, NoForeignServer
+
+# The two clocks may be in different zones.
+AUDIT_LAG = timedelta(days=1)
+NEWEST_LEADS = 500
 
 
 def lead_table(sources: Sources) -> Finding:
@@ -85,19 +92,58 @@ def comments(meta: MetaSource) -> Finding:
     return "ok", f"Leads with comments: {len(commented):,}."
 
 
-def audit_table(meta: MetaSource) -> Finding:
+def audit_table(meta: MetaSource, leads: LeadSource | None) -> Finding:
     try:
         with meta.database.reading():
-            is_in_use = audit.find_base_id(meta) is not None
+            base_id = audit.find_base_id(meta)
             meta.database.fetch(audit.select_entries(meta) + sql.SQL(" limit 0"))
+        if base_id is None:
+            return (
+                "warning",
+                "It has no entry for this table; if leads have been written, switch NocoDB's audit on.",
+            )
+        updated_at, ids = _newest_writes(leads) if leads else (None, [])
+        audited_at = _newest_entry(meta, base_id, ids)
     except Unreadable as error:
         return "warning", f"It cannot be read ({error}), so fewer edits are known. {_mend(meta, audit.TABLE)}"
-    if not is_in_use:
-        return (
-            "warning",
-            "It has no entry for this table; if leads have been written, switch NocoDB's audit on.",
+    if updated_at and (audited_at is None or updated_at - audited_at > AUDIT_LAG):
+        entry = f"their newest entry is of {audited_at:%Y-%m-%d}" if audited_at else "they have no entry"
+        return "failed", (
+            f"It has stopped receiving rows: the newest leads were updated on {updated_at:%Y-%m-%d}, and {entry}. "
+            "Switch NocoDB's audit on, and unset NC_AUDIT_DB, which moves it; this passes after the next update. "
+            f"To go on without the audit, revoke the read role's select on {audit.TABLE}."
         )
-    return "ok", "It has entries for this table."
+    return "ok", "It has entries for this table" + (", up to its newest update." if updated_at else ".")
+
+
+def _newest_writes(leads: LeadSource) -> tuple[datetime | None, list[str]]:
+    query = lead_query("newest_writes", leads=leads.relation, most=NEWEST_LEADS)
+    with leads.reading():
+        updated_at, ids = leads.database.fetch(query)[0]
+    return updated_at, ids
+
+
+def _newest_entry(meta: MetaSource, base_id: str, ids: list[str]) -> datetime | None:
+    """By NocoDB's index on the record, since the audit has none on time and may be huge."""
+    query = sql.SQL(
+        "select max(created_at::timestamp) from {} where base_id = {} and fk_model_id = {} and row_id = any({})"
+    ).format(meta.relation(audit.TABLE), base_id, meta.table_id, ids)
+    with meta.database.reading():
+        newest: datetime | None = meta.database.fetch(query)[0][0]
+    return newest
+
+
+def column_ids(meta: MetaSource) -> Finding:
+    query = sql.SQL("select id, column_name from {} where fk_model_id = {} limit 1")
+    effect = "so an edit that only nc_row_meta shows counts for all fields"
+    try:
+        with meta.database.reading():
+            is_listed = meta.database.fetch(query.format(meta.relation(people.COLUMNS), meta.table_id))
+    except Unreadable as error:
+        return "warning", f"The column ids cannot be read ({error}), {effect}. {_mend(meta, people.COLUMNS)}"
+    if not is_listed:
+        return "warning", f"NocoDB lists no column of this table, {effect}. Check table_id under [noco]."
+    return "ok", "The column ids in nc_row_meta can be read."
 
 
 def named_users(meta: MetaSource, users: UserSettings) -> Finding:
@@ -105,10 +151,15 @@ def named_users(meta: MetaSource, users: UserSettings) -> Finding:
         known = {name.lower() for pair in people.read_users(meta).items() for name in pair if name}
     except Unreadable as error:
         return "warning", f"They cannot be read ({error}), so no email names one. {_mend(meta, people.USERS)}"
-    if unknown := [name for name in (*users.scrapers, *users.workflows) if name.lower() not in known]:
+    if unknown := [
+        name for name in (*users.scrapers, *users.workflows, *users.shared) if name.lower() not in known
+    ]:
         return "warning", f"NocoDB has no user {', '.join(unknown)}; check the spelling under [users]."
-    if not users.scrapers:
-        return "warning", "No scraper is named, so a scraper's updates count as a person's; fill in [users]."
+    if not (users.scrapers or users.shared):
+        return (
+            "warning",
+            "No scraper or shared user is named, so a scraper's updates count as a person's; fill in [users].",
+        )
     return "ok", "NocoDB knows every user that the settings name."
 
 
@@ -119,7 +170,7 @@ def downstream_table(table: DownstreamSource) -> Finding:
     except Unreadable as error:
         grant = grant_select(_role(table.database), table.schema, table.table)
         return "failed", (
-            f"No lead is deleted while it cannot be read ({error}). "
+            f"No lead is refreshed or deleted while it cannot be read ({error}). "
             f"Check its [[downstream]] section, or: {grant}"
         )
     return "ok", f"{table.relation.as_string()} can be read" + ("." if rows else ", and is empty.")

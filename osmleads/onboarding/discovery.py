@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from psycopg import sql
 
-from loader.leads.database import ReadOnlyDatabase, Unreadable
-from noco.contract import BY_NAME
 from osmleads.onboarding.meta_api import MetaApi
-from sidecar.errors import Failed, WrongCall
+from osmleads_core.noco.contract import BY_NAME
+from osmleads_core.sidecar.errors import Failed, WrongCall
+from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
 
 MODELS = "nc_models_v2"
 # A table with this many of the contract's columns is the lead table, perhaps with drift.

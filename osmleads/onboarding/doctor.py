@@ -4,24 +4,24 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
-from loader.leads.snapshot import newest_snapshot
-from loader.leads.sources import Sources
-from loader.osm import geofabrik
-from loader.osm.transfer import Server
-from osmleads.loading_leads import sources_of
-from osmleads.onboarding import database_checks
+from osmleads.config.settings import Settings
+from osmleads.config.workspace import Workspace
+from osmleads.jobs.loading_leads import sources_of
+from osmleads.onboarding import coverage_checks, database_checks
 from osmleads.onboarding.checks import Check, Finding, run_check
 from osmleads.onboarding.discovery import Model
 from osmleads.onboarding.grants import role_sql
 from osmleads.onboarding.meta_api import LOOPBACK, MetaApi
 from osmleads.onboarding.starting import restricted_role, secret_if_set
-from osmleads.onboarding.survey import Survey, named_as, take_survey
-from osmleads.profiles import check_version, region_profiles
-from osmleads.settings import Settings
+from osmleads.onboarding.survey import Survey, listed_as, take_survey
+from osmleads.profiles.catalog import check_version, region_profiles
 from osmleads.terminal import counted
-from osmleads.workspace import Workspace
-from sidecar.connection import connect, scalar
-from sidecar.errors import OsmleadsError
+from osmleads_core.sidecar.connection import connect, scalar
+from osmleads_core.sidecar.errors import OsmleadsError
+from osmleads_loader.leads.snapshot import newest_snapshot
+from osmleads_loader.leads.sources import Sources
+from osmleads_loader.osm import geofabrik
+from osmleads_loader.osm.transfer import Server
 
 _WRITING_ROLES = {"owner", "creator", "editor"}
 _LINKS = ("Links", "LinkToAnotherRecord")
@@ -62,11 +62,26 @@ def diagnose(workspace: Workspace, *, downloads: bool = False) -> Diagnosis:
         with closing(sources):
             checks += _database_checks(workspace, sources, has_sidecar)
             if any(check.name == "columns" and check.status == "ok" for check in checks):
-                survey = take_survey(sources, settings.users)
+                survey = _survey(workspace, sources, has_sidecar, checks)
+    if has_sidecar:
+        checks += coverage_checks.last_plans(workspace)
     checks.append(run_check("NocoDB", _server, settings))
     if checks[-1].status != "failed":
         checks.append(run_check("token", _token, settings))
     return Diagnosis(checks, survey, role_sql(settings, restricted_role(settings)))
+
+
+def _survey(workspace: Workspace, sources: Sources, has_sidecar: bool, checks: list[Check]) -> Survey | None:
+    try:
+        if not has_sidecar:
+            checks.append(Check("roles", "skipped", "They are judged once the sidecar works."))
+            return take_survey(sources, workspace.settings.users, workspace.rules)
+        survey = coverage_checks.survey_with_roles(workspace, sources)
+    except OsmleadsError as error:
+        checks.append(Check("authors", "failed", str(error)))
+        return None
+    checks.append(run_check("roles", coverage_checks.roles, survey))
+    return survey
 
 
 def _database_checks(workspace: Workspace, sources: Sources, has_sidecar: bool) -> Iterator[Check]:
@@ -78,10 +93,12 @@ def _database_checks(workspace: Workspace, sources: Sources, has_sidecar: bool) 
         yield run_check("table id", database_checks.table_id, sources)
         if has_sidecar:
             yield run_check("snapshot", database_checks.transport, workspace, sources)
+    readable = sources.leads if table.status == "ok" else None
     # What shares the lead table's database would only repeat its failure.
     if table.status == "ok" or sources.meta.database is not sources.leads.database:
         yield run_check("comments", database_checks.comments, sources.meta)
-        yield run_check("audit", database_checks.audit_table, sources.meta)
+        yield run_check("audit", database_checks.audit_table, sources.meta, readable)
+        yield run_check("field stamps", database_checks.column_ids, sources.meta)
         yield run_check("users", database_checks.named_users, sources.meta, settings.users)
     for downstream in sources.downstream:
         if table.status == "ok" or downstream.database is not sources.leads.database:
@@ -89,8 +106,9 @@ def _database_checks(workspace: Workspace, sources: Sources, has_sidecar: bool) 
     if settings.downstream is None:
         yield Check(
             "downstream",
-            "warning",
-            "No lead is deleted until the settings list the [[downstream]] tables, or say `downstream = []`.",
+            "failed",
+            "No lead is kept current (0%): every refresh and delete is held until the settings list the "
+            "[[downstream]] tables, or say `downstream = []` above the first section.",
         )
 
 
@@ -173,8 +191,8 @@ def _token(settings: Settings) -> Finding:
     roles = {role for role, is_held in (user.get("base_roles") or {}).items() if is_held}
     if roles and not roles & _WRITING_ROLES:
         return "failed", f"{user['email']} may not write to the base; make that user an editor."
-    if (kind := named_as(settings.users, user["id"], user["email"])) != "person":
-        return "warning", f"{user['email']} is also named as a {kind}; give osmleads a user of its own."
+    if (kind := listed_as(settings.users, user["id"], user["email"])) != "person":
+        return "warning", f"{user['email']} is also named as a {kind} user; give osmleads a user of its own."
     if links := [c["title"] for c in table["columns"] if c.get("uidt") in _LINKS and not c.get("system")]:
         return "warning", (
             f"Links in {', '.join(links)} are seen only through the audit; list the table that stores them "

@@ -2,9 +2,9 @@
 
 from psycopg import sql
 
-from loader.leads import audit, people
+from osmleads.config.settings import Settings
 from osmleads.onboarding.discovery import MODELS
-from osmleads.settings import Settings
+from osmleads_loader.leads import audit, people
 
 NEW_ROLE = "osmleads_reader"
 
@@ -23,6 +23,7 @@ def meta_grants(role: str, schema: str) -> dict[str, str]:
         audit.TABLE: grant_select(role, schema, audit.TABLE),
         # The other columns hold password hashes and tokens.
         people.USERS: grant_select(role, schema, people.USERS, "id, email"),
+        people.COLUMNS: grant_select(role, schema, people.COLUMNS, "id, fk_model_id, column_name"),
         MODELS: grant_select(role, schema, MODELS, "id, base_id, title, table_name"),
     }
 

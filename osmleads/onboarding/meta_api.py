@@ -5,8 +5,8 @@ from typing import Any
 
 import httpx
 
-from sidecar.connection import first_line
-from sidecar.errors import Failed, WrongCall
+from osmleads_core.sidecar.connection import first_line
+from osmleads_core.sidecar.errors import Failed, WrongCall
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 TIMEOUT_SECONDS = 15

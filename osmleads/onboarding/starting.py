@@ -9,19 +9,19 @@ from pathlib import Path
 
 from psycopg import sql
 
-from loader.leads.database import ReadOnlyDatabase, Unreadable
-from osmleads.loading_leads import sources_of
+from osmleads.config.settings import Section, Settings
+from osmleads.config.settings_file import read_settings
+from osmleads.dbt.rules import Rules, prepare_rules
+from osmleads.jobs.loading_leads import sources_of
 from osmleads.onboarding.discovery import FoundTable, find_table, guess_downstream, registered_models
 from osmleads.onboarding.grants import NEW_ROLE, role_sql
 from osmleads.onboarding.meta_api import MetaApi
 from osmleads.onboarding.survey import Survey, take_survey
 from osmleads.onboarding.template import Choices, settings_text
-from osmleads.profiles import find_profile, read_profiles
-from osmleads.rules import prepare_rules
-from osmleads.settings import Section, Settings
-from osmleads.settings_file import read_settings
-from sidecar.connection import parse_dsn
-from sidecar.errors import Failed, Refused, WrongCall
+from osmleads.profiles.catalog import find_profile, read_profiles
+from osmleads_core.sidecar.connection import parse_dsn
+from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
+from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
 
 log = logging.getLogger("osmleads")
 
@@ -41,7 +41,8 @@ def start(path: Path, choices: Choices, table_id: str | None, table_name: str | 
         )
     # With a stand-in for the table, the choices can be checked before any server is asked.
     draft = _checked(settings_text(choices, FoundTable(table_id or "-", "-", "-"), []), path)
-    profiles = read_profiles(prepare_rules(None, path.parent / "seeds").folder)
+    rules = prepare_rules(None, path.parent / "seeds")
+    profiles = read_profiles(rules.folder)
     for region in draft.regions.values():
         for profile in region.profiles:
             find_profile(profiles, profile)
@@ -68,7 +69,7 @@ def start(path: Path, choices: Choices, table_id: str | None, table_name: str | 
         file.write(text)
     if database is None:
         return Started(table, role_sql(settings), None)
-    return Started(table, role_sql(settings, restricted_role(settings)), _survey(settings))
+    return Started(table, role_sql(settings, restricted_role(settings)), _survey(settings, rules))
 
 
 def secret_if_set(section: Section, name: str) -> str | None:
@@ -114,10 +115,10 @@ def _database(stack: ExitStack, dsn: str | None) -> ReadOnlyDatabase | None:
     return stack.enter_context(closing(ReadOnlyDatabase(lambda: dsn, "[noco]")))
 
 
-def _survey(settings: Settings) -> Survey | None:
+def _survey(settings: Settings, rules: Rules) -> Survey | None:
     try:
         with closing(sources_of(settings)) as sources:
-            return take_survey(sources, settings.users)
+            return take_survey(sources, settings.users, rules)
     except Failed as error:
         log.info(str(error))
         return None

@@ -7,29 +7,47 @@ from datetime import datetime
 
 from psycopg import sql
 
-from loader.leads.database import Unreadable
-from loader.leads.people import read_users
-from loader.leads.sources import Sources
-from osmleads.settings import UserSettings
-from osmleads.terminal import one_line
+from osmleads.config.settings import UserSettings
+from osmleads.dbt.rules import Rules
+from osmleads.onboarding.lead_queries import lead_query
+from osmleads.profiles.catalog import read_seed
+from osmleads.profiles.rules import TAXONOMY
+from osmleads.terminal import counted, one_line
+from osmleads_loader.leads.database import Unreadable
+from osmleads_loader.leads.people import read_users
+from osmleads_loader.leads.sources import Sources
 
 MOST_LISTED = 25
-TAXONOMY = ("query_name", "query_display_name", "selector_id", "industry_slug")
+
+
+@dataclass(frozen=True)
+class OwnWrites:
+    """How to tell what osmleads itself has written."""
+
+    user_id: str | None
+    job_ids: list[str]
 
 
 @dataclass(frozen=True)
 class Author:
     user_id: str
     email: str | None
+    named_as: str
     created: int
     created_osm: int
+    created_by_osmleads: int
     last_updated: int  # rows that bear this user's stamp now
+    last_updated_osm: int
+    marked: int  # rows with a workflow's marker that show no other user's update
     newest_write: datetime | None
-    named_as: str
 
     @property
     def name(self) -> str:
         return self.email or self.user_id
+
+    @property
+    def scraped(self) -> int:
+        return self.created_osm - self.created_by_osmleads
 
 
 @dataclass(frozen=True)
@@ -37,6 +55,30 @@ class Survey:
     authors: list[Author]
     taxonomy: list[dict[str, str | int | None]]
     taxonomy_total: int
+    osm_leads: int
+    marked_leads: int
+    own_user: str | None
+
+    def sign_of_sharing(self, author: Author) -> str | None:
+        """What shows that more than the OSM scraper writes as this user."""
+        if others := author.created - author.created_osm:
+            return f"also created {counted(others, 'lead')} of other sources"
+        if author.marked * 2 > self.marked_leads:
+            return f"also set the workflow markers of {counted(author.marked, 'lead')}"
+        if all(other.user_id in (author.user_id, self.own_user) for other in self.authors):
+            return "is the only one who writes, so any workflow or person writes as it too"
+        return None
+
+    def advice(self) -> list[str]:
+        """For scrapers' users, and for whoever created most OSM leads. A person who typed in a few is neither."""
+        return [
+            f'{author.name} created OSM leads and {sign}. Name it only as shared = ["{author.name}"] under [users].'
+            for author in self.authors
+            if author.scraped
+            and author.named_as != "shared"
+            and (author.named_as == "scraper" or author.scraped * 2 > self.osm_leads)
+            and (sign := self.sign_of_sharing(author))
+        ]
 
     def lines(self) -> list[str]:
         if not self.authors and not self.taxonomy:
@@ -54,60 +96,58 @@ class Survey:
         ]
         return [
             f"Who writes to the table{_part(len(authors), len(self.authors))}. "
-            "Name scrapers and workflows under [users]:",
+            "Name scrapers, workflows and shared users under [users]:",
             *_table(("user", "counts as", "created", "from OSM", "updated last", "newest"), authors),
             "",
             f"The taxonomy of OSM leads{_part(len(self.taxonomy), self.taxonomy_total)}. "
-            "To keep it for new leads, see `osmleads profile copy`:",
+            "To keep it for new leads, see `osmleads profile draft`:",
             *_table((*TAXONOMY, "leads"), [tuple(values.values()) for values in self.taxonomy]),
         ]
 
 
-def take_survey(sources: Sources, users: UserSettings) -> Survey:
+def take_survey(sources: Sources, users: UserSettings, rules: Rules, own: OwnWrites | None = None) -> Survey:
     """Two scans of the table."""
+    own = own or OwnWrites(None, [])
     emails: dict[str, str | None] = {}
     with contextlib.suppress(Unreadable):
         emails = read_users(sources.meta)
+    markers = {row["column_name"].strip() for row in read_seed(rules.folder, "workflow_markers")}
     source = sources.leads
     with source.reading() as repository:
-        repository.read_schema()
-        authors = source.database.fetch(_AUTHORS.format(source.relation))
+        marks = [
+            sql.SQL("coalesce({}::text, '') not in ('', 'false')").format(sql.Identifier(column.name))
+            for column in repository.read_schema().columns
+            if column.name in markers
+        ]
+        query = lead_query(
+            "authors",
+            leads=source.relation,
+            own_jobs=own.job_ids,
+            is_marked=sql.SQL(" or ").join([*marks, sql.SQL("false")]),
+        )
+        written = source.database.fetch(query)
         taxonomy = source.database.fetch(_TAXONOMY.format(source.relation, MOST_LISTED))
+    authors = [
+        Author(user, emails.get(user), listed_as(users, user, emails.get(user)), *counts)
+        for user, *counts, _ in written
+    ]
     return Survey(
-        [
-            Author(
-                user, emails.get(user), created, osm, updated, newest, named_as(users, user, emails.get(user))
-            )
-            for user, created, osm, updated, newest in authors
-        ],
+        [author for author in authors if author.user_id],
         [dict(zip((*TAXONOMY, "leads"), row[:5], strict=True)) for row in taxonomy],
         taxonomy[0][5] if taxonomy else 0,
+        osm_leads=sum(author.created_osm for author in authors),
+        marked_leads=written[0][-1] if written else 0,
+        own_user=own.user_id,
     )
 
 
-def named_as(users: UserSettings, user_id: str, email: str | None) -> str:
+def listed_as(users: UserSettings, user_id: str, email: str | None) -> str:
+    """Every list that names the user. Which of several counts is for the sidecar's `raw.user_role` to say."""
     names = {user_id.lower(), (email or "").lower()}
-    for kind, listed in (("scraper", users.scrapers), ("workflow", users.workflows)):
-        if names & {name.lower() for name in listed}:
-            return kind
-    return "person"
+    lists = [key.removesuffix("s") for key, listed in users if names & {name.lower() for name in listed}]
+    return " and ".join(lists) or "person"
 
 
-_AUTHORS = sql.SQL("""
-    with pairs as (
-        select
-            created_by, updated_by, count(*) as leads, count(*) filter (where source = 'OSM') as osm_leads,
-            max(created_at) filter (where created_at between '1970-01-01' and '9999-01-01') as created_at,
-            max(updated_at) filter (where updated_at between '1970-01-01' and '9999-01-01') as updated_at
-        from {} group by 1, 2
-    )
-    select author, sum(created)::bigint, sum(osm)::bigint, sum(updated)::bigint, max(written_at)
-    from pairs, lateral (
-        values (created_by, leads, osm_leads, 0, created_at), (updated_by, 0, 0, leads, updated_at)
-    ) as writes (author, created, osm, updated, written_at)
-    where author <> ''
-    group by author order by sum(created + updated) desc, author
-""")
 _TAXONOMY = sql.SQL(f"""
     select {", ".join(TAXONOMY)}, count(*), count(*) over ()
     from {{}} where source = 'OSM'

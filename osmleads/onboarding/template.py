@@ -25,6 +25,7 @@ class Choices:
     meta_schema: str
     scrapers: Sequence[str]
     workflows: Sequence[str]
+    shared: Sequence[str]
     region: str | None
     region_settings: Mapping[str, object]
 
@@ -35,7 +36,8 @@ def settings_text(choices: Choices, table: FoundTable, downstream: Sequence[Down
         "# osmleads' settings. After a change, check them with `osmleads doctor`.",
         "# A secret is never written here: NAME_env names a variable that holds it, NAME_file a file.",
         "",
-        "# No lead is deleted until downstream tables are listed below, or this says that there are none.",
+        "# No lead is refreshed or deleted until downstream tables are listed below,",
+        "# or this says that there are none.",
         "# downstream = []",
         "",
         "[sidecar]",
@@ -52,6 +54,8 @@ def settings_text(choices: Choices, table: FoundTable, downstream: Sequence[Down
         "[users]",
         "# Emails or ids of NocoDB users; `osmleads doctor` lists who writes. Anyone else is a person.",
         *_pairs({"scrapers": list(choices.scrapers), "workflows": list(choices.workflows)}),
+        "# Users that several jobs, or jobs and people, write as. If one user writes everything, it goes here.",
+        *_pairs({"shared": list(choices.shared)}),
         "",
         "# Tables that leads are sent on to. Check the columns, then take away the # marks.",
         "# One in another database also needs dsn_env or dsn_file.",

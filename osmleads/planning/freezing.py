@@ -1,4 +1,4 @@
-"""Freezes actions as a plan under a hash, and carries earlier approvals of the same actions over."""
+"""Freezes actions as a plan under a hash, with the approvals that earlier plans and standing approvals give it."""
 
 import uuid
 from collections.abc import Mapping
@@ -6,45 +6,14 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
+from osmleads.config.workspace import Workspace
+from osmleads.dbt.shared_build import newest_lead_snapshot
+from osmleads.planning.approving import ANALYZED_FROM, carry_approvals
 from osmleads.planning.summary import empty_summary
-from osmleads.shared_build import newest_lead_snapshot
+from osmleads.standing.covering import cover_plan
 from osmleads.version import CODE_VERSION
-from osmleads.workspace import Workspace
-from sidecar.connection import Connection, scalar
-
-_INSERT_ACTIONS = """
-    insert into ledger.action (
-        plan_id, kind, noco_record_id, osm_type, osm_id, values_before, values_after, reasons, evidence_json,
-        fingerprint, undoes_action_id
-    )
-    select
-        %(frozen_plan_id)s, kind, noco_record_id, osm_type, osm_id, values_before,
-        case kind
-            when 'create' then values_after || jsonb_build_object('job_id', %(frozen_run_id)s::text)
-            else values_after
-        end,
-        reasons, evidence_json, fingerprint, undoes_action_id
-    from ({query}) as planned
-    order by array_position(array['delete', 'restore', 'refresh', 'create'], kind), noco_record_id, osm_type, osm_id
-"""
-
-# An approval is used up once its action is applied, and counts only for the action as the person saw it.
-_CARRY_APPROVALS = """
-    insert into ledger.action_decision (
-        action_id, decision, decided_by, decided_at, action_hash, carried_from_decision_id
-    )
-    select action.id, 'approved', last.decided_by, last.decided_at, ledger.action_hash(action), last.id
-    from ledger.action
-    cross join lateral (
-        select decision.*, earlier
-        from ledger.action as earlier
-        join ledger.action_decision as decision on decision.action_id = earlier.id
-        where earlier.fingerprint = action.fingerprint
-        order by decision.id desc limit 1
-    ) as last
-    where action.plan_id = %s and last.decision = 'approved' and last.action_hash = ledger.action_hash(last.earlier)
-        and not exists (select from ledger.write_journal where action_id = last.action_id and event = 'applied')
-"""
+from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.statements import statement
 
 
 def freeze_plan(
@@ -66,12 +35,14 @@ def freeze_plan(
     plan_id = scalar(connection, "select nextval('ledger.plan_id_seq')")
     run_id = run_id or str(uuid.uuid4())
     inserted = connection.execute(
-        _INSERT_ACTIONS.format(query=actions_query),
+        f"with planned as ({actions_query})\n{statement(__file__, 'insert_actions')}",
         {**(params or {}), "frozen_plan_id": plan_id, "frozen_run_id": run_id},
     ).rowcount
-    if inserted > 10_000:
+    if inserted > ANALYZED_FROM:
         connection.execute("analyze ledger.action")
-    carried = connection.execute(_CARRY_APPROVALS, [plan_id]).rowcount
+    carried = carry_approvals(
+        connection, "select id from ledger.action where plan_id = %(id)s", {"id": plan_id}
+    )
     actions_hash = scalar(connection, "select ledger.actions_hash(%s)", [plan_id])
     counts = connection.execute(
         "select kind, count(*) from ledger.action where plan_id = %s group by 1", [plan_id]
@@ -79,6 +50,8 @@ def freeze_plan(
     result = dict(summary or empty_summary(connection, region, kind) | {"report_hash": actions_hash})
     result["actions"] = result["actions"] | {row["kind"]: row["count"] for row in counts}
     result |= {"plan_id": plan_id, "approvals_carried": carried, "undoes_plan_id": undoes_plan_id}
+    if kind == "sync":
+        result["standing"] = cover_plan(connection, plan_id, region)
     row = {
         "id": plan_id,
         "region_id": region,

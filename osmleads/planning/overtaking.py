@@ -1,7 +1,8 @@
 """Tells whether other work recorded something that a region's build has read."""
 
-from osmleads.dbt_runner import region_schema
-from sidecar.connection import Connection, Row, scalar
+from osmleads.dbt.runner import region_schema
+from osmleads_core.sidecar.connection import Connection, Row, scalar
+from osmleads_core.statements import statement
 
 
 def ledger_marks(connection: Connection) -> Row:
@@ -18,29 +19,4 @@ def ledger_marks(connection: Connection) -> Row:
 
 
 def was_overtaken(connection: Connection, region: str, marks: Row) -> bool:
-    schema = region_schema(region)
-    return bool(
-        scalar(
-            connection,
-            f"""
-            with recorded as (
-                select noco_record_id, osm_type, osm_id from ledger.noco_lead_mapping
-                where id > %(mapping_id)s or ended_at >= %(began_at)s
-                union all
-                select noco_record_id, null, null from ledger.noco_source_baseline where id > %(baseline_id)s
-                union all
-                select noco_record_id, candidate_osm_type, candidate_osm_id from ledger.adoption_candidate
-                where reviewed_at >= %(began_at)s
-                union all
-                select null, osm_type, osm_id from raw.osm_object
-                where region_id = any(array(
-                    select region_id from ledger.source_snapshot where is_in_sequence and id <> all(%(snapshot_ids)s)
-                ))
-            )
-            select
-                exists (select from recorded join {schema}.int_objects_keyed using (osm_type, osm_id))
-                or exists (select from recorded join {schema}.int_leads_inspected using (noco_record_id))
-            """,
-            marks,
-        )
-    )
+    return bool(scalar(connection, statement(__file__, "was_overtaken", schema=region_schema(region)), marks))

@@ -6,19 +6,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from osmleads.dbt_runner import dbt_build, region_schema
-from osmleads.loading_leads import check_schema, load_noco, snapshot_is_behind_our_writes
+from osmleads.config.workspace import Workspace
+from osmleads.dbt.runner import dbt_build, region_schema
+from osmleads.dbt.search_packs import pack_objects
+from osmleads.dbt.shared_build import ensure_shared, newest_lead_snapshot, shared_is_current
+from osmleads.jobs.loading_leads import check_schema, load_noco, snapshot_is_behind_our_writes
 from osmleads.planning.freezing import freeze_plan
 from osmleads.planning.overtaking import ledger_marks, was_overtaken
-from osmleads.planning.record_leads import record_leads
+from osmleads.planning.record_leads import record_leads, record_standings
 from osmleads.planning.record_source import check_source, record_source
 from osmleads.planning.summary import summarize_build
-from osmleads.profiles import check_version, find_profile, read_profiles
-from osmleads.shared_build import ensure_shared, newest_lead_snapshot, shared_is_current
-from osmleads.workspace import Workspace
-from sidecar.connection import Connection, scalar
-from sidecar.errors import Failed, Refused, WrongCall
-from sidecar.locks import recording_lock, region_lock, snapshot_lock
+from osmleads.profiles.catalog import check_version, find_profile, read_profiles
+from osmleads.regions.renaming import leads_left_behind
+from osmleads.reports.schema import ensure_reports
+from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
+from osmleads_core.sidecar.locks import recording_lock, region_lock, snapshot_lock
+from osmleads_core.statements import statement
 
 MAX_BUILDS = 5
 
@@ -33,18 +37,22 @@ def plan(
     *,
     report_only: bool = False,
     cleanup_profile: str | None = None,
+    include_uncovered: bool = False,
     on_report: Callable[[Connection, Summary], None] | None = None,
 ) -> Summary:
     """`on_report` sees a report-only build while no other plan can replace its tables."""
     profiles = workspace.region(region).profiles
     if cleanup_profile is not None and cleanup_profile not in profiles:
         raise WrongCall(f"{region} has no profile {cleanup_profile}; clean up one of {', '.join(profiles)}.")
-    variables = {"region": region} | ({"cleanup_profile": cleanup_profile} if cleanup_profile else {})
+    variables = {"region": region}
+    if cleanup_profile:
+        variables |= {"cleanup_profile": cleanup_profile, "include_uncovered": str(include_uncovered)}
     with workspace.connect() as connection, region_lock(connection, region):
         check_source(workspace, connection, region)
         if cleanup_profile:
             _refuse_unapproved(workspace, connection, cleanup_profile)
         check_schema(workspace)
+        ensure_reports(workspace, connection)
         with _current_snapshot(workspace, connection, region):
             for _ in range(MAX_BUILDS):
                 with recording_lock(connection):
@@ -52,6 +60,9 @@ def plan(
                 log.info("Deciding %s", region)
                 dbt_build(workspace, ["tag:regional"], variables)
                 summary = summarize_build(connection, region, "cleanup" if cleanup_profile else "sync")
+                summary["left_behind"] = leads_left_behind(workspace, connection, region)
+                if cleanup_profile:
+                    summary |= {"cleanup_profile": cleanup_profile, "include_uncovered": include_uncovered}
                 if report_only:
                     if on_report:
                         on_report(connection, summary)
@@ -101,19 +112,7 @@ def _refuse_unapproved(workspace: Workspace, connection: Connection, name: str) 
 
 
 def _refuse_open_intents(connection: Connection, region: str) -> None:
-    plan_id = scalar(
-        connection,
-        """
-        select min(plan.id)
-        from ledger.write_journal as intent
-        join ledger.action on action.id = intent.action_id
-        join ledger.plan on plan.id = action.plan_id
-        where intent.event = 'intent' and plan.region_id = %s and not exists (
-            select from ledger.write_journal as later where later.action_id = intent.action_id and later.id > intent.id
-        )
-        """,
-        [region],
-    )
+    plan_id = scalar(connection, statement(__file__, "unsettled_plan"), {"region": region})
     if plan_id is not None:
         raise Refused(
             f"The apply of plan {plan_id} was cut off and some writes in {region} are unsettled, so nothing was "
@@ -125,6 +124,10 @@ def _record(workspace: Workspace, connection: Connection, region: str, summary: 
     run_id = str(uuid.uuid4())
     record_source(connection, region)
     record_leads(connection, workspace, region, run_id)
+    # A clean-up weighs other deletes, so it cannot say why a gone lead is kept.
+    if summary["kind"] == "sync":
+        record_standings(connection, region)
+    pack_objects(connection, region_schema(region), region)
     return freeze_plan(
         connection,
         workspace,

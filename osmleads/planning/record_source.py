@@ -1,49 +1,22 @@
 """What a plan checks about its region's source before the build, and records about it afterwards."""
 
-from psycopg import sql
+import logging
 
-from osmleads.dbt_runner import SHARED_SCHEMA, region_schema
-from osmleads.profile_rules import parse_profiles
-from osmleads.profiles import PROFILE_SEEDS, check_version, kept_tags, record_version, region_profiles
-from osmleads.regions import is_retired
-from osmleads.workspace import Workspace
-from sidecar.connection import Connection, scalar
-from sidecar.errors import Refused
+from osmleads.config.workspace import Workspace
+from osmleads.dbt.runner import SHARED_SCHEMA, region_schema
+from osmleads.profiles.catalog import PROFILE_SEEDS, check_version, kept_tags, record_version, region_profiles
+from osmleads.profiles.rules import parse_profiles
+from osmleads.regions.renaming import is_retired, leads_left_behind
+from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.sidecar.errors import Refused
+from osmleads_core.statements import statement
+from osmleads_loader.osm import snapshots
+from osmleads_loader.osm.countries import CountriesSeen
+from osmleads_loader.osm.validation import check_countries
 
-_RECORD_OBJECTS = """
-    insert into ledger.osm_source_object as recorded (
-        osm_type, osm_id, current_version, source_payload_json, source_payload_hash, tags_hash, geometry_hash,
-        payload_seen_at
-    )
-    select
-        osm_type, osm_id, osm_version,
-        jsonb_build_object('tags', tags, 'lat', lat, 'lon', lon, 'version', osm_version),
-        payload_hash,
-        md5(tags::text),
-        md5(jsonb_build_array(lat, lon)::text),
-        built.payload_seen_at
-    from {schema}.int_objects_seen as built
-    left join ledger.osm_source_object as known using (osm_type, osm_id)
-    where built.payload_hash is distinct from known.source_payload_hash
-    on conflict (osm_type, osm_id) do update set
-        current_version = excluded.current_version,
-        source_payload_json = excluded.source_payload_json,
-        source_payload_hash = excluded.source_payload_hash,
-        tags_hash = excluded.tags_hash,
-        geometry_hash = excluded.geometry_hash,
-        payload_seen_at = excluded.payload_seen_at
-    where (excluded.payload_seen_at < recorded.payload_seen_at) is not true
-"""
+log = logging.getLogger("osmleads")
 
-# Unchanged rows are left out before the insert, since a conflict would lock and so rewrite them.
-_RECORD_CHANGED_ROWS = """
-    insert into ledger.{table} ({key}, {values} {stamp})
-    select {key}, {built_values} {now}
-    from {schema}.{model} as built
-    left join (select * from ledger.{table} where region_id = {region}) as known using ({key})
-    where ({built_values}) is distinct from ({known_values})
-    on conflict ({key}) do update set ({values} {stamp}) = ({new_values} {now})
-"""
+
 _OBJECT_KEY = ["region_id", "osm_type", "osm_id"]
 _PRESENCE_VALUES = [
     "source_presence_state",
@@ -67,29 +40,33 @@ def check_source(workspace: Workspace, connection: Connection, region: str) -> N
             f"{region} is retired, so nothing was planned; "
             f"`osmleads region reinstate {region} --by NAME` takes it back into use."
         )
-    kept_keys = scalar(
-        connection,
-        "select kept_keys from ledger.source_snapshot where region_id = %s and is_in_sequence "
-        "order by data_time desc limit 1",
-        [region],
-    )
-    if kept_keys is None:
+    if (newest := snapshots.newest(connection, region)) is None:
         raise Refused(
             f"{region} has no complete snapshot, so nothing was planned; run `osmleads load osm {region}`."
         )
     for profile in profiles:
         check_version(connection, profile)
-    if lacking := [key for key in kept_tags(workspace, region) if key not in kept_keys]:
+    if lacking := [key for key in kept_tags(workspace, region) if key not in newest.kept_keys]:
         raise Refused(
             f"The last load of {region} did not keep objects tagged {', '.join(lacking)}, which the rules "
             f"need, so nothing was planned; run `osmleads load osm {region}` again (the same file will do)."
         )
+    if "countries_seen" not in newest.extract_metadata_json:
+        log.warning(
+            f"The last load of {region} read no boundaries, so an object over the border may get a wrong "
+            f"country; run `osmleads load osm {region}` again (the same file will do)."
+        )
+    elif seen := newest.extract_metadata_json["countries_seen"]:
+        for warning in check_countries(CountriesSeen(**seen), region, workspace.region(region).countries):
+            log.warning(warning)
+    for former in leads_left_behind(workspace, connection, region):
+        log.warning(former["message"])
 
 
 def record_source(connection: Connection, region: str) -> None:
     """Copies what changed from the region's build to the ledger, inside the caller's transaction."""
     _record_versions(connection, region)
-    connection.execute(sql.SQL(_RECORD_OBJECTS).format(schema=sql.Identifier(region_schema(region))))
+    connection.execute(statement(__file__, "record_objects", schema=region_schema(region)), {})
     _record_changed_rows(connection, region, "source_presence", _OBJECT_KEY, _PRESENCE_VALUES)
     _record_changed_rows(
         connection,
@@ -124,21 +101,13 @@ def _record_changed_rows(
     values: list[str],
     stamp: str = "",
 ) -> None:
-    def listed(columns: list[str], *relation: str) -> sql.Composed:
-        return sql.SQL(", ").join(sql.Identifier(*relation, column) for column in columns)
-
-    connection.execute(
-        sql.SQL(_RECORD_CHANGED_ROWS).format(
-            schema=sql.Identifier(region_schema(region)),
-            region=region,
-            model=sql.Identifier(model),
-            table=sql.Identifier(f"osm_{model}"),
-            key=listed(key),
-            values=listed(values),
-            built_values=listed(values, "built"),
-            known_values=listed(values, "known"),
-            new_values=listed(values, "excluded"),
-            stamp=sql.SQL(f", {stamp}" if stamp else ""),
-            now=sql.SQL(", now()" if stamp else ""),
-        )
+    query = statement(
+        __file__,
+        "record_changed_rows",
+        schema=region_schema(region),
+        model=model,
+        key=key,
+        values=values,
+        stamp=stamp,
     )
+    connection.execute(query, {"region": region})

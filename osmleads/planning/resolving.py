@@ -1,85 +1,98 @@
-"""A person's decisions on candidates, and the mappings that follow from them."""
+"""Records a person's answers to candidates. What is allowed, and what follows, is in functions/deciding/."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 
-from osmleads.planning.approving import MAX_ID, named_person
+from psycopg import Cursor
+
+from osmleads.config.workspace import Workspace
+from osmleads.dbt.runner import SHARED_SCHEMA
+from osmleads.dbt.shared_build import ensure_shared
+from osmleads.deciders import named_person
+from osmleads.planning.approving import MAX_ID
 from osmleads.version import CODE_VERSION
-from sidecar.connection import Connection, Row, scalar
-from sidecar.errors import Refused, WrongCall
-from sidecar.locks import recording_lock
+from osmleads_core.sidecar.connection import Connection, Row, scalar
+from osmleads_core.sidecar.errors import Refused, WrongCall
+from osmleads_core.sidecar.locks import recording_lock
+from osmleads_core.statements import statement
 
-_CANDIDATES = """
-    select
-        candidate.id, candidate.kind, candidate.noco_record_id, candidate.proposed_outcome, candidate.holds_lead,
-        candidate.review_outcome, candidate.reviewed_by,
-        candidate.candidate_osm_type || '/' || candidate.candidate_osm_id as object,
-        candidate.evidence_json ->> 'from_object' as from_object,
-        (candidate.evidence_json ->> 'tombstone_id')::bigint as tombstone_id,
-        exists (select from ledger.open_candidate where candidate_id = candidate.id) as is_listed,
-        exists (select from raw.lead where id = candidate.noco_record_id and __nc_deleted is not true) as has_lead,
-        exists (
-            select from ledger.osm_source_object
-            where (osm_type, osm_id) = (candidate.candidate_osm_type, candidate.candidate_osm_id)
-        ) as has_object,
-        of_lead.id as mapping_id,
-        of_lead.osm_type || '/' || of_lead.osm_id as mapped_object,
-        of_object.noco_record_id as object_lead
-    from ledger.adoption_candidate as candidate
-    left join ledger.noco_lead_mapping as of_lead
-        on of_lead.active and of_lead.noco_record_id = candidate.noco_record_id
-    left join ledger.noco_lead_mapping as of_object
-        on of_object.active
-        and (of_object.osm_type, of_object.osm_id) = (candidate.candidate_osm_type, candidate.candidate_osm_id)
-    where candidate.id = any(%s)
-"""
+_MAP = statement(__file__, "map_accepted")
+_ANSWER_OBSTACLES = {
+    "reopened": "was reopened; the next plan raises it under a new number",
+    "answered_otherwise": (
+        "was {review_outcome} by {reviewed_by} on {reviewed_at:%Y-%m-%d %H:%M} UTC, "
+        "which stands until its values change or `resolve --reopen` takes it back"
+    ),
+    "settled": "was settled when lead {noco_record_id} was given another object",
+    "lapsed": "has lapsed: no region's last plan proposes it",
+    "only_reports": "only reports a lead that matches nothing",
+}
+_ACCEPTANCE_OBSTACLES = {
+    "contested": "another accepted candidate has lead {noco_record_id} or {object} too; choose one",
+    "side_gone": "lead {noco_record_id} is gone, or {object} was never seen; plan again",
+    "object_taken": "{object} belongs to lead {object_lead}; --detach that lead first",
+    "lead_mapped_since": "lead {noco_record_id} has been mapped to {mapped_object} since; plan again",
+}
 
-_MAP = """
-    insert into ledger.noco_lead_mapping (
-        id, noco_table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule, confidence,
-        evidence_json, first_mapped_at, last_confirmed_at
-    )
-    select
-        %(next_id)s, noco_table_id, noco_record_id, candidate_osm_type, candidate_osm_id, proposed_outcome,
-        'accepted_' || kind, confidence,
-        evidence_json || jsonb_build_object(
-            'candidate_id', candidate.id, 'accepted_by', %(by)s::text, 'run_id', run_id,
-            'code_version', %(code_version)s::text,
-            'stamp', jsonb_build_object('by', lead.updated_by, 'at', lead.updated_at)
-        ),
-        now(), now()
-    from ledger.adoption_candidate as candidate
-    join raw.lead on lead.id = candidate.noco_record_id
-    where candidate.id = %(id)s
-"""
+
+@contextmanager
+def connect_for_deciding(workspace: Workspace) -> Iterator[Connection]:
+    """A connection on which the functions are built. A build takes the snapshot's lock, which comes first."""
+    with workspace.connect() as connection:
+        ensure_shared(workspace, connection)
+        yield connection
 
 
 def resolve(connection: Connection, by: str, acceptances: Mapping[int, bool], note: str | None = None) -> Row:
-    """Records all of the decisions, or none. A decision that stands already is no error."""
+    """Records all of the decisions, or none. A decision that stands already is no error.
+
+    `duplicates` lists the rows that were linked, and `settled` the rival candidates that need no answer any more.
+    """
     by = named_person(by)
     with recording_lock(connection), connection.transaction():
-        found = _fetch(connection, acceptances)
-        undecided = [row for row in _known(found, acceptances) if _is_undecided(row, acceptances[row["id"]])]
-        accepted = [row for row in undecided if acceptances[row["id"]]]
+        undecided = _undecided(connection, acceptances)
+        accepted = find_candidates(connection, [number for number in undecided if acceptances[number]])
         if obstacles := _obstacles(accepted):
             candidate_id, obstacle = min(obstacles.items())
             raise Refused(
                 f"Candidate {candidate_id} cannot be accepted, so nothing was recorded: {obstacle}."
             )
+        accepted_ids = [row["id"] for row in accepted]
         for row in accepted:
-            _carry_out(connection, row, by, note)
+            if row["acceptance_effect"] == "map" and row["vacated_mapping_id"]:
+                end_mapping(connection, row["vacated_mapping_id"], "lead_removed", by)
+        # A pair that moves no mapping needs no step of its own, and there may be 100,000.
+        is_new = {row["id"]: row["acceptance_effect"] == "map" and not row["mapping_id"] for row in accepted}
+        _map(connection, [number for number in is_new if is_new[number]], by)
+        for row in accepted:
+            if not is_new[row["id"]]:
+                _carry_out(connection, row, by, note)
         connection.execute(
             """
             update ledger.adoption_candidate
-            set review_outcome = case when id = any(%s) then 'accepted' else 'rejected' end,
+            set review_outcome = case when id = any(%s::bigint[]) then 'accepted' else 'rejected' end,
                 reviewed_by = %s, reviewed_at = now(), review_note = %s
-            where id = any(%s)
+            where id = any(%s::bigint[])
             """,
-            [[row["id"] for row in accepted], by, note, [row["id"] for row in undecided]],
+            [accepted_ids, by, note, undecided],
+        )
+        end_links(connection, [number for number in undecided if not acceptances[number]], "rejected", by)
+        rivals = _run(connection, "settle_rivals", ids=accepted_ids).fetchall()
+        duplicates = _link(
+            connection,
+            [row["id"] for row in accepted if row["acceptance_effect"] == "link"]
+            + [row["id"] for row in rivals if row["is_duplicate"]],
+            by,
         )
     count = sum(acceptances.values())
-    mapped = sum(row["proposed_outcome"] is not None for row in accepted)
-    return {"accepted": count, "rejected": len(acceptances) - count, "mapped": mapped}
+    mapped = sum(row["acceptance_effect"] == "map" for row in accepted)
+    return {
+        "accepted": count,
+        "rejected": len(acceptances) - count,
+        "mapped": mapped,
+        "duplicates": duplicates,
+        "settled": [row["id"] for row in rivals],
+    }
 
 
 def select_candidates(
@@ -94,18 +107,7 @@ def select_candidates(
     region: str | None = None,
 ) -> list[int]:
     rows = connection.execute(
-        """
-        select distinct candidate.id
-        from ledger.adoption_candidate as candidate
-        join ledger.open_candidate as listed on listed.candidate_id = candidate.id
-        where review_outcome is null and kind = %(kind)s and (is_suggested or not %(suggested)s)
-            and (match_rank = any(%(ranks)s::integer[]) or cardinality(%(ranks)s::integer[]) = 0)
-            and (confidence >= %(min_score)s::numeric or %(min_score)s::numeric is null)
-            and (confidence <= %(max_score)s::numeric or %(max_score)s::numeric is null)
-            and (evidence_json #>> '{lead,source}' = %(source)s or %(source)s::text is null)
-            and (region_id = %(region)s or %(region)s::text is null)
-        order by 1
-        """,
+        statement(__file__, "select_candidates"),
         {
             "kind": kind,
             "suggested": suggested,
@@ -122,32 +124,23 @@ def select_candidates(
 def accept_in_bulk(connection: Connection, by: str, ids: Collection[int], note: str | None = None) -> Row:
     """Leaves out, and names, those that compete with another or can no longer be accepted."""
     with recording_lock(connection):
-        obstacles = _obstacles(list(_fetch(connection, ids).values()))
+        obstacles = _obstacles(find_candidates(connection, ids))
         result = resolve(connection, by, {number: True for number in ids if number not in obstacles}, note)
     return result | {
         "left_open": [{"id": number, "reason": why} for number, why in sorted(obstacles.items())]
     }
 
 
-def detach(connection: Connection, by: str, record_id: int) -> Row:
-    by = named_person(by)
-    with recording_lock(connection), connection.transaction():
-        mapping = connection.execute(
-            "select * from ledger.noco_lead_mapping where active and noco_record_id = %s", [record_id]
-        ).fetchone()
-        if mapping is None:
-            raise WrongCall(f"Lead {record_id} has no mapping to end; see `osmleads explain {record_id}`.")
-        _end_mapping(connection, mapping["id"], "detached", by)
-    return {"detached": record_id, "object": f"{mapping['osm_type']}/{mapping['osm_id']}"}
-
-
-def _fetch(connection: Connection, ids: Collection[int]) -> dict[int, Row]:
-    return {
-        row["id"]: row for row in connection.execute(_CANDIDATES, [[min(number, MAX_ID) for number in ids]])
-    }
-
-
-def _known(found: Mapping[int, Row], ids: Collection[int]) -> list[Row]:
+def find_candidates(
+    connection: Connection, ids: Collection[int], accepted_ids: Collection[int] = ()
+) -> list[Row]:
+    rows = _run(
+        connection,
+        "judge_candidates",
+        ids=[min(number, MAX_ID) for number in ids],
+        accepted_ids=[min(number, MAX_ID) for number in accepted_ids],
+    )
+    found = {row["id"]: row for row in rows}
     if unknown := sorted(set(ids) - set(found)):
         raise WrongCall(
             f"There is no candidate {unknown[0]}, so nothing was recorded; `osmleads review` lists them."
@@ -155,50 +148,43 @@ def _known(found: Mapping[int, Row], ids: Collection[int]) -> list[Row]:
     return list(found.values())
 
 
-def _is_undecided(candidate: Row, accept: bool) -> bool:
-    outcome = candidate["review_outcome"]
-    if outcome == ("accepted" if accept else "rejected"):
-        return False
-    if outcome:
-        problem = f"was {outcome} by {candidate['reviewed_by']}, which stands until its values change"
-    elif not candidate["is_listed"]:
-        problem = "has lapsed: no region's last plan proposes it"
-    elif candidate["object"] is None:
-        problem = "only reports a lead that matches nothing"
-    else:
-        return True
-    raise Refused(f"Candidate {candidate['id']} {problem}. Nothing was recorded; leave it out.")
+def _run(connection: Connection, name: str, **values: object) -> Cursor[Row]:
+    # Only a plan that is made for these very lists looks ids up in them by a hash.
+    return connection.execute(statement(__file__, name, shared=SHARED_SCHEMA), values, prepare=False)
+
+
+def _undecided(connection: Connection, acceptances: Mapping[int, bool]) -> list[int]:
+    found = find_candidates(
+        connection, acceptances, [number for number in acceptances if acceptances[number]]
+    )
+    for row in found:
+        if row["answer_obstacle"] not in (None, "stands_already"):
+            problem = _ANSWER_OBSTACLES[row["answer_obstacle"]].format_map(row)
+            raise Refused(f"Candidate {row['id']} {problem}. Nothing was recorded; leave it out.")
+    return [row["id"] for row in found if row["answer_obstacle"] is None]
 
 
 def _obstacles(accepted: list[Row]) -> dict[int, str]:
-    mappings = [row for row in accepted if row["proposed_outcome"]]
-    claims = Counter(row[side] for row in mappings for side in ("noco_record_id", "object"))
-    obstacles = {}
-    for row in mappings:
-        lead, target, mapped = row["noco_record_id"], row["object"], row["mapped_object"]
-        if claims[lead] > 1 or claims[target] > 1:
-            obstacles[row["id"]] = f"another accepted candidate has lead {lead} or {target} too; choose one"
-        elif not row["has_lead"] or not row["has_object"]:
-            obstacles[row["id"]] = f"lead {lead} is gone, or {target} was never seen; plan again"
-        elif row["object_lead"] is not None:
-            obstacles[row["id"]] = f"{target} belongs to lead {row['object_lead']}; --detach that lead first"
-        elif mapped and not (row["holds_lead"] and row["from_object"] in (None, mapped)):
-            obstacles[row["id"]] = f"lead {lead} has been mapped to {mapped} since; plan again"
-    return obstacles
+    return {
+        row["id"]: _ACCEPTANCE_OBSTACLES[row["acceptance_obstacle"]].format_map(row)
+        for row in accepted
+        if row["acceptance_obstacle"]
+    }
+
+
+def _map(connection: Connection, ids: list[int], by: str, next_id: int | None = None) -> None:
+    values = {"ids": ids, "next_id": next_id, "by": by, "code_version": CODE_VERSION}
+    connection.execute(_MAP, values, prepare=False)
 
 
 def _carry_out(connection: Connection, candidate: Row, by: str, note: str | None) -> None:
-    if candidate["proposed_outcome"]:
+    if candidate["acceptance_effect"] == "map":
         next_id = scalar(connection, "select nextval('ledger.noco_lead_mapping_id_seq')")
-        if candidate["mapping_id"]:
-            _end_mapping(connection, candidate["mapping_id"], "remapped", by, next_id)
-        connection.execute(
-            _MAP, {"id": candidate["id"], "next_id": next_id, "by": by, "code_version": CODE_VERSION}
-        )
-    elif candidate["kind"] == "removed_lead" and candidate["mapped_object"] == candidate["object"]:
-        if not candidate["has_lead"]:
-            _end_mapping(connection, candidate["mapping_id"], "lead_removed", by)
-    elif candidate["kind"] == "tombstone":
+        end_mapping(connection, candidate["mapping_id"], "remapped", by, next_id)
+        _map(connection, [candidate["id"]], by, next_id)
+    elif candidate["acceptance_effect"] == "end_mapping":
+        end_mapping(connection, candidate["mapping_id"], "lead_removed", by)
+    elif candidate["acceptance_effect"] == "supersede_tombstone":
         reason = (
             f"{candidate['object']} is the same live business, on the evidence of candidate {candidate['id']}"
         )
@@ -209,7 +195,16 @@ def _carry_out(connection: Connection, candidate: Row, by: str, note: str | None
         )
 
 
-def _end_mapping(
+def _link(connection: Connection, candidate_ids: list[int], by: str) -> list[Row]:
+    end_links(connection, candidate_ids, "lapsed", by)
+    return _run(connection, "link_candidates", ids=candidate_ids, by=by).fetchall()
+
+
+def end_links(connection: Connection, candidate_ids: Collection[int], reason: str, by: str) -> None:
+    _run(connection, "end_links", ids=list(candidate_ids), reason=reason, by=by)
+
+
+def end_mapping(
     connection: Connection, mapping_id: int, reason: str, by: str, next_id: int | None = None
 ) -> None:
     connection.execute(

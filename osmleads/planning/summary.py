@@ -4,8 +4,10 @@ import hashlib
 import json
 from typing import Any
 
-from osmleads.dbt_runner import region_schema
-from sidecar.connection import Connection, scalar
+from osmleads.dbt.runner import region_schema
+from osmleads.planning.coverage import no_coverage, read_coverage
+from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.statements import statement
 
 ACTION_KINDS = ("create", "refresh", "delete", "restore")
 CANDIDATE_STATUSES = ("ambiguous", "unmatched", "rejected", "collision", "needs_review", "accepted")
@@ -17,6 +19,7 @@ LISTED_DOUBTS = 1000
 # Nothing here may depend on a run, a clock, a ledger id or the order of rows.
 _HASHED = {
     "lead_mappings": "noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule",
+    "lead_duplicates": "noco_record_id, duplicate_of, link_rule",
     "candidates": "fingerprint, result_status, decision",
     "lead_protections": "noco_record_id, reasons",
     "source_presence": "osm_type, osm_id, source_presence_state, consecutive_missing_snapshots",
@@ -48,9 +51,15 @@ def empty_summary(connection: Connection, region: str, kind: str) -> dict[str, A
         "actions": dict.fromkeys(ACTION_KINDS, 0),
         "candidates": dict.fromkeys(CANDIDATE_STATUSES, 0),
         "open_candidates": dict.fromkeys(CANDIDATE_KINDS, 0),
+        "questions": 0,
+        "findings": 0,
+        "coverage": no_coverage(),
         "adopted": {},
+        "duplicates": {},
         "held": [],
+        "left_behind": [],
         "approvals_carried": 0,
+        "standing": {"approved": 0, "beyond_cap": []},
         "since_last_plan": None,
     }
 
@@ -64,17 +73,23 @@ def summarize_build(connection: Connection, region: str, kind: str) -> dict[str,
         return dict.fromkeys(zeros, 0) | dict(sorted(found.items()))
 
     read_audit = _read_audit(connection, schema)
+    open_candidates = counts(
+        "kind", "candidates", CANDIDATE_KINDS, "decision is null and kind <> 'unmatched'"
+    )
     return empty_summary(connection, region, kind) | {
         "report_hash": _report_hash(connection, schema, read_audit),
         "read_audit": read_audit,
         "mapped_leads": scalar(connection, f"select count(*) from {schema}.lead_mappings where has_lead"),
         "actions": counts("kind", "actions", ACTION_KINDS),
         "candidates": counts("coalesce(decision, result_status)", "candidates", CANDIDATE_STATUSES),
-        "open_candidates": counts(
-            "kind", "candidates", CANDIDATE_KINDS, "decision is null and kind <> 'unmatched'"
-        ),
+        "open_candidates": open_candidates,
+        "questions": scalar(connection, f"select count(distinct question_key) from {schema}.questions"),
+        "findings": sum(open_candidates.values())
+        - scalar(connection, f"select count(*) from {schema}.questions"),
+        "coverage": read_coverage(connection, schema),
         "adopted": counts("adoption_rule", "lead_mappings", where="mapping_id is null"),
-        "mappings": counts("adoption_rule", "lead_mappings"),
+        "mappings": counts("adoption_rule", "lead_mappings", where="has_lead"),
+        "duplicates": counts("link_rule", "lead_duplicates"),
         "presence": counts("source_presence_state", "source_presence", PRESENCE_STATES),
         "eligibility": counts("eligibility_state", "profile_eligibility", ELIGIBILITY_STATES),
         "protections": counts("reason", "lead_protections, unnest(reasons) as reason"),
@@ -130,20 +145,5 @@ def _since_last_plan(connection: Connection, schema: str, region: str, kind: str
     if plan_id is None:
         return None
     return connection.execute(
-        f"""
-        with earlier as (
-            select fingerprint, exists (
-                select from ledger.write_journal where action_id = action.id and event = 'applied'
-            ) as is_applied
-            from ledger.action where plan_id = %(plan_id)s
-        )
-        select
-            %(plan_id)s::bigint as plan_id,
-            count(*) filter (where earlier.fingerprint is null) as new,
-            count(*) filter (where earlier.fingerprint = built.fingerprint) as same,
-            count(*) filter (where built.fingerprint is null and is_applied) as applied,
-            count(*) filter (where built.fingerprint is null and not is_applied) as dropped
-        from earlier full join {schema}.actions as built on earlier.fingerprint = built.fingerprint
-        """,
-        {"plan_id": plan_id},
+        statement(__file__, "since_last_plan", schema=schema), {"plan_id": plan_id}
     ).fetchone()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from osmleads.standing.covering import describe_cover
 from osmleads.terminal import counted
 
 SHOWN_HOLDS = 8
@@ -18,13 +19,34 @@ def describe_plan(summary: Mapping[str, Any]) -> str:
     lines = [
         f"{title} for {summary['region']}{purpose.get(summary['kind'], '')} "
         f"(OSM data of {str(summary['data_time'])[:10]}): {changes}.",
+        *_coverage(summary["coverage"]),
         *_adoptions(summary),
+        *_duplicates(summary),
         *_holds(summary["held"]),
         *_questions(summary),
         *_comparison(summary),
+        *(_line("Standing", text) for text in describe_cover(summary.get("standing"))),
         *_next_steps(summary),
     ]
     return "\n".join(lines)
+
+
+def _coverage(coverage: Mapping[str, Any]) -> list[str]:
+    if not (leads := coverage["osm_leads"]):
+        return []
+    kept = coverage["kept_current"]
+    lines = [_line("Kept current", f"{kept:,} of {counted(leads, 'OSM lead')} ({100 * kept // leads}%)")]
+    for limit in coverage["limits"]:
+        lines += [_line("", f"{limit['leads']:,} not: {limit['reason']}"), _line("", f"  {limit['remedy']}")]
+    if outside := coverage["outside_profiles"]:
+        text = (
+            f"{counted(outside, 'lead')} of kinds that no profile takes, so new ones like them are not added"
+        )
+        lines += [
+            _line("No profile", text),
+            _line("", "  `osmleads profile draft` makes one from the table."),
+        ]
+    return lines
 
 
 def _adoptions(summary: Mapping[str, Any]) -> list[str]:
@@ -33,6 +55,14 @@ def _adoptions(summary: Mapping[str, Any]) -> list[str]:
     ranks = ", ".join(f"{count:,} at {rule.replace('_', ' ')}" for rule, count in summary["adopted"].items())
     label = "Would adopt" if summary["plan_id"] is None else "Adopted"
     return [_line(label, f"{counted(sum(summary['adopted'].values()), 'lead')}: {ranks}")]
+
+
+def _duplicates(summary: Mapping[str, Any]) -> list[str]:
+    # Plans of the first release have no such count.
+    count = sum(summary.get("duplicates", {}).values())
+    if not count:
+        return []
+    return [_line("Duplicates", f"{counted(count, 'row')} linked to another lead of the same business")]
 
 
 def _holds(held: list[dict[str, Any]]) -> list[str]:
@@ -50,7 +80,8 @@ def _questions(summary: Mapping[str, Any]) -> list[str]:
     lines = []
     if waiting := {kind: count for kind, count in summary["open_candidates"].items() if count}:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in waiting.items())
-        lines.append(_line("To resolve", f"{counted(sum(waiting.values()), 'candidate')}: {kinds}"))
+        stakes = f"{counted(summary['questions'], 'question')}, and {counted(summary['findings'], 'finding')}"
+        lines += [_line("To resolve", f"{stakes} for which nothing waits"), _line("", f"candidates: {kinds}")]
     if pending := summary.get("eligibility", {}).get("pending_review"):
         lines.append(_line("Pending", f"{pending:,}; see `osmleads profile pending {summary['region']}`"))
     if unmatched := summary["candidates"]["unmatched"]:
@@ -72,13 +103,22 @@ def _comparison(summary: Mapping[str, Any]) -> list[str]:
     return [_line(f"Since plan {last['plan_id']}", ", ".join(parts))]
 
 
+def command_for_again(summary: Mapping[str, Any]) -> str:
+    """What makes a new plan of the same kind. The first release did not keep a clean-up's profile."""
+    if summary["kind"] == "undo":
+        return f"undo {summary['undoes_plan_id']}"
+    cleanup = f" --cleanup {summary.get('cleanup_profile', 'PROFILE')}" * (summary["kind"] == "cleanup")
+    uncovered = " --include-uncovered" if summary.get("include_uncovered") else ""
+    return f"plan {summary['region']}{cleanup}{uncovered}"
+
+
 def _next_steps(summary: Mapping[str, Any]) -> list[str]:
     plan_id = summary["plan_id"]
     if plan_id is None:
-        return [f"Nothing was recorded. Next: osmleads plan {summary['region']}"]
+        return [f"Nothing was recorded. Next: osmleads {command_for_again(summary)}"]
     kinds = [kind for kind, count in summary["actions"].items() if count]
     if not kinds:
-        waits = any(summary["open_candidates"].values())
+        waits = summary["questions"]
         return ["Nothing to apply." + (f" Next: osmleads review {plan_id}" if waits else "")]
     choice = "--file actions.csv" if summary["kind"] == "cleanup" else f"--kind {' '.join(kinds)}"
     return [

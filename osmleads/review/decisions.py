@@ -9,15 +9,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from osmleads.deciders import named_person, who_and_when
 from osmleads.planning import approving, resolving
 from osmleads.review import queries, sheets
 from osmleads.review.cells import as_cell, says_the_same
 from osmleads.review.saved_sheets import SheetRow, read_rows
 from osmleads.terminal import one_line
-from sidecar.connection import Connection, Row
-from sidecar.errors import Refused, WrongCall
+from osmleads_core.sidecar.connection import Connection, Row
+from osmleads_core.sidecar.errors import Refused, WrongCall
+from osmleads_core.sidecar.locks import recording_lock
 
 BATCH_ROWS = 2000
+# For a key that does not say which decision it showed.
+_SAW_NOTHING = -1
 
 _YES = "approve approved accept accepted yes y x true 1 1.0 ok ✓ ✔ ja oui si sí wahr vrai verdadero"
 _NO = "reject rejected no n false 0 0.0 nein non falsch faux falso"
@@ -46,6 +50,11 @@ _CANDIDATES = _Table(
 )
 
 
+class _Download(NamedTuple):
+    page: str
+    number: int
+
+
 class _Entry(NamedTuple):
     number: int
     cells: dict[str, str]
@@ -53,6 +62,8 @@ class _Entry(NamedTuple):
     seal: str
     status: str
     decision: bool | None
+    seen: int
+    download: _Download | None
 
 
 @dataclass
@@ -63,6 +74,10 @@ class _Reading:
     decisions: dict[int, bool] = field(default_factory=dict)
     # In the order of `decisions`. A second dict would take 100 MB for a million rows.
     row_numbers: "array[int]" = field(default_factory=lambda: array("L"))
+    seen: "array[int]" = field(default_factory=lambda: array("q"))
+    sources: list[_Download | None] = field(default_factory=list)
+    # Each to itself, so that the rows of one download share one object.
+    downloads: dict[_Download, _Download] = field(default_factory=dict)
     own_rows: int = 0
     # The page saves actions and candidates in one file.
     other_rows: int = 0
@@ -83,16 +98,38 @@ class _Reading:
                 f"give it to `osmleads {self.table.other_command} --file`."
             )
 
+    def choices(self) -> Iterator[approving.Choice]:
+        for decided, seen, download in zip(self.decisions.items(), self.seen, self.sources, strict=True):
+            sheet = None if seen == _SAW_NOTHING else f"sheet after {seen}"
+            yield approving.Choice(*decided, seen, *(download or (sheet, None)))
+
     @contextmanager
-    def naming_rows(self) -> Iterator[None]:
+    def recording(self, connection: Connection, by: str) -> Iterator[None]:
         """The ledger's refusals name an id, and the person needs its row."""
         try:
-            yield
+            with recording_lock(connection), connection.transaction():
+                for download in sorted(self.downloads):
+                    self._take_in(connection, download, by)
+                yield
         except Refused as refusal:
-            named = re.match(r"(?:Action|Candidate) (\d+)", str(refusal))
-            if named and int(named[1]) in self.decisions:
-                raise Refused(f"Row {self._row_of(int(named[1]))} of {self.path}: {refusal}") from None
-            raise
+            named = re.compile(r"^(?:Action|Candidate) (\d+)", re.MULTILINE)
+            raise Refused(named.sub(self._with_row, str(refusal))) from None
+
+    def _with_row(self, named: re.Match[str]) -> str:
+        is_here = int(named[1]) in self.decisions
+        return f"Row {self._row_of(int(named[1]))} of {self.path}: {named[0]}" if is_here else named[0]
+
+    def _take_in(self, connection: Connection, download: _Download, by: str) -> None:
+        query = "select * from ledger.page_download where page = %s and download > %s order by download desc"
+        if newer := connection.execute(query, download).fetchone():
+            raise Refused(
+                f"{self.path} is outdated: it is download {download.number} of its page, and download "
+                f"{newer['download']} was read {who_and_when(newer['read_by'], newer['read_at'])}. "
+                "Nothing was recorded; use the newest download."
+            )
+        connection.execute(
+            "insert into ledger.page_download values (%s, %s, %s) on conflict do nothing", [*download, by]
+        )
 
     def _entry(self, row: SheetRow) -> _Entry | None:
         number, cells = row
@@ -110,12 +147,20 @@ class _Reading:
         if word and word not in _WORDS:
             problem = f'has the decision "{one_line(word, 30)}"'
             raise WrongCall(self._say(number, problem, "write yes or no, or leave it empty"))
-        if parts[1] != self.table.letter:
+        if parts["letter"] != self.table.letter:
             self.other_rows += 1
             return None
         self.own_rows += 1
+        download = _Download(parts["page"], int(parts["download"])) if parts["page"] else None
         return _Entry(
-            number, cells, int(parts[2]), parts[3], sheets.STATUSES[int(parts[4])], _WORDS.get(word)
+            number,
+            cells,
+            int(parts["id"]),
+            parts["seal"],
+            sheets.STATUSES[int(parts["status"])],
+            _WORDS.get(word),
+            int(parts["seen"] or _SAW_NOTHING),
+            download and self.downloads.setdefault(download, download),
         )
 
     def _check(self, entry: _Entry, stored: Row | None) -> None:
@@ -132,7 +177,8 @@ class _Reading:
             return
         values = self.table.values(stored | {"status": entry.status})
         for column in self.table.columns[2:]:
-            returned = entry.cells.get(column)
+            # A later plan can turn a question into a finding, and a later release can group otherwise.
+            returned = None if column in ("priority", "pattern") else entry.cells.get(column)
             if returned is not None and not says_the_same(written := as_cell(values.get(column)), returned):
                 problem = f'was edited: its {column} is "{one_line(returned)}" and not "{one_line(written)}"'
                 raise Refused(
@@ -144,6 +190,8 @@ class _Reading:
             return
         if entry.id not in self.decisions:
             self.row_numbers.append(entry.number)
+            self.seen.append(entry.seen)
+            self.sources.append(entry.download)
         if self.decisions.setdefault(entry.id, entry.decision) != entry.decision:
             problem = f"contradicts row {self._row_of(entry.id)} on {self.table.noun} {entry.id}"
             raise WrongCall(self._say(entry.number, problem, "keep one of them"))
@@ -155,20 +203,25 @@ class _Reading:
         return f"Row {number} of {self.path} {problem}. Nothing was recorded; {remedy}."
 
 
-def approve_file(connection: Connection, plan_id: int, by: str, path: Path) -> dict[str, int]:
-    approving.named_person(by)
-    approving.find_plan(connection, plan_id)
+def approve_file(connection: Connection, plan_id: int | None, by: str, path: Path) -> Row:
+    """Without a plan, the file's rows may be of any."""
+    by = named_person(by)
+    if plan_id:
+        approving.find_plan(connection, plan_id)
     reading = _Reading(path, _ACTIONS, plan_id)
     reading.read(connection)
-    with reading.naming_rows():
-        result = approving.decide_actions(connection, plan_id, by, reading.decisions)
+    with reading.recording(connection, by):
+        if plan_id:
+            result = approving.decide_actions(connection, plan_id, by, reading.choices())
+        else:
+            result = approving.decide_in_their_plans(connection, by, reading.choices())
     return result | {"rows_for_resolve": reading.other_rows}
 
 
 def resolve_file(connection: Connection, by: str, path: Path, note: str | None = None) -> Row:
-    approving.named_person(by)
+    by = named_person(by)
     reading = _Reading(path, _CANDIDATES)
     reading.read(connection)
-    with reading.naming_rows():
+    with reading.recording(connection, by):
         result = resolving.resolve(connection, by, reading.decisions, note)
     return result | {"rows_for_approve": reading.other_rows}

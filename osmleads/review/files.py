@@ -1,4 +1,4 @@
-"""Writes the review files of a plan, or of a report-only build, without losing anyone's decisions."""
+"""Writes the review files of a plan, or of a report-only build, without losing anyone's work."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -6,13 +6,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from osmleads.config.workspace import Workspace
 from osmleads.planning.approving import find_plan
-from osmleads.review import queries, sheets
+from osmleads.review import overwriting, queries, sheets
 from osmleads.review.page_writer import write_page
-from osmleads.review.saved_sheets import read_rows
-from osmleads.workspace import Workspace
-from sidecar.connection import Connection
-from sidecar.errors import OsmleadsError, Refused, WrongCall
+from osmleads_core.sidecar.connection import Connection
 
 _PLAN_FILES = {"report": "report.html", "actions": "actions.csv", "candidates": "candidates.csv"}
 _REPORT_FILES = _PLAN_FILES | {"protections": "protections.csv", "held": "held.csv"}
@@ -27,34 +25,40 @@ def review_plan(workspace: Workspace, plan_id: int, out: Path | None = None) -> 
 
 
 def plan_report(
-    workspace: Workspace, region: str, out: Path | None = None, cleanup_profile: str | None = None
+    workspace: Workspace,
+    region: str,
+    out: Path | None = None,
+    cleanup_profile: str | None = None,
+    **options: Any,
 ) -> dict[str, Any]:
     """`plan --report-only`: builds the region, records nothing, and returns its summary with the files."""
     from osmleads.planning import plan
 
     workspace.region(region)
     folder = out or workspace.folder / "reviews" / f"report-{region}"
-    _check_folder(folder)
+    overwriting.check_folder(folder, _REPORT_FILES.values())
     written: dict[str, Any] = {}
 
     def write(connection: Connection, summary: Mapping[str, Any]) -> None:
         written.update(_write(workspace, connection, queries.report_subject(summary), folder))
 
-    summary = plan(workspace, region, report_only=True, cleanup_profile=cleanup_profile, on_report=write)
+    summary = plan(
+        workspace, region, report_only=True, cleanup_profile=cleanup_profile, on_report=write, **options
+    )
     return summary | written
 
 
 def _write(
     workspace: Workspace, connection: Connection, subject: queries.Subject, folder: Path
 ) -> dict[str, Any]:
-    _check_folder(folder)
-    folder.mkdir(parents=True, exist_ok=True)
     names = _PLAN_FILES if subject.plan else _REPORT_FILES
+    overwriting.check_folder(folder, names.values())
+    folder.mkdir(parents=True, exist_ok=True)
     paths = {name: (folder / file_name).absolute() for name, file_name in names.items()}
-    region, rows = subject.summary["region"], {}
+    region, rows, digests = subject.summary["region"], {}, {}
     with ExitStack() as drafts, connection.transaction():
         connection.execute("set transaction isolation level repeatable read, read only")
-        files = {name: drafts.enter_context(_draft_of(path)) for name, path in paths.items()}
+        files = {name: drafts.enter_context(draft_of(path)) for name, path in paths.items()}
         for name, columns, values, query in (
             ("actions", sheets.ACTION_COLUMNS, sheets.action_values, subject.actions_query),
             ("candidates", sheets.CANDIDATE_COLUMNS, sheets.candidate_values, subject.candidates_query),
@@ -64,40 +68,19 @@ def _write(
             if name in files:
                 found = queries.stream(connection, query, subject.parameters)
                 rows[name] = sheets.write_sheet(files[name], columns, map(values, found))
-        write_page(files["report"], connection, subject, workspace.settings.noco, rows)
+                files[name].flush()
+                digests[names[name]] = overwriting.digest_of(Path(files[name].name))
+        write_page(files["report"], connection, subject, workspace, rows, digests)
         for file in files.values():
             file.flush()
         # A large plan takes a while, and someone may have saved meanwhile.
-        _check_folder(folder)
+        overwriting.keep_copies(overwriting.check_folder(folder, names.values()))
     files_written = {name: str(path) for name, path in paths.items()}
     return {"out": str(folder.absolute()), "files": files_written, "rows": rows}
 
 
-def _check_folder(folder: Path) -> None:
-    if not next(place for place in (folder, *folder.absolute().parents) if place.exists()).is_dir():
-        raise WrongCall(f"{folder} is no folder; name one with --out.")
-    for name in ("actions", "candidates"):
-        path = folder / _PLAN_FILES[name]
-        if path.exists() and (problem := _work_in(path)):
-            raise Refused(
-                f"{path} {problem}, so nothing was written. Move it, or name another folder with --out."
-            )
-
-
-def _work_in(path: Path) -> str | None:
-    try:
-        if path.stat().st_size == 0:
-            return None
-        for number, cells in read_rows(path, is_limited=False):
-            if cells["decision"].strip():
-                return f"holds a decision in row {number}"
-    except OsmleadsError:
-        return "is not as `osmleads review` wrote it, and may hold decisions"
-    return None
-
-
 @contextmanager
-def _draft_of(path: Path) -> Iterator[TextIO]:
+def draft_of(path: Path) -> Iterator[TextIO]:
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
         with draft.open("w", encoding="utf-8", newline="") as file:

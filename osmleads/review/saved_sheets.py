@@ -10,12 +10,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
-from osmleads.saved_text import DELIMITERS, column_name, encoding_of_file
-from sidecar.errors import Refused, WrongCall
+from osmleads.config.saved_text import TITLE_ROWS, column_name, find_header, open_saved_text
+from osmleads_core.sidecar.errors import Refused, WrongCall
 
 MAX_ROWS = 1_048_576  # a spreadsheet's own limit
 MAX_BYTES = 1_000_000_000
-TITLE_ROWS = 100
 
 _NEEDED = {"row_key", "decision"}
 _CHUNK = 1 << 22
@@ -36,20 +35,15 @@ def read_rows(path: Path, is_limited: bool = True) -> Iterator[SheetRow]:
 
 
 def _text_rows(path: Path, is_limited: bool) -> Iterator[SheetRow]:
-    encoding = encoding_of_file(path)
-    with path.open(encoding=encoding, errors="replace", newline=None) as file:
+    with open_saved_text(path) as file:
         if is_limited:
             _limit_rows(path, (chunk.count("\n") for chunk in iter(lambda: file.read(_CHUNK), "")))
             file.seek(0)
-        # Line by line, since a title may hold any quotes and separators.
-        for number in range(1, TITLE_ROWS + 1):
-            line = file.readline(100_000).replace("\ufeff", "").replace("\0", "?")
-            for delimiter in DELIMITERS:
-                header = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-                if _is_header(header):
-                    yield from _under_header(path, header, _records(path, file, delimiter, number), number)
-                    return
-    raise _no_header(path)
+        header = find_header(file, _NEEDED)
+        if header.lacking:
+            raise _no_header(path)
+        records = _records(path, file, header.delimiter, header.line_number)
+        yield from _under_header(path, header.names, records, header.line_number)
 
 
 def _records(path: Path, lines: Iterable[str], delimiter: str, number: int) -> Iterator[list[str]]:

@@ -7,14 +7,19 @@ from typing import Any, TextIO
 
 from osmleads.review import wording
 from osmleads.review.cells import as_cell
-from osmleads.review.queries import COMPARED_FIELDS, SHOWN_FIELDS
-from sidecar.connection import Row
+from osmleads.review.fields import COMPARED_FIELDS, SHOWN_FIELDS
+from osmleads.scoring.wording import weights_in_words
+from osmleads_core.sidecar.connection import Row
 
 REPORT_KEY = "report-only"
-STATUSES = ("undecided", "approved", "rejected", "sent", "applied", "skipped", "failed")
+STATUSES = ("undecided", "approved", "rejected", "sent", "applied", "skipped", "failed", "undone")
 
-# A row's key is its table's letter, its id, its seal, and the status that it had when it was written.
-ROW_KEY = re.compile(rf"([ac])(\d{{1,18}})-([0-9a-f]{{8}})-([0-{len(STATUSES) - 1}])")
+# A row's key is its table's letter, its id, its seal, its status when it was written, and the id of the decision
+# that stood then. A download adds its page and its number. The first release's keys end after the status.
+ROW_KEY = re.compile(
+    rf"(?P<letter>[ac])(?P<id>\d{{1,18}})-(?P<seal>[0-9a-f]{{8}})-(?P<status>[0-{len(STATUSES) - 1}])"
+    r"(?:-(?P<seen>\d{1,18})(?:-(?P<page>p[0-9a-f]{8})-(?P<download>\d{1,9}))?)?"
+)
 
 # The key comes first because a script that overlooks the byte order mark loses the first column's name.
 ACTION_COLUMNS = (
@@ -24,7 +29,8 @@ ACTION_COLUMNS = (
 CANDIDATE_COLUMNS = (
     *("row_key", "decision", "id", "kind", "pattern", "suggested", "match_rank", "score", "agreeing"),
     *(f"{side}_{field}" for field in COMPARED_FIELDS for side in ("lead", "object")),
-    *("lead_source", "reasons", "noco_record_id", "osm_type", "osm_id", "osm_url", "status"),
+    *("lead_source", "reasons", "noco_record_id", "osm_type", "osm_id", "osm_url", "status", "priority"),
+    "weights",
 )
 PROTECTION_COLUMNS = ("noco_record_id", "name", "source", "osm_type", "osm_id", "adoption_rule", "reasons")
 HELD_COLUMNS = ("kind", "name", "noco_record_id", "osm_type", "osm_id", "holds", "reasons")
@@ -33,7 +39,8 @@ HELD_COLUMNS = ("kind", "name", "noco_record_id", "osm_type", "osm_id", "holds",
 def row_key(letter: str, row: Row) -> str:
     if row["id"] is None:
         return REPORT_KEY
-    return f"{letter}{row['id']}-{row['seal']}-{STATUSES.index(row.get('status', STATUSES[0]))}"
+    status = STATUSES.index(row.get("status", STATUSES[0]))
+    return f"{letter}{row['id']}-{row['seal']}-{status}-{row.get('seen', 0)}"
 
 
 def action_values(action: Row) -> dict[str, Any]:
@@ -45,7 +52,6 @@ def action_values(action: Row) -> dict[str, Any]:
         **action,
         **dict(zip(SHOWN_FIELDS, action["fields"], strict=True)),
         "row_key": row_key("a", action),
-        "pattern": wording.action_pattern(action),
         "changes": " | ".join(changes),
         "reasons": " | ".join(action["reasons"]),
         "osm_url": _osm_url(action),
@@ -67,8 +73,10 @@ def candidate_values(candidate: Row) -> dict[str, Any]:
         "score": None if candidate["confidence"] is None else round(candidate["confidence"], 3),
         "agreeing": " ".join(wording.agreeing_fields(candidate)),
         "reasons": " | ".join(wording.candidate_reasons(candidate)),
+        "weights": " | ".join(weights_in_words(candidate["evidence"].get("weights"))),
         "osm_url": _osm_url(candidate),
         "status": candidate["result_status"],
+        "priority": wording.priority_of(candidate),
     }
 
 

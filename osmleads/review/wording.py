@@ -1,49 +1,87 @@
 """What the page and the CSV files say about a row. Nothing here decides anything."""
 
-import re
+from osmleads.review.fields import COMPARED_FIELDS
+from osmleads_core.sidecar.connection import Row
 
-from osmleads.review.queries import COMPARED_FIELDS, SHOWN_FIELDS
-from sidecar.connection import Row
+QUESTIONS = {
+    "match": "Are the lead and the object one business?",
+    "collision": "Several leads or objects compete. Is this the pair?",
+    "remap": "The lead's object is gone or no business any more. Has the business moved to this object?",
+    "duplicate": "Is the object the business that this lead already stands for?",
+    "reused_id": "The lead's object now carries another name or trade. Is it still the same business?",
+    "tombstone": "osmleads deleted a lead for this business, and OSM shows it again. Is it back?",
+    "removed_lead": "Someone deleted or trashed this business's lead. Should it come back?",
+    "unmatched": "Nothing matches this lead. It is left alone, and there is nothing to decide.",
+}
 
-# For each kind of candidate: the question, what accepting does, and what rejecting does.
-MEANINGS = {
-    "match": (
-        "Are the lead and the object one business?",
-        "They are: the lead is mapped to the object.",
-        "They are not: the pair is not proposed again, and no longer holds the object's create.",
+
+def _answers(**buttons: tuple[str, str]) -> list[Row]:
+    return [{"name": name, "label": label, "outcome": outcome} for name, (label, outcome) in buttons.items()]
+
+
+_LEFT_OUT = "It is not proposed again until the business changes in OSM."
+ACTION_ANSWERS = {
+    "create": _answers(
+        accept=("Create the lead", "The next apply adds the row."), reject=("Leave it out", _LEFT_OUT)
     ),
-    "collision": (
-        "Several leads or objects compete. Is this the pair?",
-        "It is: this lead is mapped to this object. Its rivals stay as they are.",
-        "It is not: the pair is not proposed again.",
+    "refresh": _answers(
+        accept=("Update the lead", "The next apply writes these values."), reject=("Leave it", _LEFT_OUT)
     ),
-    "remap": (
-        "The lead's object is gone or no business any more. Has the business moved to this object?",
-        "It has: the lead is mapped to the new object, and keeps all its work.",
-        "It has not: the new object can be created, and the lead deleted once stale and untouched.",
+    "delete": _answers(
+        accept=("Delete the lead", "The next apply checks the row again, and removes it."),
+        reject=("Keep it", "This delete is not proposed again."),
     ),
-    "duplicate": (
-        "Is the object the business that this lead already stands for?",
-        "It is: the object is not created. If it has a lead already, this older lead is no longer held, "
-        "and can be deleted once it is stale and untouched.",
-        "It is not: the object can be created.",
+    "restore": _answers(
+        accept=("Restore the lead", "The next apply adds the row again, under a new Id."),
+        reject=("Leave it deleted", "Nothing is written."),
     ),
-    "reused_id": (
-        "The lead's object now carries another name. Is it still the same business?",
-        "It is: the refresh goes on.",
-        "It is not: the refresh stays held. `resolve --detach LEAD` frees the object.",
+}
+
+_NOT_CREATED = ("Keep it out", "The object is not created.")
+_CANDIDATE_ANSWERS = {
+    "match": _answers(
+        accept=("Same business", "The lead is mapped to the object, which settles its other candidates."),
+        reject=("Different", "The pair is not proposed again, and the object can be created."),
     ),
-    "tombstone": (
-        "osmleads deleted a lead for this business, and OSM shows it again. Is it back?",
-        "It is: the tombstone is superseded, and the lead is created again.",
-        "It is not: the object stays blocked.",
+    "collision": _answers(
+        accept=(
+            "This is the pair",
+            "They are mapped. The rivals are settled: other rows become its duplicates.",
+        ),
+        reject=("Not this pair", "It is not proposed again. No rival is adopted without an answer."),
     ),
-    "removed_lead": (
-        "Someone deleted or trashed this business's lead. Should it come back?",
-        "It should: the lead is created again.",
-        "It should not: the object is kept out.",
+    "remap": _answers(
+        accept=("It has moved", "The lead is mapped to the new object, and keeps all its work."),
+        reject=(
+            "Another business",
+            "The object can be created, and the lead deleted once stale and untouched.",
+        ),
     ),
-    "unmatched": ("Nothing matches this lead. It is left alone, and there is nothing to decide.", "", ""),
+    "duplicate": _answers(
+        accept=("Duplicate", "The object is not created."),
+        reject=("Another business", "The object can be created."),
+    ),
+    "reused_id": _answers(
+        accept=("Same business", "The refresh goes on."),
+        replaced=("New tenant", "The old lead is marked closed, and the new business is created."),
+        reject=("Cannot tell", "The refresh stays held."),
+    ),
+    "tombstone": _answers(
+        accept=("It is back", "The next plan proposes its create. Only rejecting that takes this back."),
+        reject=_NOT_CREATED,
+    ),
+    "removed_lead": _answers(
+        accept=("Bring it back", "The next plan proposes its create."), reject=_NOT_CREATED
+    ),
+    "unmatched": [],
+}
+_SETBACKS = {
+    "commented": "someone has commented on the lead since the plan",
+    "comments_unreadable": "its comments could not be read",
+    "lead_changed": "the lead has changed since the plan",
+    "fields_claimed": "someone has claimed its fields since the plan",
+    "protected": "the lead is protected now",
+    "safety_unknown": "it is no longer known to be safe",
 }
 
 _KEYS = {
@@ -55,56 +93,60 @@ _KEYS = {
     "phone": "phone_keys",
     "website": "site_keys",
 }
-_SCORE_BANDS = ((0.95, "from 0.95"), (0.8, "from 0.80"), (0.5, "from 0.50"), (0, "under 0.50"))
 
 
 def object_of(row: Row) -> str:
     return f"{row['osm_type']}/{row['osm_id']}" if row["osm_type"] else ""
 
 
-def action_pattern(action: Row) -> str:
-    """Actions with one pattern can be judged by a sample."""
-    if action["kind"] == "refresh":
-        return _refresh_pattern(action["changes"] or [])
-    category = action["fields"][SHOWN_FIELDS.index("category")] or "no category"
-    return f"{category} ({action['profile']})" if action["profile"] else category
+def setback(action: Row) -> str | None:
+    """Why `apply` skipped it, or failed."""
+    if not action["setback"]:
+        return None
+    reason, why = action["setback"]
+    return _SETBACKS.get(reason, (reason or "no reason recorded").replace("_", " ")) + f" ({why})" * bool(why)
 
 
-def _refresh_pattern(changes: list[list[str]]) -> str:
-    """What replaces a value is named field by field. What only fills blanks is not, or few would be alike."""
-    verbs: dict[str, list[str]] = {"changed": [], "cleared": [], "reformatted": [], "added": []}
-    parts = []
-    for field, before, after in changes:
-        if field == "business_status":
-            parts.append(f"marked {after}" if after else "status cleared")
-        elif before and after:
-            verbs["reformatted" if _bare(field, before) == _bare(field, after) else "changed"].append(field)
-        else:
-            verbs["added" if after else "cleared"].append(field)
-    added = verbs.pop("added")
-    parts += [f"{', '.join(fields)} {verb}" for verb, fields in verbs.items() if fields]
-    if added:
-        parts.append("blanks filled" if parts or len(added) > 1 else f"{added[0]} added")
-    return "; ".join(parts) or "tags and times only"
+def candidate_answers(candidate: Row) -> list[Row]:
+    """Where the object has another lead, to accept says that this row is that lead's duplicate."""
+    answers, other = _CANDIDATE_ANSWERS[candidate["kind"]], candidate["object_lead"]
+    if other in (None, candidate["noco_record_id"]) or taken_by(candidate):
+        return answers
+    if candidate["kind"] == "duplicate":
+        linked = "This row is linked to that lead, and can be deleted once it is stale and untouched."
+    elif candidate["proposed_outcome"]:
+        linked = "This row is linked to that lead, which has the object. Nothing is merged or deleted."
+    else:
+        return answers
+    return _answers(
+        accept=(f"Duplicate of lead {other}", linked), reject=("Different", "The pair is not proposed again.")
+    )
 
 
-def _bare(field: str, value: str) -> str:
-    if field in ("website", "email"):
-        return re.sub(r"^https?://(www\.)?|/$", "", value.casefold())
-    return re.sub(r"[\s.,()'’/-]+", "" if field == "phone" else " ", value.casefold()).strip()
+def lapse(candidate: Row) -> str | None:
+    """Why a candidate of the ledger needs no answer any more, although it has none."""
+    if candidate["id"] is None or candidate["region"] or candidate["review_outcome"]:
+        return None
+    if winner := candidate["settled_by"]:
+        return f"Accepting candidate {winner} has settled this. Take that back to decide otherwise."
+    return "A later plan no longer asks this."
+
+
+def weights_of(candidate: Row) -> list[tuple[str, float]]:
+    """What speaks for and against the pair, the weightiest first. A candidate of the first release has none."""
+    weights = [(each["says"], each["weight"]) for each in candidate["evidence"].get("weights") or []]
+    return sorted((each for each in weights if each[1]), key=lambda each: -abs(each[1]))
 
 
 def candidate_pattern(candidate: Row) -> str:
-    kind: str = candidate["kind"].replace("_", " ")
-    if kind == "unmatched":
-        return f"{kind}: {candidate_reasons(candidate)[0]}"
-    if candidate["proposed_outcome"] is None:
-        return kind
-    if kind == "match":
-        kind += " " + next(words for least, words in _SCORE_BANDS if candidate["confidence"] >= least)
-    elif candidate["match_rank"]:
-        kind += f" at rank {candidate['match_rank']}"
-    return kind + (", suggested" if candidate["is_suggested"] else "")
+    pattern: str = candidate["pattern"]
+    return f"{pattern}: {candidate_reasons(candidate)[0]}" if candidate["kind"] == "unmatched" else pattern
+
+
+def priority_of(candidate: Row) -> str:
+    if candidate["kind"] == "unmatched":
+        return ""
+    return "finding" if candidate["is_finding"] else "question"
 
 
 def candidate_reasons(candidate: Row) -> list[str]:
@@ -147,6 +189,7 @@ def agreeing_fields(candidate: Row) -> list[str]:
 
 
 def taken_by(candidate: Row) -> int | None:
-    """The lead that keeps this candidate from becoming a mapping."""
+    """The lead that keeps a remap from being accepted. An unmapped row would be linked as its duplicate."""
     lead: int | None = candidate["object_lead"]
-    return lead if candidate["proposed_outcome"] else None
+    is_remap = candidate["proposed_outcome"] and "from_object" in candidate["evidence"]
+    return lead if is_remap and lead != candidate["noco_record_id"] else None

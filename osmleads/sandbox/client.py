@@ -5,8 +5,8 @@ from typing import Any
 
 import httpx
 
-from noco.contract import by_column_names
-from sidecar.errors import Failed
+from osmleads_core.noco.contract import by_column_names
+from osmleads_core.sidecar.errors import Failed
 
 WRITE_LIMIT = 100
 READ_LIMIT = 1000

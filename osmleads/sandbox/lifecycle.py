@@ -11,8 +11,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from osmleads.sandbox import nocodb, provision, settings_file
+from osmleads.sandbox.reports_source import show_reports
 from osmleads.sandbox.state import STATE_FILE, Sandbox
-from sidecar.errors import Failed, WrongCall
+from osmleads_core.sidecar.errors import Failed, WrongCall
 
 OUR_NAMES = ("osmleads.toml", "sidecar", "noco", "secrets")
 # Below the ports of outgoing connections, one of which could take ours during a restart.
@@ -45,7 +46,9 @@ def up(dir: str | Path) -> Sandbox:
         if is_new:
             provision.create_users_and_tables(sandbox)
             sandbox.save()
+        provision.imitate_row_meta(sandbox)
         settings_file.write(sandbox)
+        show_reports(sandbox)
         undo.pop_all()
     return sandbox
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import httpx
 import psutil
 
-from sidecar import conda, processes
-from sidecar.errors import Failed
+from osmleads_core.sidecar import conda, processes
+from osmleads_core.sidecar.errors import Failed
 
 VERSION = "0.301.3"
 PACKAGE = {

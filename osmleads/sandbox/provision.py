@@ -6,10 +6,11 @@ import httpx
 import psycopg
 from psycopg import sql
 
-from noco.contract import COLUMNS, VIRTUAL_COLUMN
 from osmleads.sandbox.client import call
 from osmleads.sandbox.state import NOCO_DATABASE, NOCO_ROLE, READ_ROLE, Sandbox
-from sidecar.server import OWNER
+from osmleads_core.noco.contract import COLUMNS, VIRTUAL_COLUMN
+from osmleads_core.sidecar.server import OWNER
+from osmleads_core.statements import statement
 
 ADDED_BY_SERVER = {"id", "created_at", "updated_at", "created_by", "updated_by", "nc_order"}
 # This version has no Deleted type, and a Meta column makes every bulk PATCH fail silently.
@@ -21,12 +22,12 @@ def create_database(sandbox: Sandbox) -> None:
     with psycopg.connect(sandbox.noco_database.dsn("postgres"), autocommit=True) as connection:
         connection.execute(f"drop database if exists {NOCO_DATABASE} (force)")
         connection.execute(f"drop role if exists {NOCO_ROLE}, {READ_ROLE}")
-        for statement, password in (
+        for role_command, password in (
             (f"alter role {OWNER}", sandbox.admin_password),
             (f"create role {NOCO_ROLE} login", sandbox.noco_password),
             (f"create role {READ_ROLE} login", sandbox.read_password),
         ):
-            connection.execute(sql.SQL(statement + " password {}").format(password))
+            connection.execute(sql.SQL(role_command + " password {}").format(password))
         connection.execute(f"alter role {READ_ROLE} set default_transaction_read_only = on")
         connection.execute(f"create database {NOCO_DATABASE} owner {NOCO_ROLE}")
         connection.execute(f"revoke temporary on database {NOCO_DATABASE} from public")
@@ -63,6 +64,23 @@ def create_users_and_tables(sandbox: Sandbox) -> None:
     sandbox.noco_table_id = table["id"]
 
 
+def imitate_row_meta(sandbox: Sandbox) -> None:
+    """Only NocoDB's own updates are stamped: a script's SQL leaves no trace in production either."""
+    update = f"before update on {sandbox.noco_relation}"
+    by_nocodb = f"when (session_user = '{NOCO_ROLE}')"
+    with psycopg.connect(sandbox.noco_admin_dsn) as connection:
+        connection.execute(statement(__file__, "row_meta"), {})
+        connection.execute(
+            f"""
+            create or replace trigger note_sent_columns {update} for each statement {by_nocodb}
+                execute function note_sent_columns();
+            create or replace trigger stamp_row_meta {update} for each row {by_nocodb}
+                execute function stamp_row_meta('{sandbox.noco_table_id}');
+            grant select (id, fk_model_id, column_name) on nc_columns_v2 to {READ_ROLE}
+            """
+        )
+
+
 def _lead_table() -> dict[str, object]:
     columns = [
         {
@@ -79,18 +97,12 @@ def _lead_table() -> dict[str, object]:
 def _create_downstream_and_grant(sandbox: Sandbox) -> None:
     with psycopg.connect(sandbox.noco_admin_dsn) as connection:
         connection.execute(
-            f"""
-            create table {sandbox.downstream_relation} (
-                id serial primary key,
-                source_id text,
-                domain text,
-                email text,
-                website text,
-                imported boolean not null default false
-            );
-            grant select on {sandbox.noco_relation}, {sandbox.downstream_relation}, nc_comments, nc_audit_v2
-                to {READ_ROLE};
-            grant select (id, email) on nc_users_v2 to {READ_ROLE};
-            grant select (id, base_id, title, table_name) on nc_models_v2 to {READ_ROLE};
-            """
+            statement(
+                __file__,
+                "downstream_and_grants",
+                leads=sandbox.noco_relation,
+                downstream=sandbox.downstream_relation,
+                read_role=READ_ROLE,
+            ),
+            {},
         )

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 
 from osmleads.sandbox.client import Client
 from osmleads.sandbox.nocodb import NocoProcess
-from sidecar.errors import WrongCall
-from sidecar.server import OWNER, EmbeddedServer
+from osmleads_core.sidecar.errors import WrongCall
+from osmleads_core.sidecar.server import OWNER, EmbeddedServer
 
 STATE_FILE = "sandbox.json"
 NOCO_DATABASE = "nocodb"
@@ -54,6 +54,9 @@ class Sandbox(BaseModel):
     writer_token: str = Field(default="", repr=False)
     scraper_token: str = Field(default="", repr=False)
     person_token: str = Field(default="", repr=False)
+
+    # Where NocoDB reads the reports. Empty until it does.
+    reports_socket_dir: str = ""
 
     writer_email: str = "writer@example.org"
     scraper_email: str = "scraper@example.org"

@@ -26,4 +26,6 @@ seeds:
               arguments:
                 values: [website_workflow, enrichment, block_flags, generated_assets, workflow_locks]
       - name: claims
-        description: The columns that a refresh then leaves alone, separated by spaces, or `all`.
+        description: >
+          The columns that a refresh then leaves alone, separated by spaces. `all` is all but `business_status`.
+          `filled:website` claims that column only if the workflow left a value in it.

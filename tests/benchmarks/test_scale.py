@@ -5,7 +5,7 @@ import pytest
 from benchmarks.scale import answers
 from benchmarks.scale.bench import Bench
 from benchmarks.scale.installation import Site
-from sidecar.errors import Failed
+from osmleads_core.sidecar.errors import Failed
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-from noco.contract import BY_NAME, BY_TITLE, COLUMNS, VIRTUAL_COLUMN, by_column_names
+from osmleads_core.noco.contract import BY_NAME, BY_TITLE, COLUMNS, VIRTUAL_COLUMN, by_column_names
 
 
 def test_the_sandbox_stores_every_column_of_the_contract_in_its_order_and_type(noco):

@@ -52,5 +52,21 @@ def test_the_audit_names_the_editor_and_the_changed_fields_by_title(noco):
     for lead in (singly, in_bulk):
         [(editor, details)] = audited_updates(noco, lead)
         assert editor == noco.sandbox.person_email
-        assert json.loads(details)["old_data"] == {"name": "Blue Door", "Email Found": False}
-        assert json.loads(details)["data"] == {"name": "Green Door", "Email Found": True}
+        # The sandbox's stand-in for row meta is an ordinary column, which a bulk update's entry lists too.
+        old, new = (json.loads(details)[side] | {"nc_row_meta": None} for side in ("old_data", "data"))
+        assert old == {"name": "Blue Door", "Email Found": False, "nc_row_meta": None}
+        assert new == {"name": "Green Door", "Email Found": True, "nc_row_meta": None}
+
+
+def test_each_update_stamps_the_columns_that_it_sends_and_a_scripts_sql_stamps_none(noco):
+    one, other = noco.scraper.create_many([{"name": "Blue Door"}, {"name": "Red Door"}])
+    assert noco.row(one)["nc_row_meta"] is None
+
+    noco.scraper.update_many({one: {"phone": "1", "city": None}, other: {"area": "Port", "city": None}})
+    noco.person.update(one, name="Blue Door")
+    noco.sql(f"update {noco.relation} set email = 'a@example.org'")
+
+    names = {row["id"]: row["column_name"] for row in noco.sql("select id, column_name from nc_columns_v2")}
+    senders = {names[key]: stamp["modifiedBy"] for key, stamp in noco.row(one)["nc_row_meta"].items()}
+    scraper, person = noco.sandbox.scraper_id, noco.sandbox.person_id
+    assert senders == {"phone": scraper, "city": scraper, "name": person}

@@ -11,6 +11,6 @@ where
         and presence.consecutive_missing_snapshots >= 2
         and exists (
             select from {{ ref('stg_osm_snapshots') }} as snapshots
-            where snapshots.data_time - objects.payload_seen_at >= interval '60 days'
+            where snapshots.data_time - objects.payload_seen_at >= interval '60 days' and not snapshots.is_misdated
         )
     ) is not true

@@ -1,26 +1,28 @@
-"""The docs name only tests, models and pages that exist."""
+"""The table of guarantees names only tests, models and files that exist."""
 
 import re
 from pathlib import Path
 
 import pytest
+import yaml
 
 pytestmark = pytest.mark.quick
 
 ROOT = Path(__file__).parents[2]
-ROWS = re.findall(r"^\| [^|]+ \| `([^`]+)` \| `([^`]+)` \|$", (ROOT / "docs/guarantees.md").read_text(), re.M)
+PAGE = (ROOT / "docs/reference/guarantees.md").read_text()
+ROWS = re.findall(r"^\| [^|]+ \| `([^`]+)` \| `([^`]+)` \|$", PAGE, re.MULTILINE)
 
 
 def test_every_row_of_the_table_names_a_place_and_a_test():
-    lines = (ROOT / "docs/guarantees.md").read_text().splitlines()
-
-    assert len(ROWS) == sum(line.startswith("|") and "**" not in line for line in lines) - 2 > 0
+    assert len(ROWS) == sum(line.startswith("|") and "**" not in line for line in PAGE.splitlines()) - 2 > 0
 
 
-def test_each_guarantees_test_exists():
+def test_each_guarantee_has_a_pytest_test_or_a_dbt_unit_test():
     source = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
+    files = [yaml.load(path.read_text(), yaml.CSafeLoader) for path in (ROOT / "models").rglob("*.yml")]
+    unit_tests = {test["name"] for file in files for test in file.get("unit_tests", [])}
 
-    assert [test for _, test in ROWS if f"def {test}(" not in source] == []
+    assert [test for _, test in ROWS if f"def {test}(" not in source and test not in unit_tests] == []
 
 
 def test_each_guarantees_model_or_file_exists():
@@ -29,15 +31,3 @@ def test_each_guarantees_model_or_file_exists():
     }
 
     assert [place for place, _ in ROWS if place not in nodes and not (ROOT / place).is_file()] == []
-
-
-def test_every_link_between_the_pages_leads_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [
-        (page, link) for page in pages for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())
-    ]
-
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
-    assert {link for page, link in links if page.name == "README.md"} >= {
-        f"docs/{page.name}" for page in pages[1:]
-    }

@@ -1,4 +1,4 @@
-"""docs/production.md, followed block by block against a real NocoDB and a sidecar on another server."""
+"""docs/guide/production.md, followed block by block against a real NocoDB and an external sidecar."""
 
 import io
 import re
@@ -16,17 +16,24 @@ from psycopg.conninfo import make_conninfo
 from osmleads.cli import main
 from osmleads.demo.extracts import OsmObject, write_extract
 from osmleads.demo.old_scraper import scraped_record
-from sidecar.server import EmbeddedServer
+from osmleads_core.sidecar.server import EmbeddedServer
 from tests.support.servers import THROWAWAY
 from tests.support.town import BOX, _rules_at_start
 
-GUIDE = Path(__file__).resolve().parents[2] / "docs" / "production.md"
+GUIDE = Path(__file__).resolve().parents[2] / "docs" / "guide" / "production.md"
 PASSWORD = "guide-pass-7f3a"
 READER = "guide_reader"
 
 
 def cafe(number, name, **tags):
     return OsmObject("node", number, {"amenity": "cafe", "name": name, **tags}, 43 + number / 10, 7.5)
+
+
+def merged(settings, added):
+    return settings | {
+        name: merged(settings.get(name, {}), value) if isinstance(value, dict) else value
+        for name, value in added.items()
+    }
 
 
 class Operator:
@@ -44,6 +51,9 @@ class Operator:
             "https://noco.example.org": sandbox.noco_url,
             "TABLE_ID": sandbox.noco_table_id,
             "WRITER_TOKEN": sandbox.writer_token,
+            "OWNER_EMAIL": sandbox.scraper_email,
+            "YEAR": "2021",
+            "--by NAME": "--by Ann",
             "PASSWORD": PASSWORD,
             "osmleads_reader": READER,
         }.items():
@@ -64,9 +74,7 @@ class Operator:
     def toml(self, block):
         path = Path("osmleads.toml")
         settings = tomlkit.loads(path.read_text()).unwrap()
-        for name, values in tomlkit.loads(block).unwrap().items():
-            settings[name] = settings.get(name, {}) | values if isinstance(values, dict) else values
-        path.write_text(tomlkit.dumps(settings))
+        path.write_text(tomlkit.dumps(merged(settings, tomlkit.loads(block).unwrap())))
 
     def sh(self, block):
         for line in block.replace("\\\n", " ").splitlines():
@@ -77,12 +85,12 @@ class Operator:
                 self.exported.add(name)
             else:
                 assert program == "osmleads", line
-                self.osmleads(arguments)
+                self.osmleads(arguments, fails="# fails" in line)
 
-    def osmleads(self, arguments):
+    def osmleads(self, arguments, fails=False):
         with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
             exit_code = main(arguments)
-        assert exit_code == 0, f"osmleads {shlex.join(arguments)}\n{output.getvalue()}"
+        assert exit_code == int(fails), f"osmleads {shlex.join(arguments)}\n{output.getvalue()}"
         if arguments[0] == "init":
             self.sql("\n".join(re.findall(r"^grant .*", output.getvalue(), re.MULTILINE)))
             self.toml(tomlkit.dumps({"dbt_project": str(_rules_at_start())}))
@@ -110,7 +118,7 @@ def server(tmp_path):
     server.start()
     with psycopg.connect(server.dsn("postgres"), autocommit=True) as connection:
         connection.execute("drop database osmleads")
-        connection.execute("drop role osmleads_analyst")
+        connection.execute("drop role osmleads_analyst, osmleads_reports")
     yield server
     server.stop()
     shutil.rmtree(server.dir)
@@ -130,8 +138,14 @@ def operator(noco, server, geofabrik, monkeypatch, tmp_path):
 def test_the_guide_leads_from_nothing_to_a_first_apply_and_a_restore(
     operator, noco, geofabrik, server, tmp_path
 ):
-    noco.scraper.create(**scraped_record(cafe(1, "Blue Door", phone="+377 93 00 00 01"), "MC", "Monaco"))
+    old = [cafe(1, "Blue Door", phone="+377 93 00 00 01"), cafe(3, "Long Gone"), cafe(4, "Enriched")]
+    _, _, enriched = (noco.scraper.create(**scraped_record(each, "MC", "Monaco")) for each in old)
+    noco.scraper.update(enriched, phone="+377 93 00 00 04", Enriched_Saas=True)
+    write_extract(tmp_path / "old.osm.pbf", old, "2021-01-01", BOX)
+    geofabrik.publish("europe/monaco", tmp_path / "old.osm.pbf", day="210101")
+    at_first = {row["name"]: row["phone"] for row in noco.rows()}
     today = [cafe(1, "Blue Door", phone="+377 93 00 00 02"), cafe(2, "Newcomer", phone="+377 93 00 00 03")]
+    today.append(cafe(4, "Enriched", phone="+377 93 00 00 05"))
     write_extract(tmp_path / "monaco.osm.pbf", today, "2026-01-01", BOX)
     geofabrik.publish("europe/monaco", tmp_path / "monaco.osm.pbf")
 
@@ -140,14 +154,18 @@ def test_the_guide_leads_from_nothing_to_a_first_apply_and_a_restore(
     steps = operator.steps
     before_apply = steps[: steps.index(operator.step("apply"))]
     assert not any(step["has_token"] for step in before_apply)
-    assert all(step["leads"] == {"Blue Door": "+377 93 00 00 01"} for step in before_apply)
+    assert all(step["leads"] == at_first for step in before_apply)
+    first, second = (step["output"] for step in steps if step["command"] == "doctor")
+    assert f'shared = ["{noco.sandbox.scraper_email}"]' in first
+    assert not re.search("^(warning|failed)", second, re.MULTILINE), second
     assert (
         "report, data of 2026-01-01: 1 to create, 1 to refresh"
         in operator.step("run --all --report")["output"]
     )
     assert Path("reviews/report-monaco/report.html").exists()
-    assert steps[-1]["leads"] == {"Blue Door": "+377 93 00 00 02", "Newcomer": "+377 93 00 00 03"}
-    assert "Restored 1 plan and 2 mapped leads" in operator.step("sidecar restore")["output"]
+    assert steps[-1]["leads"] == at_first | {"Blue Door": "+377 93 00 00 02", "Newcomer": "+377 93 00 00 03"}
+    assert noco.rows()[-1]["query_name"] == noco.rows()[0]["query_name"]
+    assert "Restored 1 plan and 4 mapped leads" in operator.step("sidecar restore")["output"]
     assert "2 of 2 applied" in steps[-1]["output"]
 
     with psycopg.connect(server.dsn("osmleads_restored")) as restored:
@@ -156,7 +174,7 @@ def test_the_guide_leads_from_nothing_to_a_first_apply_and_a_restore(
         )
         assert restored.execute(owner).fetchall() == [(False,)]
         methods = restored.execute("select distinct method from raw.lead_snapshot order by 1").fetchall()
-        assert methods == [("copy",), ("fdw",)]
+        assert methods == [("fdw",)]
     written = [path.read_text(errors="replace") for path in Path().rglob("*") if path.is_file()]
     for text in [*written, *(step["output"] for step in steps)]:
         assert PASSWORD not in text and noco.sandbox.writer_token not in text

@@ -1,4 +1,4 @@
-"""The reference is what the code says, and the guides name only commands and options that exist."""
+"""The reference is what the code says, and the other pages name only commands and options that exist."""
 
 import re
 
@@ -10,7 +10,7 @@ from scripts.generate_reference import REFERENCE, VARIABLES, reference
 
 pytestmark = pytest.mark.quick
 
-ROOT = REFERENCE.parent.parent
+ROOT = REFERENCE.parents[2]
 
 
 def test_the_reference_is_current():
@@ -30,19 +30,18 @@ def test_every_command_has_an_example():
 
 def test_it_lists_the_variables_that_the_code_names():
     sources = [
-        path
-        for folder in ("osmleads", "loader", "writer", "noco", "sidecar")
-        for path in (ROOT / folder).rglob("*.py")
+        path for folder in ("osmleads", "core", "loader", "writer") for path in (ROOT / folder).rglob("*.py")
     ]
     named = {name for path in sources for name in re.findall(r'"(OSMLEADS_\w+)"', path.read_text())}
 
     assert {re.sub(r"(?<=_DBT_).*", "*", name) for name in named} == set(VARIABLES)
 
 
-@pytest.mark.parametrize("page", ["production.md", "monthly-routine.md", "analyst-guide.md"])
-def test_a_guide_names_only_real_commands_and_options(page):
-    calls = re.findall(r"(?:^|`|\$ |\$\(|&& )osmleads ([a-z-][^`#)\n&>]*)", _code_of(page), re.MULTILINE)
-    assert calls
+def test_the_pages_name_only_real_commands_and_options():
+    pages = {ROOT / "README.md", *(ROOT / "docs").rglob("*.md")} - {REFERENCE}
+    code = "\n".join(map(_code_of, pages))
+    calls = re.findall(r"(?:^|`|\$ |\$\(|&& )osmleads ([a-z-][^`#)\n&>]*)", code, re.MULTILINE)
+    assert len(calls) > 50
 
     for call in calls:
         command = all_commands()
@@ -55,4 +54,4 @@ def test_a_guide_names_only_real_commands_and_options(page):
 
 
 def _code_of(page):
-    return "\n".join(re.findall(r"```sh\n.*?```|`[^`\n]+`", (ROOT / "docs" / page).read_text(), re.DOTALL))
+    return "\n".join(re.findall(r"```sh\n.*?```|`[^`\n]+`", page.read_text(), re.DOTALL))

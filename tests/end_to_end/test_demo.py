@@ -2,16 +2,19 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from osmleads.sandbox import Sandbox, down
+from tests.support.sandbox import Noco
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
@@ -82,7 +85,7 @@ def lines_on(demo, name):
 
 
 def test_the_rules_come_from_the_wheel(installed):
-    code = "from osmleads.rules import shipped_project; print(shipped_project())"
+    code = "from osmleads.dbt.rules import shipped_project; print(shipped_project())"
     project = subprocess.check_output([sys.executable, "-c", code], **installed.options).strip()
 
     assert Path(project).parent == installed.target.resolve()
@@ -102,27 +105,27 @@ def test_the_next_demo_deletes_nothing_that_it_finds(demo):
 def test_the_summary_fits_a_screen_and_holds_no_secret(demo):
     lines = demo.screen.splitlines()
 
-    assert len(lines) <= 32
+    assert len(lines) <= 38
     assert max(map(len, lines)) <= 120
     assert demo.sandbox.login_password not in demo.screen
     assert "A new plan (5) is empty." in demo.screen
 
 
 def test_another_scrapers_row_is_adopted_and_not_created_again(demo):
-    assert [row["source"] for row in demo.rows if "Tidewater" in row["name"]] == ["Google Maps"]
+    assert [row["source"] for row in demo.rows if "Tidewater" in row["name"]] == ["gmaps"]
     assert "rank 3: same website" in lines_on(demo, "Tidewater Restaurant")
 
 
 def test_businesses_without_a_lead_get_one(demo):
     created = {row["name"] for row in demo.rows if row["source"] == "OSM" and row["job_id"] != "old-scraper"}
 
-    assert created == {"Samphire", "Kelp and Salt", "Puffin Coffee"}
+    assert created == {"Samphire", "Kelp and Salt", "Puffin Coffee", "Saffron House"}
 
 
 def test_osm_refreshes_its_own_fields_and_no_persons(demo):
     assert demo.leads["Blue Door"]["website"] == "https://bluedoor.example"
     assert demo.leads["The Anchor"]["phone"] == "+44 7700 900123"
-    assert "a person changed it" in lines_on(demo, "The Anchor")
+    assert "phone is not written, as a shared user wrote" in lines_on(demo, "The Anchor")
 
 
 def test_only_the_untouched_and_long_gone_lead_is_deleted(demo):
@@ -131,6 +134,33 @@ def test_only_the_untouched_and_long_gone_lead_is_deleted(demo):
     assert "untouched" in lines_on(demo, "Driftwood")
     assert "Email_Found" in lines_on(demo, "Gull's Nest")
     assert "comment" in lines_on(demo, "Night Ferry")
+
+
+def test_one_shared_user_wrote_the_old_table(demo):
+    settings = tomllib.loads(demo.sandbox.config.read_text())
+    authors = {row["created_by"] for row in Noco(demo.sandbox).rows() if row["job_id"] == "old-scraper"}
+
+    assert settings["users"] == {"shared": [demo.sandbox.person_email]}
+    assert authors == {demo.sandbox.person_id}
+    assert demo.leads["Copper Kettle"]["foursquare_id"]
+    assert demo.leads["Beach Hut"]["job_id"] == "old-scraper"
+
+
+def test_an_ended_business_that_cannot_be_deleted_is_marked_closed(demo):
+    closed = {name for name, row in demo.leads.items() if row["business_status"] == "CLOSED"}
+
+    assert closed == {"Gull's Nest", "Night Ferry", "Salt Cellar", "Old Smokehouse", "Harbour Grill"}
+    assert "marked CLOSED" in lines_on(demo, "Gull's Nest")
+
+
+def test_a_new_tenant_gets_a_lead_of_its_own(demo):
+    assert demo.leads["Harbour Grill"]["website"] == "https://harbourgrill.example"
+    assert demo.leads["Saffron House"]["website"] == ""
+    assert "--replaced` closed it; Saffron House is lead" in lines_on(demo, "Harbour Grill")
+
+
+def test_coverage_is_shown(demo):
+    assert re.search(r"^Coverage: [1-9]\d* of \d+ OSM leads are kept current", demo.screen, re.MULTILINE)
 
 
 def test_a_remapped_lead_follows_its_new_object(demo):
@@ -148,6 +178,7 @@ def test_a_closed_business_is_marked_and_a_reused_id_waits(demo):
 
 def test_the_suggested_commands_work_and_a_second_demo_shows_the_first(demo, installed):
     suggested = [line.partition("osmleads ")[2] for line in demo.screen.splitlines() if " osmleads " in line]
+    assert shlex.split(suggested.pop())[:4] == ["--config", "osmleads-demo/osmleads.toml", "serve", "--by"]
     for command in suggested:
         installed.run(*shlex.split(command))
     assert len(suggested) == 3

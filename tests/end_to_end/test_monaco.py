@@ -1,5 +1,6 @@
 """Monaco from 2021 to 2026, as `demo --extract` walks it, against a real NocoDB.
 
+The table is tidy, and its scraper and its person are two users, so that every value can be foretold.
 A second profile in the working folder's seeds adds museums and fast food. A new plan follows each apply.
 """
 
@@ -7,7 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from osmleads.demo.businesses import read_extract
 from osmleads.demo.months import accept_suggested_remaps, run_month
+from osmleads.demo.old_scraper import HOSPITALITY, scraped_record
 from osmleads.demo.real_place import RealPlace
 from tests.support.reckoning import Reckoning, read_tags
 
@@ -69,6 +72,30 @@ def add_outings_profile(town):
     town.must("profile", "approve", "outings", "--by", "tester")
 
 
+def fill_table(sandbox, place):
+    """Enrichments and a person's edits fall also on leads that OSM would delete or refresh."""
+    scraper, person = sandbox.client(sandbox.scraper_token), sandbox.client(sandbox.person_token)
+    first, *_, last = (read_extract(file, HOSPITALITY) for file in place.files.values())
+    records = {
+        name: scraped_record(item, "Monaco", "Monaco")
+        for name, item in first.objects.items()
+        if item.tags.get("name")
+    }
+    leads = dict(zip(scraper.create_many(records.values()), records, strict=True))
+    gone = place.leads_to_go({lead: records[name] for lead, name in leads.items()})
+    redialled = [
+        lead
+        for lead, name in leads.items()
+        if last.values.get(name, records[name])["phone"] not in ("", records[name]["phone"])
+    ]
+    others = sorted(leads.keys() - {*gone, *redialled})
+    enriched, edited = gone[1::2] + others[::10], redialled[::4] + others[5::20]
+    scraper.update_many(
+        {lead: {"email": f"lead{lead}@example.org", "Email_Found": True} for lead in enriched}
+    )
+    person.update_many({lead: {"phone": f"+44 7700 900{lead % 1000:03}"} for lead in edited})
+
+
 def claims_on(row, sandbox):
     by_person = {"phone"} if row["updated_by"] == sandbox.person_id else set()
     return by_person | ({"email", "phone"} if row["Email_Found"] else set())
@@ -82,7 +109,7 @@ def monaco(noco_story_town, shared_data):
     town.configure(**place.settings())
     town.configure(regions={"monaco": {"countries": place.countries, "profiles": ["luxeillum", "outings"]}})
     add_outings_profile(town)
-    place.play_others(sandbox, 0)
+    fill_table(sandbox, place)
     story = SimpleNamespace(town=town, start=by_object(town.table.rows()), rows={}, replans={}, expected={})
 
     story.reckoning = Reckoning(

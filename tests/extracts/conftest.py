@@ -8,8 +8,8 @@ import pytest
 
 from osmleads.cli import main
 from osmleads.demo.extracts import OsmObject, write_extract
-from sidecar.connection import connect
-from sidecar.migrate import migrate
+from osmleads_core.sidecar.connection import connect
+from osmleads_core.sidecar.migrate import migrate
 
 SETTINGS = """
 [sidecar]

@@ -10,8 +10,8 @@ import time
 import osmium
 import pytest
 
-from loader.osm.blocks import read_blob
 from osmleads.demo.extracts import write_poly
+from osmleads_loader.osm.blocks import read_blob
 
 pytestmark = pytest.mark.quick
 
@@ -180,12 +180,11 @@ def test_a_full_disk_under_the_sidecar_changes_no_count(desk):
     assert desk.evidence() == before
 
 
-@pytest.mark.parametrize("name", [b"Blue\xffDoor", b"Blue\x00Door"])
-def test_a_name_that_is_no_text_fails_the_load_without_a_crash(desk, name):
+def test_a_zero_byte_in_a_name_fails_the_load_without_a_crash(desk):
     plain = desk.folder / "plain.pbf"
     with osmium.SimpleWriter(osmium.io.File(str(plain), "pbf,pbf_compression=none")) as writer:
         osmium.apply(desk.extract(None, desk.cafe("n1", name="Blue Door")), writer)
-    file = saved(desk, plain.read_bytes().replace(b"Blue Door", name))
+    file = saved(desk, plain.read_bytes().replace(b"Blue Door", b"Blue\x00Door"))
 
     load = subprocess.run([*command(desk, file), "--as-of", "2026-01-01"], capture_output=True, text=True)
 

@@ -7,11 +7,11 @@ import numpy as np
 import osmium
 import pytest
 
-from loader.osm import scan
-from loader.osm.blocks import TYPES
-from loader.osm.boundary import parse_poly
-from loader.osm.elements import KeptTags
-from loader.osm.files import BadFile, inspect_file
+from osmleads_loader.osm import scan
+from osmleads_loader.osm.blocks import TYPES
+from osmleads_loader.osm.boundary import parse_poly
+from osmleads_loader.osm.elements import KeptTags
+from osmleads_loader.osm.files import BadFile, inspect_file
 
 pytestmark = pytest.mark.quick
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from loader.osm.files import inspect_file
-from loader.osm.snapshots import Snapshot
-from loader.osm.validation import shortfall
+from osmleads_loader.osm.files import inspect_file
+from osmleads_loader.osm.snapshots import Snapshot
+from osmleads_loader.osm.validation import shortfall
 
 pytestmark = pytest.mark.quick
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from loader.osm import loading
 from osmleads.demo.extracts import write_poly
-from sidecar.locks import region_lock
+from osmleads_core.sidecar.locks import region_lock
+from osmleads_loader.osm import loading
 
 pytestmark = pytest.mark.quick
 

@@ -8,11 +8,11 @@ from contextlib import closing
 import pytest
 from psycopg.types.json import Jsonb
 
-from loader.leads.snapshot import take_snapshot
-from osmleads.loading_leads import live_leads, sources_of
-from osmleads.workspace import Workspace
-from sidecar.connection import connect, scalar
-from sidecar.migrate import migrate
+from osmleads.config.workspace import Workspace
+from osmleads.jobs.loading_leads import live_leads, sources_of
+from osmleads_core.sidecar.connection import connect, scalar
+from osmleads_core.sidecar.migrate import migrate
+from osmleads_loader.leads.snapshot import take_snapshot
 
 
 def as_json(value):

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from osmleads.loading_leads import snapshot_is_behind_our_writes
+from osmleads.jobs.loading_leads import snapshot_is_behind_our_writes
 
 pytestmark = pytest.mark.quick
 
@@ -40,9 +40,10 @@ def test_an_edit_is_kept_with_its_values_and_both_stamps(lead_table, loader, caf
     for origin in ("snapshot", "audit"):
         enriched, cleared = loader.changes(origin)
         assert told([enriched, cleared]) == [(["Email_Found"], "us_workflow"), (["phone"], "us_person")]
-        assert (cleared["old_values"], cleared["new_values"]) == ({"phone": "1"}, {"phone": None})
+        assert (cleared["old_values"]["phone"], cleared["new_values"]["phone"]) == ("1", None)
         assert cleared["changed_at"] == lead_table.row(cafe)["updated_at"]
     assert loader.changes("snapshot")[1]["previous_by"] == "us_workflow"
+    assert set(loader.changes("snapshot")[1]["new_values"]["nc_row_meta"]) == {"c_phone"}
     assert loader.load().recorded_changes == 0
 
 
@@ -115,11 +116,11 @@ def test_an_edit_just_before_our_write_is_not_hidden_by_the_read_back(lead_table
 
 def test_putting_our_write_back_is_an_edit(lead_table, loader, cafe):
     our_refresh(lead_table, loader, cafe, phone="2")
-    lead_table.update(cafe, by=None, phone="1", updated_at=None, updated_by=None)
+    lead_table.update(cafe, by=None, phone="1", updated_at=None, updated_by=None, nc_row_meta=None)
 
     assert loader.load().changed_rows == 0
 
-    assert [change["old_values"] for change in loader.changes()] == [{"phone": "2"}]
+    assert [change["old_values"]["phone"] for change in loader.changes()] == ["2"]
 
 
 def test_a_lead_that_we_made_is_watched_from_its_read_back(lead_table, loader):

@@ -3,7 +3,7 @@
 import psycopg
 import pytest
 
-from sidecar.errors import Refused
+from osmleads_core.sidecar.errors import Refused
 
 pytestmark = pytest.mark.quick
 

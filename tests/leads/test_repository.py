@@ -3,11 +3,11 @@
 import psycopg
 import pytest
 
-from loader.leads.database import ReadOnlyDatabase, Unreadable
-from noco.fixture_reader import FixtureReadRepository
-from noco.postgres_reader import PostgresReadRepository
-from noco.reading import MAX_PAGE_SIZE, PageRequest, ReadError, SchemaChanged
-from noco.schema import CONTRACT_SCHEMA
+from osmleads_core.noco.fixture_reader import FixtureReadRepository
+from osmleads_core.noco.postgres_reader import PostgresReadRepository
+from osmleads_core.noco.reading import MAX_PAGE_SIZE, PageRequest, ReadError, SchemaChanged
+from osmleads_core.noco.schema import CONTRACT_SCHEMA
+from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
 from tests.support.lead_table import LeadTable
 
 pytestmark = pytest.mark.quick

@@ -4,15 +4,16 @@ import json
 import random
 from decimal import Decimal
 
+import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from loader.leads import first_copy, merge
 from osmleads.cli import main
-from osmleads.loading_leads import check_schema
-from sidecar.connection import connect
-from sidecar.errors import Failed, Refused
-from sidecar.migrate import migrate
+from osmleads.jobs.loading_leads import check_schema
+from osmleads_core.sidecar.connection import connect
+from osmleads_core.sidecar.errors import Failed, Refused
+from osmleads_core.sidecar.migrate import migrate
+from osmleads_loader.leads import merge
 
 pytestmark = pytest.mark.quick
 
@@ -28,7 +29,7 @@ AWKWARD = {
 }
 
 
-@pytest.fixture(params=["fdw", "pages", "auto"])
+@pytest.fixture(params=["fdw", "pages"])
 def method(request, lead_table, loader):
     loader.configure(lead_table.settings_toml(loader.folder, snapshot=request.param))
     return request.param
@@ -46,7 +47,7 @@ def test_every_value_arrives_as_it_is_stored(lead_table, loader, method):
 
     snapshot = loader.load()
 
-    assert (snapshot.method, snapshot.rows) == ("copy" if method == "auto" else method, 3)
+    assert (snapshot.method, snapshot.rows) == (method, 3)
     assert loader.records() == as_stored(lead_table)
     assert loader.sql("select nc_order from raw.lead where id = 1") == [{"nc_order": AWKWARD["nc_order"]}]
     assert loader.load().read_rows == 0
@@ -124,22 +125,16 @@ def test_drift_is_refused_with_each_column_and_what_changed(lead_table, loader):
 
 
 @pytest.mark.parametrize("change", ["drop cid", "add notes text"])
-@pytest.mark.parametrize(
-    ("method", "owner", "step"),
-    [("fdw", merge.Merge, "run"), ("auto", first_copy, "copy_whole_table")],
-    indirect=["method"],
-)
-def test_drift_just_after_the_check_is_refused_too(
-    lead_table, loader, monkeypatch, change, method, owner, step
-):
+@pytest.mark.parametrize("method", ["fdw"], indirect=True)
+def test_drift_just_after_the_check_is_refused_too(lead_table, loader, monkeypatch, change, method):
     lead_table.insert(name="Blue Door")
-    read = getattr(owner, step)
+    read = merge.Merge.run
 
     def altered_first(*arguments, **options):
         lead_table.sql(f"alter table {lead_table.relation} {change}")
         return read(*arguments, **options)
 
-    monkeypatch.setattr(owner, step, altered_first)
+    monkeypatch.setattr(merge.Merge, "run", altered_first)
 
     with pytest.raises(Refused, match="has drifted"):
         loader.load()
@@ -148,15 +143,10 @@ def test_drift_just_after_the_check_is_refused_too(
 
 def test_a_write_during_the_load_belongs_to_the_next_snapshot(lead_table, loader, method, monkeypatch):
     lead_table.insert_many([{"name": "Before"}] * 3)
-    ranges, pass_on = merge.Merge._ranges, first_copy._pass_on
+    ranges = merge.Merge._ranges
 
     def write():
         lead_table.sql(f"update {lead_table.relation} set name = 'During', nc_row_meta = '[1]'")
-
-    def written_after(*arguments):
-        rows = pass_on(*arguments)
-        write()
-        return rows
 
     def written_between(self):
         for request in ranges(self):
@@ -166,7 +156,6 @@ def test_a_write_during_the_load_belongs_to_the_next_snapshot(lead_table, loader
     with monkeypatch.context() as patch:
         patch.setattr(merge, "BATCH_ROWS", 1)
         patch.setattr(merge.Merge, "_ranges", written_between)
-        patch.setattr(first_copy, "_pass_on", written_after)
         loader.load()
 
     assert [record["name"] for record in loader.records().values()] == ["Before"] * 3
@@ -191,20 +180,21 @@ def test_a_first_snapshot_keeps_the_values_of_added_columns(lead_table, loader, 
     ]
 
 
-def test_a_first_copy_that_breaks_off_leaves_nothing(lead_table, loader, monkeypatch):
+def test_a_first_load_that_breaks_off_leaves_nothing(lead_table, loader, method, monkeypatch):
     lead_table.insert_many([{"name": "Blue Door"}] * 3)
-    pass_on = first_copy._pass_on
+    ranges = merge.Merge._ranges
 
-    def cut_off_after(*arguments):
-        rows = pass_on(*arguments)
-        lead_table.sql("""
-            select pg_terminate_backend(pid, 5000) from pg_stat_activity
-            where datname = current_database() and application_name = 'osmleads'
-        """)
-        return rows
+    def cut_off_between(self):
+        for request in ranges(self):
+            yield request
+            lead_table.sql("""
+                select pg_terminate_backend(pid, 5000) from pg_stat_activity
+                where datname = current_database() and application_name = 'osmleads'
+            """)
 
-    with monkeypatch.context() as patch, pytest.raises(Failed, match="database cannot be read"):
-        patch.setattr(first_copy, "_pass_on", cut_off_after)
+    with monkeypatch.context() as patch, pytest.raises((Failed, psycopg.OperationalError)):
+        patch.setattr(merge, "BATCH_ROWS", 1)
+        patch.setattr(merge.Merge, "_ranges", cut_off_between)
         loader.load()
 
     assert loader.records() == {}
@@ -300,7 +290,7 @@ def test_a_role_that_may_have_no_foreign_server_reads_by_pages(postgres, lead_ta
     with connect(dsn) as loader.connection:
         migrate(loader.connection, dsn)
 
-        assert [loader.load().method, loader.load().method, len(loader.records())] == ["copy", "pages", 1]
+        assert [loader.load().method, loader.load().method, len(loader.records())] == ["pages", "pages", 1]
 
         loader.configure(lead_table.settings_toml(loader.folder, snapshot="fdw"))
         with pytest.raises(Failed, match=r"through postgres_fdw \(permission denied"):

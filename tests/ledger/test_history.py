@@ -3,9 +3,9 @@
 import psycopg
 import pytest
 
-from sidecar.connection import connect, scalar
-from sidecar.errors import Refused
-from sidecar.migrate import migrate
+from osmleads_core.sidecar.connection import connect, scalar
+from osmleads_core.sidecar.errors import Refused
+from osmleads_core.sidecar.migrate import migrate
 
 pytestmark = pytest.mark.quick
 

@@ -23,10 +23,6 @@ def tell(town):
     leads.spreadsheet = town.scraped_lead(
         town.add("n3", name="Red Roof"), osm_type="Node", osm_id=" 3.0", osm_url=""
     )
-    leads.same_number = [
-        town.scraped_lead(town.add(f"{kind}7", name=name))
-        for kind, name in zip("nwr", ["Alba", "Bora", "Cima"], strict=True)
-    ]
 
     business("n10", "Harbour Lights", 10, website="harbourlights.mc", phone="+377 93 10 10 10")
     leads.rank_3 = google(
@@ -45,13 +41,12 @@ def tell(town):
     ]
     business("n21", "Switchboard Bar", 21, phone="+377 93 21 21 21")
     leads.phone_only = google("Quite Other", 99, phone="+377 93 21 21 21")
+    business("n25", "Newcomer", 25, phone="+377 93 25 25 25")
     business("n22", "Golden Pheasant Tearoom", 22)
     leads.fuzzy = google("Golden Pheasants Tearooms", address="Rue Grimaldi, Monaco")
     town.add("n23", name="Left Bank")
     town.add("n24", name="Right Shore")
     leads.torn = town.scraped_lead("n23", osm_url="https://www.openstreetmap.org/node/24")
-    town.add("n25", name="Twice Scraped")
-    leads.twice = [town.scraped_lead("n25"), town.scraped_lead("n25", Offer_URL="https://offers.example/1")]
     business("n26", "Moved Id", 26, website="movedid.mc")
     leads.lost_id = town.scraped_lead("n26", osm_id="999", osm_url="https://www.openstreetmap.org/node/999")
 

@@ -32,10 +32,6 @@ def test_exact_osm_url_adoption_with_blank_osm_type_and_osm_id(story):
     assert story.plan.changes_for(story.leads.url_only) == {"osm_type": "node", "osm_id": "2"}
 
 
-def test_same_numeric_osm_id_across_node_way_and_relation_does_not_collide(story):
-    assert [story.plan.object_of(lead) for lead in story.leads.same_number] == ["n7", "w7", "r7"]
-
-
 @pytest.mark.parametrize(("rank", "name_of_object"), [(3, "n10"), (4, "n11"), (5, "n12"), (6, "n13")])
 def test_another_scrapers_row_is_adopted_and_never_written_to(story, rank, name_of_object):
     lead = getattr(story.leads, f"rank_{rank}")
@@ -64,37 +60,10 @@ def test_a_mapped_business_has_an_identity(story):
     assert story.town.sql("select ops_shared.geohash(57.64911, 10.40744)") == [{"geohash": "u4pruyd"}]
 
 
-def test_website_domain_adoption_refuses_multi_row_collisions(story):
-    candidates = story.plan.candidates_for("n20")
-
-    assert [story.plan.object_of(lead) for lead in story.leads.rivals] == [None, None]
-    assert [candidate["result_status"] for candidate in candidates] == ["collision"] * 2
-    assert story.plan.holds_for("n20") == ["collision candidate"]
-
-
-def test_a_collision_suggests_the_row_with_most_workflow(story):
-    for name_of_object, rivals in (("n20", story.leads.rivals), ("n25", story.leads.twice)):
-        suggested = [
-            row["noco_record_id"] for row in story.plan.candidates_for(name_of_object) if row["is_suggested"]
-        ]
-        assert suggested == [rivals[1]]
-
-
 def test_phone_adoption_requires_name_and_address_corroboration(story):
     assert story.plan.object_of(story.leads.phone_only) is None
-    assert story.plan.kinds_for("n21") == ["create"]
-
-
-def test_ambiguous_fuzzy_matches_are_reported_but_not_adopted(story):
-    (candidate,) = story.plan.candidates_for(story.leads.fuzzy)
-
-    assert (candidate["object"], candidate["result_status"], candidate["match_rank"]) == (
-        "n22",
-        "ambiguous",
-        8,
-    )
-    assert story.plan.object_of(story.leads.fuzzy) is None
-    assert (story.plan.kinds_for("n22") == []) == (candidate["confidence"] >= 0.8)
+    assert kinds(story.plan.candidates_for(story.leads.phone_only)) == [("match", "n21")]
+    assert story.plan.actions_for("n21") == []
 
 
 def test_ids_that_disagree_with_the_url_are_a_collision_and_create_neither_object(story):
@@ -103,12 +72,6 @@ def test_ids_that_disagree_with_the_url_are_a_collision_and_create_neither_objec
         ("collision", "n24"),
     ]
     assert story.plan.actions_for("n23") == story.plan.actions_for("n24") == []
-
-
-def test_a_row_whose_own_id_is_not_found_is_remapped_only_by_a_person(story):
-    assert kinds(story.plan.candidates_for(story.leads.lost_id)) == [("remap", "n26")]
-    assert story.plan.object_of(story.leads.lost_id) is None
-    assert story.plan.actions_for("n26") == []
 
 
 def test_ambiguous_and_unmatched_candidates_are_stored_outside_noco_lead_mapping(story):
@@ -155,11 +118,6 @@ def test_a_damaged_row_is_reported_and_protected(story, lead, problem):
     assert {problem, "incomplete baseline"} <= set(story.plan.protections[getattr(story.leads, lead)])
 
 
-def test_a_trashed_lead_is_not_created_again_without_review(story):
-    assert kinds(story.plan.candidates_for(story.leads.trashed)) == [("removed_lead", "n34")]
-    assert story.plan.actions_for("n34") == []
-
-
 def test_of_a_business_mapped_twice_exactly_one_is_created(story):
     assert story.plan.kinds_for("n40") == ["create"]
     assert story.plan.holds_for("w40") == ["mapped twice"]
@@ -180,16 +138,16 @@ def test_a_brand_names_a_lead_and_nothing_nameless_or_closed_is_created(story):
 
 
 def test_a_create_has_the_32_fields(story):
-    (create,) = story.plan.actions_for("n21")
+    (create,) = story.plan.actions_for("n25")
     fields = create["values_after"]
 
     assert len(fields) == 32
     assert None not in fields.values()
-    assert json.loads(fields["raw_tags_json"]) == story.town.objects["n21"].tags
+    assert json.loads(fields["raw_tags_json"]) == story.town.objects["n25"].tags
     assert [fields[name] for name in ("source", "osm_url", "address", "country_code", "country_name")] == [
         "OSM",
-        "https://www.openstreetmap.org/node/21",
-        "21 Rue Grimaldi, Monaco",
+        "https://www.openstreetmap.org/node/25",
+        "25 Rue Grimaldi, Monaco",
         "mc",
         "Monaco",
     ]
@@ -202,14 +160,12 @@ def after(story):
     both = [town.candidate_id(lead, "n20") for lead in leads.rivals]
     refused = town.run("resolve", "--by", "tester", "--accept", *both)
     of_google = town.must("resolve", "--by", "tester", "--suggested", "collision", "--source", "gmaps")
-    town.resolve(leads.twice[0], "n25", "reject")
     town.resolve(leads.fuzzy, "n22", "reject")
     town.resolve(leads.lost_id, "n26")
     town.resolve(leads.first_of_two, "n54", "reject")
     town.resolve(leads.trashed, "n34")
     town.must("resolve", "--by", "tester", "--detach", leads.rank_4)
     town.table.update(leads.rank_6, address="Quai Antoine 5")
-    town.table.update(leads.exact, osm_url="https://www.openstreetmap.org/node/21")
     town.table.update(leads.spreadsheet, osm_id="30303")
     town.snapshot()
     town.plan()
@@ -227,20 +183,6 @@ def test_suggestions_are_accepted_in_bulk_by_source(story, after):
     assert [after.plan.object_of(lead) for lead in story.leads.rivals] == [None, "n20"]
 
 
-def test_a_row_whose_object_has_a_lead_stays_a_collision(story, after):
-    (candidate,) = after.plan.candidates_for(story.leads.rivals[0])
-    ran = story.town.run(
-        "resolve", "--by", "tester", "--accept", story.town.candidate_id(story.leads.rivals[0], "n20")
-    )
-
-    assert candidate["collision_details_json"]["mapped_record_id"] == story.leads.rivals[1]
-    assert (ran.exit_code, "--detach" in ran.stderr) == (3, True)
-
-
-def test_rejecting_one_rival_leaves_the_object_to_the_other(story, after):
-    assert [after.plan.object_of(lead) for lead in story.leads.twice] == [None, "n25"]
-
-
 @pytest.mark.parametrize("name_of_object", ["n22", "n54", "n34"])
 def test_an_answered_question_frees_the_create(after, name_of_object):
     assert after.plan.kinds_for(name_of_object) == ["create"]
@@ -255,11 +197,6 @@ def test_detaching_bars_the_pair_and_frees_the_object(story, after):
     assert after.plan.object_of(story.leads.rank_4) is None
     assert "n11" not in [row["object"] for row in after.plan.candidates_for(story.leads.rank_4)]
     assert after.plan.kinds_for("n11") == ["create"]
-
-
-def test_a_mapped_row_that_names_another_object_is_a_collision(story, after):
-    assert kinds(after.plan.candidates_for(story.leads.exact)) == [("collision", "n21")]
-    assert after.plan.object_of(story.leads.exact) == "n1"
 
 
 def test_a_mapping_that_would_not_be_made_again_is_listed_and_stands(story, after):

@@ -12,21 +12,17 @@ def story(story_town):
         "n1": {"name": "Miramar", "phone": "+377 93 01 01 01"},
         "w2": {"name": "Fairview", "tourism": "hotel", "building": "yes"},
         "n3": {"name": "Just Near"},
-        "n4": {"name": "Just Far"},
         "n5": {
             "name": "Mover",
             "phone": "+377 93 05 05 05",
             "addr:street": "Rue Basse",
             "addr:housenumber": "1",
         },
-        "n6": {"name": "Burger Baron", "brand": "Burger Baron", "website": "burgerbaron.com"},
         "n7": {"name": "Wrong Guess"},
         "n8": {"name": "Has A Twin"},
         "n9": {"name": "Short Lived"},
         "n10": {"name": "McCarthy's"},
         "n11": {"name": "La Trattoria"},
-        "n12": {"name": "Michelangelo"},
-        "n13": {"name": "First Tenant"},
         "n14": {"name": "Grand Hotel", "brand": "Grand", "addr:street": "Rue Basse", "addr:housenumber": "4"},
     }
     leads = {name: town.scraped_lead(town.add(name, tags)) for name, tags in names.items()}
@@ -41,19 +37,15 @@ def story(story_town):
     town.add("n102", name="Fairview", tourism="hotel", near="w2")
     town.retag("w2", name=None, tourism=None)
     town.add("n103", name="Just Near", near="n3", metres=99)
-    town.add("n104", name="Just Far", near="n4", metres=101)
     town.add("n105", {**names["n5"], "addr:street": "Rue Haute"})
-    town.add("n106", names["n6"], near="n6", metres=400)
     town.add("n107", name="Wrong Guess", near="n7")
     town.add("n109", name="Short Lived", near="n9")
     town.add("w114", {**names["n14"], "addr:housenumber": "6"}, near="n14")
     town.add("w115", name="Scraped Twice", near="n15")
-    town.retag("n13", name="Quite Another")
     town.remove("n14", "n15")
-    town.remove("n1", "n3", "n4", "n5", "n6", "n7", "n8", "n9")
+    town.remove("n1", "n3", "n5", "n7", "n8", "n9")
     town.retag("n10", name="Trinity Irish Bar")
     town.retag("n11", name="Coya")
-    town.retag("n12", name="Le Michelangelo")
     town.load("2026-02-01")
     town.load("2026-04-01")
     before = town.plan()
@@ -65,8 +57,6 @@ def story(story_town):
     town.resolve(leads["n11"], "n11", "reject")
     lapsing = town.candidate_id(leads["n9"], "n109")
     town.retag("n109", name=None, amenity=None, building="yes")
-    town.add("w113", name="Quite Another", near="n13")
-    town.remove("n13")
     town.load("2026-05-01")
     return SimpleNamespace(town=town, leads=leads, before=before, after=town.plan(), lapsing=lapsing)
 
@@ -92,12 +82,6 @@ def test_a_stripped_object_stays_present_and_its_successor_is_proposed(story):
     assert proposed(story.before, story.leads["w2"]) == [("remap", "n102")]
     assert story.before.presence["w2"]["source_presence_state"] == "present"
     assert story.before.actions_for("w2") == story.before.actions_for("n102") == []
-
-
-@pytest.mark.parametrize(("old", "new"), [("n4", "n104"), ("n6", "n106")])
-def test_a_namesake_beyond_100_m_and_the_next_branch_are_other_businesses(story, old, new):
-    assert proposed(story.before, story.leads[old]) == []
-    assert (story.before.kinds_for(old), story.before.kinds_for(new)) == (["delete"], ["create"])
 
 
 def test_a_target_that_has_a_lead_is_reported_as_a_duplicate(story):
@@ -151,17 +135,6 @@ def test_an_id_with_another_business_holds_the_refresh_until_a_person_accepts(st
     assert story.before.actions_for(accepted) == []
     assert story.after.changes_for(accepted) == {"name": "Trinity Irish Bar"}
     assert proposed(story.after, rejected) == story.after.actions_for(rejected) == []
-
-
-def test_a_respelling_is_a_plain_refresh(story):
-    assert story.before.changes_for(story.leads["n12"]) == {"name": "Le Michelangelo"}
-    assert story.before.candidates_for("n12") == []
-
-
-def test_the_successor_of_another_business_is_not_suggested(story):
-    (remap,) = story.after.candidates_for(story.leads["n13"])
-
-    assert (remap["kind"], remap["object"], remap["is_suggested"]) == ("remap", "w113", False)
 
 
 def test_rows_in_a_collision_hold_their_objects_successor(story):

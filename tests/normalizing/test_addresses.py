@@ -94,6 +94,75 @@ def test_another_number_unit_or_street_is_never_equal(rules, addresses):
     assert len(set(keys)) == len(addresses), keys
 
 
+def local_keys(rules, country, addresses):
+    return keys_of(rules, [rules.call("local_address", address, country) for address in addresses], None)
+
+
+# The first is as an object's tags give it.
+@pytest.mark.parametrize(
+    ("country", "same", "others"),
+    [
+        (
+            "JP",
+            [
+                "栄町三丁目4-12, 190-0003 立川市",
+                "日本、〒190-0003 東京都立川市栄町３丁目４−１２",
+                "立川市栄町3丁目4番12号 丸ビル",
+            ],
+            ["栄町3-4-13", "栄町4-3-12", "栄町3-4-12 2F", "錦町3-4-12"],
+        ),
+        ("JP", ["本町1-2-4", "神奈川県横浜市中区本町一丁目2番地4"], ["本町1-3-4"]),
+        ("JP", ["西町二十一丁目3", "西町21-3"], ["西町12-3"]),
+        ("CN", ["66 建设路, 610051 成都市", "四川省成都市成华区建设路66号"], ["建设路68号"]),
+        ("TW", ["8 中山路二段31巷", "台北市中山路2段31巷8號"], ["中山路2段8號"]),
+        ("KR", ["21 세종대로", "서울특별시 중구 세종대로 21"], ["세종대로 23"]),
+        (
+            "RU",
+            [
+                "8 к2 Садовая улица, 101000 Москва",
+                "г. Москва, ул. Садовая, д. 8, корпус 2",
+                "Садовая ул., 8к2",
+            ],
+            ["Садовая ул., 8", "Садовая ул., 8 к3", "Садовая ул., 8 с2", "Садовая ул., 82"],
+        ),
+        (
+            "RU",
+            ["17А с1 Ленинский проспект", "Ленинский пр-т, 17 А, стр. 1"],
+            ["Ленинский пр-т, 17Б, стр. 1"],
+        ),
+        (
+            "CO",
+            ["93A-45 Carrera 11", "Cra. 11 # 93 A - 45, Bogotá", "Kr 11 No. 93a-45", "#93A-45 Carrera 11"],
+            ["Calle 11 #93A-45", "Cra. 11 #93A-47", "Cra. 12 #93A-45"],
+        ),
+        ("CO", ["4-21 Calle 70", "Cl. 70 #4-21"], ["Cl. 4 #70-21"]),
+        ("MX", ["310 Avenida Juárez", "Av. Juárez #310"], ["Av. Juárez 310 #2"]),
+        (
+            "CZ",
+            ["731/14 Dlouhá", "Dlouhá 14, 110 00 Praha", "Dlouhá 731/14", "Dlouhá 14/731"],
+            ["Dlouhá 731/16"],
+        ),
+        (
+            "AU",
+            [
+                "88 King Street, Unit 7",
+                "7/88 King St, Newtown NSW 2042",
+                "Shop 7/88 King St",
+                "U7/88 King St",
+            ],
+            ["88/7 King St", "7 King St", "88 King St", "6/88 King St"],
+        ),
+        ("CA", ["950 Bay Street, Unit 12", "12-950 Bay St"], ["950 Bay St"]),
+        ("GB", ["7/88 King St"], ["88 King Street, Unit 7"]),
+    ],
+)
+def test_a_countrys_own_way_to_number_houses(rules, country, same, others):
+    keys = local_keys(rules, country, same)
+
+    assert keys == [keys[0]] * len(same)
+    assert len({None, keys[0], *local_keys(rules, country, others)}) == len(others) + 2
+
+
 def test_the_rows_own_city_and_postcode_fall_away_without_a_comma(rules):
     written = ["12 rue Grimaldi", "12 rue Grimaldi 98000 Monaco", "Rue Grimaldi 12 Monaco"]
 

@@ -10,7 +10,8 @@ CALLS = (
     "name_key(a)", "site_keys(a)", "email_keys(a)", "email_domains(a)", "place_key(a)", "postcode_key(a)",
     "country_code(a)", "category_group(a)", "osm_type_of(a)", "osm_id_of(a)", "osm_ref_of_url(a)",
     "safe_jsonb(a)", "address_key(a, b, b)", "address_key(a, null, null)", "position_of(a, a)",
-    "phone_keys(a, b)", "phone_keys(a, 'AR')", "phone_keys(a, 'US')",
+    "phone_keys(a, b)", "phone_keys(a, 'AR')", "phone_keys(a, 'US')", "latin_key(name_key(a))",
+    "address_key(local_address(a, 'AU'), null, null)", "address_key(local_address(a, 'CO'), null, null)",
 )  # fmt: skip
 COMPARISONS = ("names_compatible(a, b)", "name_similarity(a, b)", "categories_conflict(a, b)")
 PIECES = (
@@ -18,6 +19,7 @@ PIECES = (
     "http://", "www.",
     ".com", "facebook.com/", "xn--", "Street ", "Unit ", "the ", " Ltd", "(0)", "+44", "00",
     "ext", "12-14", "2nd ", "floor", "!3d", "!4d", "/@", '{"lat":', "1e999", "osm.org/node/", "Ã©", "\\u0000",
+    "十丁目", "к2", "/url?q=http://", "한", "ゃ",
 )  # fmt: skip
 
 

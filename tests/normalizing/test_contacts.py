@@ -3,7 +3,7 @@ import phonenumbers
 import pytest
 from phonenumbers import PhoneNumberFormat
 
-from scripts import generate_countries
+from scripts import generate_countries, generate_legal_forms, generate_letters, generate_public_suffixes
 
 pytestmark = pytest.mark.quick
 
@@ -31,6 +31,18 @@ OFFICE = "+441315559999"
         ("8 (495) 123-45-67", "RU", ["+74951234567"]),
         ("1-800-FLOWERS", "US", ["+18003569377"]),
         ("٠١٠٠١٢٣٤٥٦٧", "EG", ["+201001234567"]),
+        ("+1 (212) 555-WINE", "US", ["+12125559463"]),
+        ("1 800 GO FEDEX", "US", ["+18004633339"]),
+        ("1-800-Flowers (356-9377)", "US", ["+18003569377"]),
+        ("0131 555 1234 FAX", "GB", [SHOP]),
+        ("49 89 5550 1234", "DE", ["+498955501234"]),
+        ("44 131 555 1234", "FR", [SHOP]),
+        ("55 99876 5012", "BR", ["+5555998765012"]),
+        ("+101315551234", "GB", [SHOP]),
+        ("06 66 66 66 66", "FR", []),
+        ("+33 1 23 45 67 89", "FR", []),
+        ("(212) 000-0000", "US", []),
+        ("999-999-9999", "US", []),
         ("0131 555 1234", None, []),
         ("555-1234", "US", []),
         ("0000000000", "US", []),
@@ -40,6 +52,25 @@ OFFICE = "+441315559999"
 )
 def test_phones(rules, written, country, keys):
     assert rules.call("phone_keys", written, country) == keys
+
+
+@pytest.mark.parametrize(
+    ("country", "spellings"),
+    [
+        (
+            "MX",
+            ["81 8340 2716", "+52 1 81 8340 2716", "045 81 8340 2716", "01 (81) 8340-2716", "5218183402716"],
+        ),
+        ("AR", ["0261 15-423-7781", "+54 9 261 423-7781", "+54 261 423 7781", "(0261) 423-7781"]),
+        ("BR", ["(41) 99871-2034", "+55 41 9871-2034", "0 21 41 9871-2034"]),
+        ("CO", ["(604) 311 2087", "+57 4 311 2087"]),
+    ],
+)
+def test_old_and_mobile_prefixes_name_one_line(rules, country, spellings):
+    keys = [rules.call("phone_keys", written, country) for written in spellings]
+
+    assert len(keys[0]) == 1
+    assert keys == [keys[0]] * len(spellings)
 
 
 def example_numbers():
@@ -72,7 +103,10 @@ def disagreements(rules, numbers):
             number = phonenumbers.parse(written, country)
         except phonenumbers.NumberParseException:
             continue
-        if phonenumbers.is_valid_number(number):
+        # Many of its examples are fillers, which we refuse; and it keeps the 9 of an Argentine mobile.
+        national = str(number.national_number)
+        is_filler = national in "01234567890" or len(set(national[-7:])) == 1
+        if phonenumbers.is_valid_number(number) and not is_filler and number.country_code != 54:
             expected[written, country] = [phonenumbers.format_number(number, PhoneNumberFormat.E164)]
     rows = rules.sql(
         "select written, country, phone_keys(written, country) as keys"
@@ -96,10 +130,13 @@ def test_phones_agree_with_phonenumbers_on_real_extracts(rules, shared_data):
     assert len(differing) <= valid / 100, differing
 
 
-def test_the_countries_seed_is_current():
-    assert generate_countries.SEED.read_text(encoding="utf-8") == generate_countries.render(), (
-        "Run scripts/generate_countries.py."
-    )
+@pytest.mark.parametrize(
+    "script", [generate_countries, generate_legal_forms, generate_letters, generate_public_suffixes]
+)
+def test_a_generated_seed_is_current(script):
+    is_current = script.SEED.read_text(encoding="utf-8") == script.render()
+
+    assert is_current, f"Run python -m {script.__name__}."
 
 
 @pytest.mark.parametrize(
@@ -118,8 +155,22 @@ def test_the_countries_seed_is_current():
         ("facebook.com/profile.php?ref=a&id=42", ["facebook.com/profile.php?id=42"]),
         ("facebook.com/Café", ["facebook.com/caf%c3%a9"]),
         ("facebook.com/Caf%C3%A9", ["facebook.com/caf%c3%a9"]),
-        ("https://maps.google.co.uk/?cid=7&hl=en", ["maps.google.co.uk?cid=7"]),
+        ("https://maps.google.co.uk/?cid=7&hl=en", ["google.co.uk?cid=7"]),
         ("https://bluedoor.wordpress.com/2020/", ["bluedoor.wordpress.com"]),
+        ("https://stores.bluedoor.co.uk/leith", ["bluedoor.co.uk"]),
+        ("https://www.en.bluedoor.fr", ["bluedoor.fr"]),
+        ("https://mobile.com.br", ["mobile.com.br"]),
+        ("https://menu.pages.dev", ["menu.pages.dev"]),
+        ("https://menu.wordpress.com", ["menu.wordpress.com"]),
+        ("https://www.nhs.uk/services/dentist/v01", ["nhs.uk/services/dentist/v01"]),
+        ("https://solo.to/bluedoor?utm_source=x", ["solo.to/bluedoor"]),
+        ("https://cutt.ly/a1b2", ["cutt.ly/a1b2"]),
+        ("/url?sa=t&url=https%3A%2F%2Fwww.bluedoor.fr%2Fmenu", ["bluedoor.fr"]),
+        ("https://www.google.de/url?q=http://facebook.com/bluedoor&usg=1", ["facebook.com/bluedoor"]),
+        ("https://l.instagram.com/?u=https%3A%2F%2Fbluedoor.fr%2F&e=AT0", ["bluedoor.fr"]),
+        ("https://web.archive.org/web/20190101000000/http://bluedoor.fr/", ["bluedoor.fr"]),
+        ("https://bluedoor.fr/out?url=https://red.fr", ["bluedoor.fr"]),
+        ("https://www.google.com/url", []),
         ("https://www.facebook.com/", []),
         ("https://wordpress.com", []),
         ("https://www.booking.com/index.html?aid=1", []),
@@ -130,6 +181,35 @@ def test_the_countries_seed_is_current():
 )
 def test_sites(rules, written, keys):
     assert rules.call("site_keys", written) == keys
+
+
+@pytest.mark.parametrize(
+    ("page", "same_page", "other_page"),
+    [
+        (
+            "booking.com/hotel/fr/blue.de.html?checkin=2026-01-01",
+            "https://m.booking.com/hotel/fr/blue.html",
+            "booking.com/hotel/it/blue.html",
+        ),
+        (
+            "tripadvisor.co.uk/Hotel_Review-g187-d4411-Reviews-Blue-Nice.html",
+            "tripadvisor.fr/Hotel_Review-g187-d4411-Avis-Bleu.html",
+            "tripadvisor.fr/Hotel_Review-g187-d4412-Avis-Bleu.html",
+        ),
+        ("airbnb.de/rooms/77120?adults=2", "airbnb.com/rooms/77120", "airbnb.com/rooms/77121"),
+        ("agoda.com/en-gb/blue/hotel/nice-fr.html", "agoda.com/blue/hotel/nice-fr.html", "agoda.com/red"),
+        (
+            "opentable.com/restref/client?rid=1",
+            "opentable.de/restref/client?rid=1",
+            "opentable.com/restref/client?rid=2",
+        ),
+    ],
+)
+def test_a_listing_is_one_page_in_every_language(rules, page, same_page, other_page):
+    key, same, other = (rules.call("site_keys", link) for link in (page, same_page, other_page))
+
+    assert key == same != other
+    assert rules.call("site_keys", key[0]) == key
 
 
 @pytest.mark.parametrize(

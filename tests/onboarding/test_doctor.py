@@ -1,10 +1,11 @@
 """`doctor` shows everything there is to mend in one run, each with its remedy."""
 
-import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
+
+from tests.support._serving import serving
 
 SIDECAR = '[sidecar]\ndsn_env = "SIDECAR"\n'
 
@@ -14,10 +15,8 @@ def mirror(tmp_path):
     (tmp_path / "mirror" / "europe").mkdir(parents=True)
     (tmp_path / "mirror" / "europe" / "monaco-latest.osm.pbf.md5").write_text("0" * 32)
     server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror"))
-    threading.Thread(target=server.serve_forever, args=[0.01]).start()
-    yield f"http://127.0.0.1:{server.server_port}"
-    server.shutdown()
-    server.server_close()
+    with serving(server):
+        yield f"http://127.0.0.1:{server.server_port}"
 
 
 @pytest.mark.quick
@@ -29,7 +28,7 @@ def test_every_fault_is_found_in_one_run(newcomer, lead_table, tmp_path):
     lead_table.sql(f"""
         alter table {lead_table.relation} add notes text;
         grant delete on {lead_table.relation} to lead_reader;
-        revoke select on nc_comments, nc_audit_v2 from lead_reader;
+        revoke select on nc_comments, nc_audit_v2, nc_columns_v2 from lead_reader;
         create table nc_models_v2 as
         select 'mright' id, '{lead_table.schema}' base_id, 'Leads' title, 'Scraper Leads' table_name;
         grant select on nc_models_v2 to lead_reader
@@ -44,6 +43,7 @@ def test_every_fault_is_found_in_one_run(newcomer, lead_table, tmp_path):
         ("table id", "failed", "as mright"),
         ("comments", "failed", 'grant select on "public"."nc_comments" to "lead_reader";'),
         ("audit", "warning", "nc_audit_v2"),
+        ("field stamps", "warning", 'select (id, fk_model_id, column_name) on "public"."nc_columns_v2"'),
         ("users", "warning", "no user wrokflow@example.org"),
         ("downstream saas_leads", "failed", 'column "host" does not exist'),
         ("NocoDB", "failed", "start it, or correct its URL"),
@@ -72,12 +72,14 @@ def test_missing_secrets_and_wrong_servers_are_findings_too(
     assert findings["download monaco"].startswith("ok") and findings["download atlantis"].startswith("failed")
 
 
-def test_a_token_is_checked_once_it_is_set(newcomer, sandbox, monkeypatch):
+def test_a_token_is_checked_once_it_is_set(newcomer, noco, monkeypatch):
+    sandbox = noco.sandbox
     monkeypatch.setenv("OSMLEADS_READ_DSN", sandbox.noco_read_dsn)
     newcomer.says(
         *("init", "--url", sandbox.noco_url, "--table-id", sandbox.noco_table_id),
         *("--sidecar-dsn-env", "SIDECAR", "--scraper", sandbox.scraper_email),
     )
+    newcomer.edit("# downstream = []", "downstream = []")
 
     def finding(token, exit_code):
         monkeypatch.setenv("OSMLEADS_NOCO_TOKEN", token)

@@ -56,6 +56,17 @@ def test_it_lists_authors_and_taxonomy_and_offers_the_downstream_table(newcomer,
 
 
 @pytest.mark.quick
+def test_it_recommends_shared_for_a_user_who_writes_everything(newcomer, lead_table, read_dsn):
+    lead_table.insert_many([{"source": "OSM"}, {"source": "gmaps"}])
+    call = ("init", "--url", lead_table.url, "--table-id", lead_table.table_id)
+    assert 'shared = ["scraper@example.org"]' in newcomer.says(*call)
+    newcomer.config.unlink()
+
+    assert newcomer.json(*call, "--shared", "scraper@example.org")["advice"] == []
+    assert tomllib.loads(newcomer.config.read_text())["users"]["shared"] == ["scraper@example.org"]
+
+
+@pytest.mark.quick
 def test_of_several_lead_tables_one_must_be_chosen(newcomer, lead_table, read_dsn):
     lead_table.sql(f'create table "Leads ""old""" (like {lead_table.relation})')
     call = ("init", "--url", lead_table.url, "--table-id", "mold")
@@ -135,7 +146,7 @@ def test_from_a_role_without_rights_to_a_clean_bill_without_a_token(newcomer, no
         noco.sql(role_sql)
         newcomer.config.unlink()
 
-        found = newcomer.json("init", "--url", sandbox.noco_url, "--scraper", sandbox.scraper_email, *options)
+        found = newcomer.json("init", "--url", sandbox.noco_url, "--shared", sandbox.scraper_email, *options)
         newcomer.edit("# downstream = []", "downstream = []")
         findings = newcomer.findings()
     finally:

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from psycopg.conninfo import make_conninfo
 
-from sidecar.server import ANALYST
+from osmleads_core.sidecar.server import ANALYST
 
 CROWD = [f"n{number}" for number in range(100, 106)]
 NEIGHBOURS = [f"n{number}" for number in range(110, 117)]

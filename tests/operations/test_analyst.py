@@ -12,9 +12,9 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from osmleads.operations.analyst import development_prefix
-from osmleads.rules import shipped_project
-from sidecar.server import ANALYST
+from osmleads.analyst.environment import development_prefix
+from osmleads.dbt.rules import shipped_project
+from osmleads_core.sidecar.server import ANALYST
 from tests.operations.story import digest
 
 PREFIX = "dev_tester_o_neil"
@@ -109,9 +109,7 @@ def test_diff_without_a_build_names_the_commands(experiment):
 
 
 def test_docs_and_the_linter_work_in_the_same_shell(experiment):
-    lint = (
-        f'sqlfluff lint --config "{shipped_project()}/.sqlfluff" "$DBT_PROJECT_DIR/models/marts/actions.sql"'
-    )
+    lint = f'sqlfluff lint --config "{shipped_project()}/.sqlfluff" "$DBT_PROJECT_DIR/models/actions/actions.sql"'
 
     ran = shell(experiment.town, f"dbt docs generate --vars '{{region: town}}' --select actions; {lint}")
 

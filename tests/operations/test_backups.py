@@ -4,8 +4,8 @@ import stat
 
 import pytest
 
-from sidecar.locks import region_lock
-from sidecar.server import EmbeddedServer
+from osmleads_core.sidecar.locks import region_lock
+from osmleads_core.sidecar.server import EmbeddedServer
 from tests.operations.story import digest
 
 

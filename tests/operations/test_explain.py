@@ -143,7 +143,7 @@ def test_without_the_lead_table_it_says_so_and_calls_nothing_safe(story, copies)
     [
         ("999999999", 1, "There is no lead 999999999"),
         ("way/1", 1, "No region has seen way/1"),
-        ("Blue Door", 2, "neither a lead nor an object"),
+        ("No Such Door", 1, "No lead or object matches"),
         ("9" * 30, 2, "neither a lead nor an object"),
     ],
 )

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from osmleads.operations.retention import DAY, unused_rule_copies
-from sidecar.locks import region_lock
+from osmleads.upkeep.retention import DAY, unused_rule_copies
+from osmleads_core.sidecar.locks import region_lock
 from tests.operations.story import NEIGHBOURS, digest
 
 

@@ -11,8 +11,9 @@ import psutil
 import pytest
 
 from osmleads.demo.extracts import write_extract
-from sidecar.connection import scalar
-from sidecar.locks import recording_lock, region_lock
+from osmleads_core.sidecar.connection import scalar
+from osmleads_core.sidecar.locks import recording_lock, region_lock
+from tests.support._serving import serving
 from tests.support.geofabrik import Geofabrik
 from tests.support.town import BOX, Ran
 
@@ -42,12 +43,10 @@ def wait_until(condition, process):
 
 @pytest.fixture(scope="module")
 def server():
-    with Geofabrik() as server:
+    with serving(Geofabrik()) as server:
         # One test ends a client in the middle of its request.
         server.handle_error = lambda *_: None
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")

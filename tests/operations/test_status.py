@@ -1,6 +1,6 @@
 """`status` says how old each region's data is and what waits for a person."""
 
-from sidecar.locks import region_lock, snapshot_lock, writer_lock
+from osmleads_core.sidecar.locks import region_lock, snapshot_lock, writer_lock
 
 
 def waiting(town, region="town"):
@@ -13,9 +13,9 @@ def test_it_shows_the_data_the_plan_and_what_waits(story):
 
     assert status["leads"]["rows"] == len(story.town.table.rows())
     assert region["data_time"].startswith("2026-05-20")
-    assert [(plan["plan_id"], plan["undecided"]) for plan in region["plans"]] == [(plan_id, 2)]
+    assert [(plan["plan_id"], plan["undecided"]) for plan in region["plans"]] == [(plan_id, 3)]
     assert region["waiting"] == [
-        f"Plan {plan_id} has 2 actions to decide: osmleads review {plan_id}",
+        f"Plan {plan_id} has 3 actions to decide: osmleads review {plan_id}",
         f"1 candidate to resolve (1 remap): osmleads review {plan_id}",
     ]
     assert "town: data of 2026-05-20" in story.town.run("status").stdout
@@ -24,7 +24,7 @@ def test_it_shows_the_data_the_plan_and_what_waits(story):
 def test_it_follows_a_plan_to_an_apply_that_was_cut_off(story, copies):
     town, plan_id = copies(story.town), story.june.id
     town.approve(plan_id)
-    assert f"2 actions to apply: osmleads apply {plan_id}" in waiting(town)
+    assert f"3 actions to apply: osmleads apply {plan_id}" in waiting(town)
 
     town.sql(
         "insert into ledger.write_journal (action_id, event) values (%s, 'intent')",

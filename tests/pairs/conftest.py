@@ -3,6 +3,7 @@ import pytest
 MODELS = (
     "int_objects_to_match",
     "int_leads_to_match",
+    "int_pairs_exact",
     "int_pairs_ranked",
     "int_objects_profiled",
     "int_leads_profiled",
@@ -10,6 +11,8 @@ MODELS = (
     "int_object_blocks",
     "int_lead_blocks",
     "int_pairs_blocked",
+    "int_words_counted",
+    "int_pairs_compared",
     "int_pairs_similar",
 )
 

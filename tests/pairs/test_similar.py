@@ -1,4 +1,8 @@
+import json
+import math
 import random
+
+import pytest
 
 CITY = {"city": "Edinburgh"}
 
@@ -26,15 +30,72 @@ def test_a_similar_name_at_the_address_is_rank_8(match):
 
 def test_a_namesake_far_away_or_in_another_city_or_country_is_no_candidate(match):
     shop = {"name": "Blue Door"}
-    others = [shop | at(1500), shop | {"city": "Perth"}, shop | {"country": "IE"} | at(0)]
+    others = [shop | at(1500), shop | {"city": "Perth"}, shop | {"country": "IE"} | at(100)]
 
-    assert match([shop | CITY | at(0)], others).similar == []
+    assert match([shop | CITY | at(0)], [*others, {"name": "Pavyllon"} | CITY]).similar == []
 
 
-def test_another_business_at_the_address_is_no_candidate(match):
-    place = {"address": "12 High Street"} | CITY
+@pytest.mark.parametrize(
+    "shared",
+    [
+        {"phone": "0131 496 0421"},
+        {"website": "harbourside.example", "address": "12 High Street"},
+        {"category": "restaurant", "address": "12 High Street"},
+        {"category": "restaurant"} | at(0),
+    ],
+)
+def test_a_phone_a_site_or_a_spot_raises_a_candidate_whatever_the_names(match, shared):
+    [pair] = match([{"name": "Le Vistamar"} | shared], [{"name": "Pavyllon"} | shared]).similar
 
-    assert match([{"name": "Le Vistamar"} | place], [{"name": "Pavyllon"} | place]).similar == []
+    assert pair["reasons"][0] == "different_name"
+    assert pair["score"] < 0.5
+    assert "another name" in pair["caution"]
+
+
+def test_a_lead_without_a_name_is_found_by_its_phone(match):
+    phone = {"phone": "0131 496 0421"}
+
+    assert match([phone], [{"name": "Pavyllon"} | phone]).candidates() == [1]
+
+
+@pytest.mark.parametrize(
+    ("name", "tags", "reason"),
+    [
+        ("Silver Birch Teahouse", {"name:en": "Silver Birch Teahouse"}, "other_name"),
+        ("Marlowe's", {"old_name": "Marlowe's"}, "former_name"),
+        ("Berezovaya Roshcha", {}, "other_name"),
+    ],
+)
+def test_each_name_of_an_object_counts(match, name, tags, reason):
+    teahouse = {"name": "Березовая Роща", "tags": json.dumps(tags)} | at(120)
+
+    [pair] = match([{"name": name} | at(0)], [teahouse]).similar
+
+    assert reason in pair["reasons"]
+    assert pair["score"] >= 0.8
+
+
+def test_a_pair_that_an_objection_keeps_from_rank_3_is_a_candidate(match):
+    bank = {"website": "granite.example", "phone": "0131 496 0421"} | at(0)
+
+    matched = match([bank | {"name": "Granite Bank ATM"}], [bank | {"name": "Granite Bank"}])
+
+    assert matched.ranked == []
+    assert "other_department" in matched.similar[0]["reasons"]
+
+
+def test_a_shared_word_counts_for_less_where_many_names_have_it(match):
+    lead, shop = {"name": "Tolbooth Flowers"} | at(0), {"name": "Tolbooth Blooms"} | at(60)
+    neighbours = [{"name": f"Tolbooth {n}x"} | at(3000 + n) for n in range(20)]
+
+    assert match([lead], [shop]).similar[0]["score"] > match([lead], [shop, *neighbours]).similar[0]["score"]
+
+
+def test_the_listed_weights_add_up_to_the_score(match):
+    [pair] = match([{"name": "Miramar Grill"} | at(0)], [{"name": "Miramar Terrace"} | at(140)]).similar
+
+    log_odds = sum(entry["weight"] for entry in pair["weights"])
+    assert 1 / (1 + math.exp(-log_odds)) == pytest.approx(float(pair["score"]), abs=0.01)
 
 
 def test_a_name_alone_is_likely_only_while_no_other_object_bears_it(match):

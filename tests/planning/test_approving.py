@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from osmleads.rules import shipped_project
+from osmleads.dbt.rules import shipped_project
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,7 @@ def test_approving_by_kind_implies_no_delete_and_overrules_no_rejection(story):
 
 def test_a_decision_carries_over_until_the_values_change(story):
     assert decisions(story, story.second) == {"n1": "approved", "n3": None, "n4": None}
-    assert story.second.holds_for("n2") == ["rejected or undone earlier"]
+    assert "rejected or undone earlier" in story.second.holds_for("n2")
 
 
 def test_a_plan_says_what_differs_from_the_last(story):
@@ -69,6 +69,9 @@ def test_a_plan_says_what_differs_from_the_last(story):
         ("999 --by tester --kind create", 2, "no plan 999"),
         ("{second} --by tester", 2, "exactly one"),
         ("{second} --by= --kind create", 2, "needs a name"),
+        ("{second} --by=\u200b --kind create", 2, "is blank"),
+        ("{second} --by NAME --kind create", 2, "is the placeholder"),
+        ("{second} --by <name> --kind create", 2, "is the placeholder"),
     ],
 )
 def test_a_wrong_approval_records_nothing(story, arguments, exit_code, words):
@@ -95,15 +98,15 @@ def test_schema_drift_stops_a_plan_and_names_the_column(story):
     ran = story.town.run("plan", "town")
 
     table.sql(f"alter table {table.relation} drop column notes")
-    assert (ran.exit_code, "notes" in ran.stderr) == (3, True)
+    assert (ran.exit_code, "notes" in ran.stderr) == (3, True), ran.stderr
 
 
 def test_a_failed_data_test_records_nothing(story, tmp_path):
     town = story.town
     shipped = town.settings["dbt_project"]
     project = shutil.copytree(shipped, tmp_path / "project")
-    model = project / "models" / "marts" / "actions.sql"
-    model.write_text(f"select * from ({model.read_text()}) as once cross join generate_series(1, 2) as twice")
+    model = project / "models" / "actions" / "actions.sql"
+    model.write_text(f"select once.* from ({model.read_text()}) as once cross join generate_series(1, 2)")
     before = town.sql("select count(*) from ledger.plan")
     town.configure(dbt_project=str(project))
 

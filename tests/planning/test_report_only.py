@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from osmleads.rules import shipped_project
+from osmleads.dbt.rules import shipped_project
 
 NAMES = ["İskele", "ISIK", "Straße 1", "Ægir", "éclair", "Zebra", "Ñandú", "寿司屋"]
 
@@ -36,7 +36,7 @@ def story(story_town):
         town.scraped_lead("n2"),
         town.lead(**row, name="STRASSE 1", address="Rue Iris 3"),
         town.lead(**row, name="Aegir Cafe", address="Rue Iris"),
-        town.lead(**row, name="Portal Bar", website="portal.mc/other", phone="93202020"),
+        town.lead(**row, name="Portal Bar", website="portal.mc", phone="93202020"),
         town.lead(**row, name="Nobody"),
     ]
     town.snapshot()

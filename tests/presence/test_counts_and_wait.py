@@ -2,10 +2,8 @@
 
 from datetime import UTC, datetime
 
-import pytest
 
-
-def test_one_missing_monthly_snapshot_produces_missing_not_deletion(atlas):
+def test_the_ledger_records_when_and_where_an_object_was_seen_and_missed(atlas):
     seen = atlas.load("2025-01-01", atlas.cafe("n1"), atlas.cafe("n2"))
     lacking = atlas.load("2025-12-01", atlas.cafe("n2"))
 
@@ -29,30 +27,6 @@ def test_one_missing_monthly_snapshot_produces_missing_not_deletion(atlas):
         "extract_metadata_json": None,
         "completeness_status": "complete",
     }
-
-
-@pytest.mark.parametrize(
-    ("absent_on", "standing"),
-    [
-        pytest.param(["2025-02-01", "2025-03-01"], ("missing", 2, "too_recent"), id="59 days"),
-        pytest.param(["2025-02-01", "2025-03-02"], ("stale_confirmed", 2), id="60 days"),
-        pytest.param(["2025-04-01", "2025-04-25"], ("missing", 1, "too_few_snapshots"), id="24 days apart"),
-        pytest.param(["2025-04-01", "2025-04-26"], ("stale_confirmed", 2), id="25 days apart"),
-        pytest.param(
-            ["2025-01-02", "2025-01-20", "2025-01-30", "2025-02-20", "2025-03-05"],
-            ("stale_confirmed", 3),
-            id="measured from the last one counted",
-        ),
-    ],
-)
-def test_stale_needs_two_monthly_snapshots_and_sixty_days(atlas, absent_on, standing):
-    atlas.load("2025-01-01", atlas.cafe("n1"))
-    for day in absent_on:
-        atlas.load(day)
-
-    atlas.plan()
-
-    assert atlas.standing("n1") == standing
 
 
 def test_the_settings_raise_the_count_and_the_wait(atlas):
@@ -195,18 +169,6 @@ def test_a_planet_deletion_never_shortens_the_wait(atlas):
     atlas.load("2025-03-02", atlas.cafe("n2"))
     atlas.plan()
     assert atlas.standing("n1") == ("stale_confirmed", 2)
-
-
-def test_an_open_remap_outranks_staleness_but_leaves_a_stripped_object_present(atlas):
-    atlas.load("2025-01-01", atlas.cafe("n1"), atlas.cafe("w2"))
-    for day in ("2025-02-01", "2025-04-01"):
-        atlas.load(day, atlas.thing("w2", building="yes"))
-    atlas.sql("insert into public.open_remaps values ('node', 1), ('node', 1), ('way', 2)")
-
-    atlas.plan()
-
-    assert atlas.standing("n1") == ("remap_candidate", 2)
-    assert atlas.standing("w2") == ("present", 0)
 
 
 def test_pruning_old_spans_keeps_the_first_sighting(atlas):

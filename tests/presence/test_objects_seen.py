@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from psycopg.types.json import Jsonb
 
-from sidecar.errors import Refused
+from osmleads_core.sidecar.errors import Refused
 
 
 @pytest.fixture(scope="module")

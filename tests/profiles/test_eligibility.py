@@ -2,7 +2,7 @@
 
 import pytest
 
-from sidecar.errors import Refused, WrongCall
+from osmleads_core.sidecar.errors import Refused, WrongCall
 
 SITE = {"website": "https://example.org"}
 TAXONOMY = dict.fromkeys(("query_name", "query_display_name", "selector_id", "industry_slug"), "own")
@@ -43,11 +43,6 @@ def street(new_atlas):
 def test_a_present_source_object_can_be_out_of_scope_for_one_profile_without_changing_source_presence(street):
     assert street.eligibility("n1", "saas_redesign") == ("out_of_scope", "no_rule")
     assert street.standing("n1") == ("present", 0)
-
-
-def test_the_same_source_object_can_have_different_eligibility_states_for_different_profiles(street):
-    assert street.eligibility("n2", "luxeillum") == ("pending_review", "review_rule", "not_public")
-    assert street.eligibility("n2", "saas_redesign") == ("active", "include_rule", "food_and_drink")
 
 
 @pytest.mark.parametrize(

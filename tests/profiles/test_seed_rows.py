@@ -2,10 +2,10 @@
 
 import pytest
 
-from osmleads.profile_rules import TAXONOMY, parse_profiles
-from osmleads.profiles import read_profiles, read_seed
-from osmleads.rules import shipped_project
-from sidecar.errors import WrongCall
+from osmleads.dbt.rules import shipped_project
+from osmleads.profiles.catalog import read_profiles, read_seed
+from osmleads.profiles.rules import TAXONOMY, parse_profiles
+from osmleads_core.sidecar.errors import WrongCall
 
 pytestmark = pytest.mark.quick
 

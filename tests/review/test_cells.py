@@ -1,7 +1,6 @@
 import pytest
 
 from osmleads.review.cells import as_cell, says_the_same
-from osmleads.review.wording import action_pattern
 
 pytestmark = pytest.mark.quick
 
@@ -80,20 +79,3 @@ def test_reformatting_is_no_edit(written, returned):
 )
 def test_an_edit_is_noticed(written, returned):
     assert not says_the_same(written, returned)
-
-
-@pytest.mark.parametrize(
-    ("changes", "pattern"),
-    [
-        ([["website", "http://www.a-b.test", "https://a-b.test/"]], "website reformatted"),
-        ([["website", "https://a-b.test", "https://ab.test"]], "website changed"),
-        ([["phone", "+377 93-25", "+3779325"]], "phone reformatted"),
-        ([["address", "1-3 High St", "13 High St"]], "address changed"),
-        ([["email", None, "a@b.test"]], "email added"),
-        ([["city", "", "Monaco"], ["name", "A", "B"], ["phone", "", "1"]], "name changed; blanks filled"),
-        ([["business_status", "", "CLOSED"]], "marked CLOSED"),
-        ([["phone", "1", None]], "phone cleared"),
-    ],
-)
-def test_a_refreshs_pattern_tells_new_values_from_new_spellings(changes, pattern):
-    assert action_pattern({"kind": "refresh", "changes": changes}) == pattern

@@ -64,6 +64,50 @@ def test_a_file_with_decisions_is_never_overwritten(desk, sheet):
     assert {path: path.read_bytes() for path in desk.out.iterdir()} == before
 
 
+ADDITIONS = {
+    "a column": lambda text: text.replace("status\r\n", "status,notes\r\n", 1),
+    "a cell beyond the header": lambda text: text.replace("undecided\r\n", "undecided,rang them\r\n", 1),
+    "a note in an empty cell": lambda text: text.replace(",,,", ",ask Ben,,", 1),
+    "a title": lambda text: "For Monday\r\n" + text,
+    "a last line": lambda text: text + "stopped here\r\n",
+}
+
+
+def test_a_file_to_which_anything_was_added_is_never_overwritten(desk):
+    desk.review()
+    path = desk.out / "actions.csv"
+    written = path.read_bytes().decode()
+    for addition, add in ADDITIONS.items():
+        path.write_bytes(add(written).encode())
+
+        ran = desk.town.run("review", desk.plan_id, "--out", desk.out)
+
+        assert (ran.exit_code, "may hold someone's notes" in ran.stderr) == (3, True), addition
+        assert path.read_bytes().decode() == add(written)
+
+
+def test_a_file_that_was_only_saved_again_is_overwritten(desk):
+    desk.save(desk.rows(), "utf-16", delimiter=";").replace(desk.out / "actions.csv")
+
+    desk.review()
+
+    assert (len(desk.rows()), len(list(desk.out.iterdir()))) == (8, 3)
+
+
+def test_without_its_digest_a_file_is_refused_or_kept_as_a_copy(desk):
+    desk.review()
+    path = desk.out / "actions.csv"
+    written = path.read_bytes().decode()
+    for add in ADDITIONS.values():
+        (desk.out / "report.html").write_text("A page of the first release")
+        path.write_bytes(add(written).encode())
+
+        desk.town.run("review", desk.plan_id, "--out", desk.out)
+
+        assert add(written).encode() in [kept.read_bytes() for kept in desk.out.glob("actions*.csv")]
+    assert len(list(desk.out.glob("actions.before-*.csv"))) == 1
+
+
 def test_decisions_saved_while_the_review_is_being_written_survive(desk, monkeypatch):
     rows = desk.rows()
     rows[0]["decision"] = "yes"

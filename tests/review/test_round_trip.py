@@ -7,7 +7,6 @@ import zipfile
 import openpyxl
 import pytest
 
-from osmleads.planning.freezing import freeze_plan
 from osmleads.review import saved_sheets
 
 SUSHI = "Café Łódź 東京 🍣"
@@ -89,7 +88,8 @@ def test_a_workbook_gives_the_same_decisions(desk, rows, tmp_path):
 
 
 def test_an_edit_in_any_column_is_refused_with_its_row(desk, rows):
-    for column in list(rows[0])[2:]:
+    # A later release may group the same rows otherwise.
+    for column in [column for column in list(rows[0])[2:] if column != "pattern"]:
         edited = [*rows[:4], rows[4] | {column: rows[4][column] + "7"}, *rows[5:]]
 
         ran = desk.approve(desk.save(edited))
@@ -136,12 +136,10 @@ def test_broken_files_are_refused_in_a_sentence(desk, rows):
 
 
 def test_another_plans_file_is_refused_though_it_has_the_same_actions(desk, rows):
-    with desk.town.workspace.connect() as connection, connection.transaction():
-        query = "select * from ledger.action"
-        newer = freeze_plan(connection, desk.town.workspace, region="town", kind="sync", actions_query=query)
+    newer = desk.freeze()
     path = desk.save(rows)
 
-    assert_refused(desk, desk.approve(path, newer["plan_id"]), 3, f"belongs to plan {desk.plan_id}")
+    assert_refused(desk, desk.approve(path, newer), 3, f"belongs to plan {desk.plan_id}")
     assert_refused(desk, desk.approve(path), 3, "is superseded")
 
 

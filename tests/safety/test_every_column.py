@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from noco.contract import COLUMNS
 from osmleads import fetch_relationships, is_safe_to_delete_noco_lead
 from osmleads.demo.old_scraper import scraped_record
+from osmleads_core.noco.contract import COLUMNS
 
-# docs/safety.md gives the reason for each.
+# docs/reference/safety.md gives the reason for each.
 HARMLESS = {"id", "nc_order"}
 NOT_IN_THE_API = {
     "created_at",
@@ -80,7 +80,7 @@ def test_at_first_every_lead_is_safe_to_delete(story):
 
 
 def test_a_foreign_value_in_any_column_a_comment_or_a_downstream_row_stops_the_deletion(story):
-    deleted = {case for case, lead in story.leads.items() if story.after.actions_for(lead)}
+    deleted = {case for case, lead in story.leads.items() if "delete" in story.after.kinds_for(lead)}
 
     assert deleted == {"untouched", "same_mail_host", *(f"script {name}" for name in HARMLESS & set(NAMES))}
 
@@ -108,7 +108,9 @@ def test_a_failed_lookup_stops_every_deletion_and_then_the_untouched_lead_goes(s
     town.snapshot()
     rows = len(story.noco.rows())
 
-    applied = town.apply(town.plan().id)
+    plan = town.plan()
+    town.approve(plan.id, "delete")
+    applied = town.must("apply", plan.id)
 
     assert (blind.actions, blind.assessments[lead]["safety"]["decision"]) == ([], "unknown")
     assert (applied["applied"], story.noco.row(lead), len(story.noco.rows())) == (3, None, rows - 3)

@@ -2,9 +2,9 @@ import csv
 
 import pytest
 
-from noco.contract import COLUMNS
-from osmleads.rules import shipped_project
-from writer import fields
+from osmleads.dbt.rules import shipped_project
+from osmleads_core.noco.contract import COLUMNS
+from osmleads_writer import fields
 
 pytestmark = pytest.mark.quick
 

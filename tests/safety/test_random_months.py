@@ -1,6 +1,6 @@
-"""Seeded months of OSM edits, people, workflows, scripts and the old scraper, against the real NocoDB.
+"""Seeded months of OSM edits, people, workflows, scripts, scrapers and a shared user, against the real NocoDB.
 
-Others also write between a plan and its apply. OSMLEADS_TEST_SEED picks another history.
+Others also write before the first run, and between a plan and its apply. OSMLEADS_TEST_SEED picks another history.
 """
 
 import json
@@ -8,10 +8,18 @@ import os
 import random
 from datetime import date, timedelta
 
+import pytest
+
 from osmleads import fetch_relationships, is_safe_to_delete_noco_lead
 from osmleads.demo.old_scraper import scraped_record
+from osmleads.sandbox.state import READ_ROLE
 
-BUSINESSES, MONTHS = 90, 5
+BUSINESSES, MONTHS = 70, 4
+# The sandbox has three users, so the two runs cast them differently. Our own token is the user `writer`.
+CASTS = {
+    "with the audit": {"scraper": "scraper", "shared": "writer", "person": "person"},
+    "without the audit": {"shared": "scraper", "workflow": "writer", "person": "person"},
+}
 TAG_OF = {
     "phone": "phone",
     "website": "website",
@@ -22,10 +30,16 @@ TAG_OF = {
 
 
 class World:
-    def __init__(self, town, seed):
+    def __init__(self, town, seed, cast):
+        self.cast = cast
         self.town, self.noco, self.random = town, town.table, random.Random(seed)
         self.foreign, self.touched, self.expected = {}, set(), {}
         self.absent_for, self.numbers = {}, iter(range(100_000, 1_000_000))
+
+    def user(self, *roles):
+        return getattr(
+            self.noco, self.cast[self.random.choice([role for role in roles if role in self.cast])]
+        )
 
     def value(self, field):
         number = next(self.numbers)
@@ -58,13 +72,17 @@ class World:
         updates = {}
         for row in self.noco.rows():
             item = self.town.objects.get(f"n{row['osm_id']}")
-            if item and row["id"] not in self.touched and self.random.random() < 0.2:
+            if item and self.random.random() < 0.3:
                 found = scraped_record(item, "MC", "Monaco")
                 tags = json.dumps(json.loads(row["raw_tags_json"]) | dict(item.tags))
-                updates[row["id"]] = {field: found[field] for field in TAG_OF if found[field]} | {
-                    "raw_tags_json": tags
+                visit = {
+                    field: found[field] for field in TAG_OF if found[field] and self.random.random() < 0.7
                 }
-        self.noco.scraper.update_many(updates)
+                visit |= {field: found[field] for field in TAG_OF if not row[field]}
+                visit |= {"raw_tags_json": tags, "scraped_at": "2026-01-01", "job_status": "running"}
+                theirs = self.foreign.get(row["id"], {})
+                updates[row["id"]] = {field: value for field, value in visit.items() if field not in theirs}
+        self.user("scraper", "shared").update_many(updates)
 
     def others_work(self, share):
         for row in self.noco.rows():
@@ -74,11 +92,14 @@ class World:
 
     def _work_on(self, row):
         lead, field = row["id"], self.random.choice(sorted(TAG_OF))
-        deed = self.random.choice(["edit", "clear", "enrich", "script", "comment"])
+        deed = self.random.choice(["edit", "clear", "enrich", "note", "script", "comment"])
         if deed == "comment":
             self.noco.person.comment(lead, "Met them")
             return {}
-        values = {field: "" if deed == "clear" and row[field] else self.value(field)}
+        is_cleared = deed == "clear" and row[field] and field not in self.foreign.get(lead, {})
+        values = {field: "" if is_cleared else self.value(field)}
+        if deed == "note":
+            values = {self.random.choice(["job_status", "query_name", "business_status"]): self.value("note")}
         if deed == "enrich":
             values = {"email": self.value("email"), "Email_Found": True}
         if deed == "script":
@@ -86,7 +107,7 @@ class World:
                 f"update {self.noco.relation} set {field} = %s where id = %s", [values[field], lead]
             )
         else:
-            self.noco.person.update(lead, **values)
+            self.user("shared", "workflow" if deed == "enrich" else "person").update(lead, **values)
         return values
 
     def lost_work(self):
@@ -98,8 +119,21 @@ class World:
         }
 
 
-def test_no_foreign_value_is_ever_lost_and_untouched_leads_follow_their_source(noco_town):
-    town, world = noco_town, World(noco_town, int(os.environ.get("OSMLEADS_TEST_SEED", "1")))
+@pytest.fixture(params=CASTS)
+def world(request, noco_town):
+    cast, noco = CASTS[request.param], noco_town.table
+    settings = {"scrapers": "scraper", "workflows": "workflow", "shared": "shared"}
+    noco_town.configure(
+        users={key: [f"{cast[role]}@example.org"] if role in cast else [] for key, role in settings.items()}
+    )
+    if request.param == "without the audit":
+        noco.sql(f"revoke select on nc_audit_v2 from {READ_ROLE}")
+    yield World(noco_town, os.environ.get("OSMLEADS_TEST_SEED", "1") + request.param, cast)
+    noco.sql(f"grant select on nc_audit_v2 to {READ_ROLE}")
+
+
+def test_no_foreign_value_is_ever_lost_and_untouched_leads_follow_their_source(world):
+    town = world.town
     for _ in range(BUSINESSES):
         world.open_business()
     world.noco.scraper.create_many([scraped_record(item, "MC", "Monaco") for item in town.objects.values()])
@@ -108,6 +142,7 @@ def test_no_foreign_value_is_ever_lost_and_untouched_leads_follow_their_source(n
         for name, item in town.objects.items()
     }
     town.load("2025-12-01")
+    world.others_work(0.1)
     outcomes = []
     for month in range(MONTHS):
         world.osm_edits()

@@ -21,6 +21,7 @@ def story(noco_story_town):
         "n8": {"name": "A Bakery", "shop": "bakery"},
         "n9": {"name": "Known Baker", "shop": "bakery"},
         "n10": {"name": "Deleted By Hand"},
+        "n11": {"name": "Once A Florist", "shop": "florist"},
     }
     leads = {name: town.scraped_lead(town.add(name, tags)) for name, tags in businesses.items()}
     town.table.person.comment(leads["n9"], "A customer")
@@ -51,6 +52,7 @@ def story(noco_story_town):
 
     town.table.person.delete(leads["n10"])
     town.objects.update(later)
+    town.retag("n11", shop=None, building="yes")
     town.configure(regions={"next-door": {"countries": ["MC"], "profiles": ["luxeillum"]}})
     town.load("2026-05-01", "next-door")
     return SimpleNamespace(town=town, leads=leads, applied=applied, returned=town.plan("next-door"))
@@ -128,12 +130,15 @@ def test_a_clean_up_is_a_plan_of_its_own_with_every_check_and_no_approval_by_kin
     town, leads = story.town, story.leads
     assert story.returned.actions_for("n8") == []
 
-    cleanup = town.plan("next-door", cleanup_profile="luxeillum")
+    by_default = town.plan("next-door", cleanup_profile="luxeillum")
+    cleanup = town.plan("next-door", cleanup_profile="luxeillum", include_uncovered=True)
     by_kind = town.run("approve", cleanup.id, "--by", "tester", "--kind", "delete")
-    town.must("approve", cleanup.id, "--by", "tester", "--id", cleanup.actions[0]["id"])
+    town.must("approve", cleanup.id, "--by", "tester", "--id", cleanup.actions_for("n8")[0]["id"])
     town.must("apply", cleanup.id)
 
-    assert [(action["kind"], action["object"]) for action in cleanup.actions] == [("delete", "n8")]
+    assert [(action["kind"], action["object"]) for action in by_default.actions] == [("delete", "n11")]
+    assert "--include-uncovered" in by_default.holds_for("n8")[0]
+    assert [action["object"] for action in cleanup.actions] == ["n8", "n11"]
     assert cleanup.holds_for("n9") == ["protected by manual_edits"]
     assert by_kind.exit_code == 3
     assert (town.table.row(leads["n8"]), town.table.row(leads["n9"])["name"]) == (None, "Known Baker")

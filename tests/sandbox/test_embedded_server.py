@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -12,9 +13,10 @@ import psutil
 import psycopg
 import pytest
 
-from sidecar import account, processes, tuning
-from sidecar.errors import Failed
-from sidecar.server import ANALYST, EmbeddedServer, program
+from osmleads.cli import main
+from osmleads_core.sidecar import account, processes, tuning
+from osmleads_core.sidecar.errors import Failed, Refused
+from osmleads_core.sidecar.server import ANALYST, EmbeddedServer, program
 from tests.support.servers import THROWAWAY
 
 pytestmark = pytest.mark.quick
@@ -62,7 +64,7 @@ def test_data_lasts_in_a_long_oddly_named_private_folder_whose_rights_stay(tmp_p
 
 def test_processes_that_start_it_at_once_share_one_server(server):
     script = (
-        "import sys, psycopg; from sidecar.server import EmbeddedServer;"
+        "import sys, psycopg; from osmleads_core.sidecar.server import EmbeddedServer;"
         "server = EmbeddedServer(sys.argv[1], settings={'fsync': 'off'}); server.start();"
         "print(psycopg.connect(server.dsn()).execute('select pg_postmaster_start_time()').fetchone())"
     )
@@ -111,6 +113,55 @@ def test_a_folder_deleted_and_made_again_gets_a_new_server(server):
 
     assert not processes.is_alive(orphan)
     assert ask(server.dsn(), "select to_regclass('old')") is None
+
+
+def test_a_renamed_folder_keeps_its_server_and_leaves_its_old_name_free(server, tmp_path):
+    server.start()
+    ask(server.dsn(), "create table kept as select 1 as one")
+    with psycopg.connect(server.dsn()) as at_work:
+        at_work.execute("select pg_advisory_lock(1)")
+        renamed = EmbeddedServer(server.dir.rename(tmp_path / "renamed"), settings=THROWAWAY)
+        with pytest.raises(Refused, match="was moved while another osmleads is at work"):
+            renamed.start()
+        at_work.execute("select pg_advisory_unlock(1)")
+
+    try:
+        renamed.start()
+        server.start()
+
+        assert ask(renamed.dsn(), "select one from kept") == 1
+        assert ask(server.dsn(), "select to_regclass('kept')") is None
+    finally:
+        renamed.stop()
+
+
+def test_status_and_stop_work_after_the_working_folder_is_renamed(lead_table, tmp_path, capsys):
+    def run(folder, *arguments):
+        assert main(["--config", str(folder / "osmleads.toml"), *arguments, "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    (first := tmp_path / "first").mkdir()
+    (first / "osmleads.toml").write_text(lead_table.settings_toml(tmp_path) + '[sidecar]\ndir = "sidecar"\n')
+    run(first, "status")
+
+    second = first.rename(tmp_path / "second")
+    run(second, "status")
+    running = postmaster(EmbeddedServer(second / "sidecar"))
+
+    third = second.rename(tmp_path / "third")
+    assert run(third, "sidecar", "stop") == {"stopped": True}
+    assert not processes.is_alive(running)
+
+
+def test_a_copied_folder_has_no_claim_to_the_originals_server(server, tmp_path):
+    server.start()
+    copy = EmbeddedServer(tmp_path / "copy")
+    copy.data.mkdir(parents=True)
+    shutil.copy(server.data / "postmaster.pid", copy.data)
+
+    copy.stop()
+
+    assert (copy.is_running(), server.is_running()) == (False, True)
 
 
 def test_a_bad_setting_is_named_and_nothing_keeps_running(tmp_path):
@@ -163,7 +214,7 @@ def test_an_ordinary_user_runs_a_server_of_their_own():
     # Everything is imported first, as the checkout may be out of that user's reach.
     script = f"""
 import os, sys, psycopg
-from sidecar.server import EmbeddedServer
+from osmleads_core.sidecar.server import EmbeddedServer
 os.setgroups([]); os.setgid({NOBODY}); os.setuid({NOBODY})
 server = EmbeddedServer(sys.argv[1], settings={{"fsync": "off"}})
 server.start()

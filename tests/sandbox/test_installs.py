@@ -1,7 +1,7 @@
 import pytest
 
-from sidecar import conda
-from sidecar.errors import Failed
+from osmleads_core.sidecar import conda
+from osmleads_core.sidecar.errors import Failed
 
 pytestmark = pytest.mark.quick
 

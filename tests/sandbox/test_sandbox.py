@@ -10,10 +10,10 @@ import psycopg
 import pytest
 
 from osmleads.cli import main
+from osmleads.config.settings import Settings
 from osmleads.sandbox import Sandbox, down, provision, up
 from osmleads.sandbox.nocodb import NocoProcess
-from osmleads.settings import Settings
-from sidecar.errors import Failed, WrongCall
+from osmleads_core.sidecar.errors import Failed, WrongCall
 
 
 def running(sandbox):

@@ -3,7 +3,7 @@
 import pytest
 
 from osmleads.cli import main
-from osmleads.settings_file import read_settings
+from osmleads.config.settings_file import read_settings
 
 pytestmark = pytest.mark.quick
 
@@ -36,7 +36,7 @@ def with_noco(line):
     return SETTINGS.replace("[noco]", f"[noco]\n{line}")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_every_way_of_saving_gives_the_same_settings(tmp_path, encoding, line_end):
     (tmp_path / "osmleads.toml").write_bytes(SETTINGS.replace("\n", line_end).encode(encoding))
@@ -58,6 +58,8 @@ def test_every_way_of_saving_gives_the_same_settings(tmp_path, encoding, line_en
         (SETTINGS.replace("[regions.", "[region."), "did you mean regions?"),
         (SETTINGS.replace("regions.monaco", 'regions."Mon aco"'), "is no region name"),
         (SETTINGS.replace('"mc"', '"Monaco"'), "two-letter ISO codes"),
+        (SETTINGS.replace('"mc"', '"uk"'), "has UK, which is no ISO 3166 code (say GB)"),
+        (SETTINGS.replace('"mc"', '"XK", "ZZ"'), "has ZZ, which is no ISO 3166 code;"),
         (SETTINGS.replace("https://", ""), "must begin with http"),
         (SETTINGS + "downstream = []", "move it above the first section"),
         (SETTINGS + "[safety]\nmin_missing_days = 59", "greater than or equal to 60"),

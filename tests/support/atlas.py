@@ -30,10 +30,8 @@ PARTS = (
     "seeds/source/*",
     "models/staging/_sources.yml",
     "models/staging/stg_osm_*",
-    "models/intermediate/source/*",
-    "models/marts/source_presence.*",
-    "models/marts/profile_eligibility.*",
-    "tests/dbt/stale_objects_have_their_evidence.sql",
+    "models/source/*",
+    "models/_columns.md",
 )
 SETTINGS = """
 [sidecar]
@@ -59,7 +57,7 @@ class Compiled:
 
 class Atlas:
     def __init__(self, compiled, dsn, folder):
-        from sidecar.connection import connect
+        from osmleads_core.sidecar.connection import connect
 
         self.compiled, self.dsn, self.folder = compiled, dsn, folder
         self.config = folder / "osmleads.toml"
@@ -71,7 +69,7 @@ class Atlas:
         self.configure()
 
     def configure(self, profiles=("luxeillum", "saas_redesign"), countries=("MC",), more="", regions=BOXES):
-        from osmleads.workspace import Workspace
+        from osmleads.config.workspace import Workspace
 
         region = f"countries = {json.dumps(countries)}\nprofiles = {json.dumps(profiles)}\n"
         self.config.write_text(SETTINGS + "".join(f"[regions.{name}]\n{region}" for name in regions) + more)
@@ -80,8 +78,8 @@ class Atlas:
 
     def edit_seed(self, name, edit):
         """`edit` gets the seed's rows as dicts and returns the new ones."""
-        from osmleads.profiles import read_seed
-        from osmleads.workspace import Workspace
+        from osmleads.config.workspace import Workspace
+        from osmleads.profiles.catalog import read_seed
 
         rows = read_seed(self.workspace.rules.folder, name)
         (self.folder / "seeds").mkdir(exist_ok=True)
@@ -94,7 +92,7 @@ class Atlas:
     @staticmethod
     def thing(ref, /, lon=7.2, lat=43.5, north_m=0, version=1, **tags):
         from osmleads.demo.extracts import OsmObject
-        from osmleads.regions import parse_objects
+        from osmleads.regions.decisions import parse_objects
 
         [(osm_type, osm_id)] = parse_objects([ref])
         return OsmObject(osm_type, osm_id, tags, lat + north_m / METRES_A_DEGREE, lon, version)
@@ -106,7 +104,7 @@ class Atlas:
     def load(self, time, *objects, region="west", box=None, boundary="polygon", holes=(), filler=1000):
         """`boundary` is polygon, header or None. With much less `filler` the snapshot is partial."""
         from osmleads.demo.extracts import write_extract, write_poly
-        from osmleads.loading_osm import load_osm
+        from osmleads.jobs.loading_osm import load_osm
 
         box, stem = box or BOXES[region], self.folder / f"extract{next(self.numbers)}"
         file = write_extract(f"{stem}.osm.pbf", objects, time, box if boundary else None, filler)
@@ -191,7 +189,7 @@ class Atlas:
         return self.sql(query, thing.type, thing.id, *values)
 
     def _load_profile_seeds(self):
-        from osmleads.profiles import PROFILE_SEEDS, seed_path
+        from osmleads.profiles.catalog import PROFILE_SEEDS, seed_path
 
         for name in PROFILE_SEEDS:
             self.sql(f"delete from {name}")
@@ -206,9 +204,9 @@ def _ring(box):
 
 @pytest.fixture(scope="session")
 def compiled_source(postgres, tmp_path_factory):
-    from osmleads.dbt_runner import dbt_variables
-    from sidecar.connection import connect
-    from sidecar.migrate import migrate
+    from osmleads.dbt.runner import dbt_variables
+    from osmleads_core.sidecar.connection import connect
+    from osmleads_core.sidecar.migrate import migrate
 
     # Turkish sorts and folds case unlike the sidecar's own locale, and no result may depend on that.
     project, dsn = tmp_path_factory.mktemp("source-models"), postgres.create_database(locale="tr-TR")
@@ -216,7 +214,7 @@ def compiled_source(postgres, tmp_path_factory):
         (copy := project / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, copy)
     # Matching proposes the remaps; here a story names them.
-    (project / "models/intermediate/int_remaps_open.sql").write_text("select * from public.open_remaps")
+    (project / "models/source/int_remaps_open.sql").write_text("select * from public.open_remaps")
     with connect(dsn) as connection:
         migrate(connection, dsn)
         connection.execute("create table public.open_remaps (osm_type text, osm_id bigint)")

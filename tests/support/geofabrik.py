@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-import threading
 from collections import defaultdict, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+
+from tests.support._serving import serving
 
 
 class Geofabrik(ThreadingHTTPServer):
@@ -88,7 +89,5 @@ class _Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def geofabrik():
-    with Geofabrik() as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with serving(Geofabrik()) as server:
         yield server
-        server.shutdown()

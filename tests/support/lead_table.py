@@ -12,15 +12,16 @@ from psycopg import sql
 from psycopg.conninfo import make_conninfo
 from psycopg.rows import dict_row
 
-from noco.contract import BY_NAME, COLUMNS, by_column_names
+from osmleads_core.noco.contract import BY_NAME, COLUMNS, by_column_names
 
 TABLE_ID = "mleads000000001"
 BASE_ID = "pleads000000001"
 READ_ROLE = "lead_reader"
-USERS = {name: f"us_{name}" for name in ("scraper", "workflow", "person", "writer")}
+USERS = {name: f"us_{name}" for name in ("scraper", "workflow", "person", "writer", "shared")}
 
 NOCO_TABLES = """
     create table nc_users_v2 (id varchar primary key, email varchar, password varchar);
+    create table nc_columns_v2 (id varchar primary key, fk_model_id varchar, column_name varchar, meta text);
     create table nc_comments (
         id serial primary key, row_id varchar, comment text, created_by varchar, base_id varchar,
         fk_model_id varchar, is_deleted boolean, created_at timestamptz default now()
@@ -76,8 +77,13 @@ class LeadTable:
             {NOCO_TABLES}
             grant usage on schema {self.schema} to {READ_ROLE};
             grant select on {self.relation}, nc_comments, nc_audit_v2, saas_leads to {READ_ROLE};
-            grant select (id, email) on nc_users_v2 to {READ_ROLE}
+            grant select (id, email) on nc_users_v2 to {READ_ROLE};
+            grant select (id, fk_model_id, column_name) on nc_columns_v2 to {READ_ROLE}
         """)
+        self.sql(
+            "insert into nc_columns_v2 select 'c_' || name, %s, name from unnest(%s::text[]) as name",
+            [TABLE_ID, list(BY_NAME)],
+        )
         for name, user_id in USERS.items():
             self.sql("insert into nc_users_v2 values (%s, %s)", [user_id, f"{name}@example.org"])
 
@@ -98,11 +104,15 @@ class LeadTable:
         with self.connection.transaction():
             return [self._insert(self.relation, stamps | by_column_names(record)) for record in records]
 
-    def update(self, record_id, record=None, /, by="person", audit=True, **fields):
-        """With `by=None` it is a script's SQL, which leaves no stamp and no audit entry."""
+    def update(self, record_id, record=None, /, by="person", audit=True, row_meta=True, **fields):
+        """With `by=None` it is a script's SQL, which leaves no stamp, no row meta and no audit entry."""
         fields = by_column_names({**(record or {}), **fields})
         before, now = self.row(record_id), self.now()
         values = fields | ({"updated_at": now, "updated_by": USERS[by]} if by else {})
+        if by and row_meta:
+            stamp = {"modifiedBy": USERS[by], "modifiedTime": f"{now.isoformat()}.000Z"}
+            stamps = {f"c_{name}": stamp for name in fields}
+            values = {"nc_row_meta": (before["nc_row_meta"] or {}) | stamps} | values
         assignments = ", ".join(f"{sql.Identifier(name).as_string()} = %s" for name in values)
         self.sql(
             f"update {self.relation} set {assignments} where id = %s",
@@ -157,7 +167,11 @@ class LeadTable:
         return tomlkit.dumps(
             {
                 "noco": place | {"read_dsn_file": str(folder / "read-dsn")} | noco,
-                "users": {"scrapers": ["scraper@example.org"], "workflows": ["workflow@example.org"]},
+                "users": {
+                    "scrapers": ["scraper@example.org"],
+                    "workflows": ["workflow@example.org"],
+                    "shared": ["shared@example.org"],
+                },
                 "downstream": [
                     {"name": "saas_leads", "table": "saas_leads", **keys, "campaign_column": "imported"}
                 ],

@@ -18,27 +18,41 @@ PARTS = (
     "profiles.yml",
     "macros",
     "functions/normalizing",
+    "functions/pairs",
     "seeds/normalizing",
+    "seeds/pairs",
     "models/staging/_sources.yml",
     "models/shared/int_leads_normalized.sql",
     "models/shared/int_leads_normalized.yml",
-    "models/intermediate/pairs",
+    "models/matching/pairs",
+    *(path.relative_to(ROOT) for path in (ROOT / "models").rglob("*.md")),
 )
 PLACE_COLUMNS = (
     "name text, website text, phone text, address text, city text, postcode text, category text,"
-    " country text, lat float8, lon float8"
+    " country text, lat float8, lon float8, is_chain boolean"
 )
 KEYS = "{{ match_keys('name', 'website', 'phone', 'address', 'city', 'postcode', 'category', 'country') }}"
-# The two inputs of the pair models, fed from plain tables instead of snapshots.
+# An object may have `tags` for its other names.
+TAGGED = "public.objects, jsonb_concat(coalesce(tags, '{}'), jsonb_build_object('name', name)) as all_tags"
+NAMES = (
+    "{{ function('tagged_name_keys') }}(all_tags, false) as name_keys,"
+    " {{ function('tagged_name_keys') }}(all_tags, true) as old_name_keys,"
+    " {{ function('loose_name_keys') }}({{ function('tagged_name_keys') }}(all_tags, false)) as loose_name_keys"
+)
+# The inputs of the pair models, fed from plain tables instead of snapshots.
 INPUTS = {
-    "int_objects_to_match": f"select osm_type, osm_id, country, {KEYS}, lat, lon from public.objects",
-    "int_leads_to_match": f"select noco_record_id, country, {KEYS}, lat, lon from public.leads",
+    "int_pairs_barred": "select 0::bigint as noco_record_id, 'node' as osm_type, 0::bigint as osm_id",
+    "int_region_countries": "select array['MC'] as countries",
+    "int_objects_to_match": (
+        f"select osm_type, osm_id, country, {KEYS}, {NAMES}, lat, lon, is_chain, website from {TAGGED}"
+    ),
+    "int_leads_to_match": f"select noco_record_id, country, {KEYS}, lat, lon, website from public.leads",
 }
 
 
 class Rules:
     def __init__(self, dsn, folder):
-        from sidecar.migrate import migrate
+        from osmleads_core.sidecar.migrate import migrate
 
         self.dsn = dsn
         self.folder = folder
@@ -49,11 +63,13 @@ class Rules:
             else:
                 shutil.copy(ROOT / part, folder / part)
         for model, query in INPUTS.items():
-            (folder / "models" / "intermediate" / f"{model}.sql").write_text(query)
+            (folder / "models" / "matching" / f"{model}.sql").write_text(query)
         self.connection = psycopg.connect(dsn, autocommit=True, row_factory=dict_row)
         migrate(self.connection, dsn)
         self.sql("set search_path = dev_shared, dev_r_none, public")
-        self.sql(f"create table if not exists public.objects (osm_type text, osm_id bigint, {PLACE_COLUMNS})")
+        self.sql(
+            f"create table if not exists public.objects (osm_type text, osm_id bigint, tags jsonb, {PLACE_COLUMNS})"
+        )
         self.sql(f"create table if not exists public.leads (noco_record_id bigint, {PLACE_COLUMNS})")
 
     def dbt(self, *arguments):
@@ -109,6 +125,6 @@ class Rules:
 @pytest.fixture(scope="session")
 def rules(postgres, tmp_path_factory):
     built = Rules(postgres.create_database(), tmp_path_factory.mktemp("rules"))
-    built.dbt("build")
+    built.dbt("build", "--exclude-resource-types", "test unit_test")
     yield built
     built.connection.close()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import osmium
 
-BUSINESS_KEYS = ("amenity", "shop", "tourism", "office", "craft", "leisure", "healthcare")
+BUSINESS_KEYS = ("amenity", "tourism", "shop", "office", "craft", "healthcare", "leisure", "sport")
 
 
 def read_tags(path):
@@ -21,8 +21,8 @@ def values_in(tags):
         return next((tags[key].strip() for key in keys if key in tags), "")
 
     site, street = first("website", "contact:website"), first("addr:street", "addr:place")
-    town = f"{first('addr:postcode')} {first('addr:city')}".strip()
-    address = ", ".join(filter(None, [f"{first('addr:housenumber')} {street}".strip(), town]))
+    town = [first(f"addr:{part}") for part in ("suburb", "city", "state", "postcode", "country")]
+    address = ", ".join(filter(None, [f"{first('addr:housenumber')} {street}".strip(), *town]))
     return {
         "name": first("name", "brand"),
         "category": first(*BUSINESS_KEYS),
@@ -30,7 +30,7 @@ def values_in(tags):
         "website": site if "://" in site or not site else f"https://{site}",
         "phone": first("phone", "contact:phone"),
         "email": first("email", "contact:email").lower(),
-        "address": first("addr:full") or (address if street else ""),
+        "address": first("addr:full") or address,
         "city": first("addr:city"),
         "postcode": first("addr:postcode"),
         "lead_country": first("addr:country", "is_in:country"),
@@ -54,6 +54,8 @@ class Lead:
     last_in_osm: dict
     claimed: set = field(default_factory=set)
     missed_extracts: int = 0
+    # Those in which the object is absent, or has no business tags.
+    extracts_without_business: int = 0
 
 
 class Reckoning:
@@ -80,12 +82,18 @@ class Reckoning:
         }
         for name, lead in list(self.leads.items()):
             lead.missed_extracts = 0 if name in osm else lead.missed_extracts + 1
+            is_business = any(key in osm.get(name, ()) for key in BUSINESS_KEYS)
+            lead.extracts_without_business = 0 if is_business else lead.extracts_without_business + 1
             if name in self._moves:
                 continue
             if name in osm:
                 self._refresh(lead, values_in(osm[name]), self.new_tenants.get(name))
-            elif lead.missed_extracts >= 2 and not lead.claimed and name not in self.twins:
+            if name in self.twins:
+                continue
+            if lead.missed_extracts >= 2 and not lead.claimed:
                 self.deleted.append(self.leads.pop(name).first_object)
+            elif lead.extracts_without_business >= 2:
+                lead.values["business_status"] = "CLOSED"
         for name in osm.keys() - self.leads.keys() - self.twins - set(self._moves.values()):
             if self._is_wanted(osm[name]):
                 self.leads[name] = Lead(name, values_in(osm[name]), values_in(osm[name]))

@@ -10,7 +10,7 @@ import pytest
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 
-from sidecar.server import ANALYST, EmbeddedServer
+from osmleads_core.sidecar.server import ANALYST, EmbeddedServer
 
 THROWAWAY = {"fsync": "off", "full_page_writes": "off", "shared_buffers": "256MB"}
 

@@ -17,15 +17,15 @@ import tomlkit
 from psycopg.conninfo import conninfo_to_dict
 
 from osmleads.cli import main
+from osmleads.config.workspace import Workspace
+from osmleads.dbt.rules import prepare_rules, shipped_project
+from osmleads.dbt.shared_build import ensure_shared
 from osmleads.demo.extracts import OsmObject, write_extract
 from osmleads.demo.old_scraper import scraped_record
-from osmleads.loading_leads import load_noco
-from osmleads.loading_osm import load_osm
+from osmleads.jobs.loading_leads import load_noco
+from osmleads.jobs.loading_osm import load_osm
 from osmleads.planning import plan
-from osmleads.rules import prepare_rules, shipped_project
-from osmleads.shared_build import ensure_shared
-from osmleads.workspace import Workspace
-from sidecar.server import ANALYST
+from osmleads_core.sidecar.server import ANALYST
 from tests.support.lead_table import LeadTable
 
 BOX = (7.0, 43.0, 8.0, 44.0)

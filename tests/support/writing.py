@@ -16,21 +16,21 @@ import pytest
 import tomlkit
 from psycopg.rows import dict_row
 
+from osmleads.config.workspace import Workspace
+from osmleads.dbt.rules import prepare_rules
 from osmleads.demo.extracts import OsmObject, write_extract
-from osmleads.rules import prepare_rules
 from osmleads.sandbox import Sandbox
-from osmleads.workspace import Workspace
-from sidecar.connection import Row
+from osmleads_core.sidecar.connection import Row
 from tests.support.proxy import FaultProxy
 
 if TYPE_CHECKING:
-    from writer.result import ApplyResult
+    from osmleads_writer.result import ApplyResult
 
 REGION = "stage"
 KINDS = ("create", "refresh", "delete")
 QUICK = {"retry_wait_seconds": 0.01, "settle_seconds": 0.05, "requests_per_second": 1000}
 _BOX = (1.0, 45.0, 3.0, 47.0)
-_STAMPS = ("created_at", "updated_at", "created_by", "updated_by", "nc_order")
+_STAMPS = ("created_at", "updated_at", "created_by", "updated_by", "nc_order", "nc_row_meta")
 
 
 def cafe(number: int, *, phone: int = 10, **tags: str) -> OsmObject:
@@ -92,7 +92,7 @@ class Stage:
         self.workspace.rules = self._rules
 
     def load(self, objects: Sequence[OsmObject], days_ago: int, region: str = REGION) -> None:
-        from osmleads.loading_osm import load_osm
+        from osmleads.jobs.loading_osm import load_osm
 
         as_of = datetime.now(UTC).replace(microsecond=0) - timedelta(days=days_ago)
         path = self.folder / f"{region}-{days_ago}.osm.pbf"
@@ -101,7 +101,7 @@ class Stage:
         )
 
     def plan(self, region: str = REGION) -> int:
-        from osmleads.loading_leads import load_noco
+        from osmleads.jobs.loading_leads import load_noco
         from osmleads.planning import plan
 
         load_noco(self.workspace)
@@ -165,7 +165,7 @@ class Stage:
         return self._sidecar.execute(query, [self.plan_id]).rowcount
 
     def apply(self, plan_id: int | None = None, **options: Any) -> "ApplyResult":
-        from osmleads.applying import apply_plan
+        from osmleads.jobs.applying import apply_plan
 
         options.setdefault("allow_deletes", self.approved_deletes())
         return apply_plan(self.workspace, plan_id or self.plan_id, **options)

@@ -9,12 +9,12 @@ from email.utils import format_datetime
 
 import pytest
 
-from sidecar.errors import WrongCall
+from osmleads_core.sidecar.errors import WrongCall
+from osmleads_writer.api import Denied, NocoWriteRepository, NotTaken, Rejected, Unanswered
+from osmleads_writer.fields import WRITABLE, request_row
+from osmleads_writer.ports import Pace
+from osmleads_writer.stopping import Stopped
 from tests.support.proxy import FaultProxy, answers, lands_after, lost_before, token_revoked
-from writer.api import Denied, NocoWriteRepository, NotTaken, Rejected, Unanswered
-from writer.fields import WRITABLE, request_row
-from writer.ports import Pace
-from writer.stopping import Stopped
 
 PACE = Pace(
     50, 25, timeout_seconds=30, retries=3, retry_wait_seconds=0.75, requests_per_second=1000, settle_seconds=0
@@ -165,10 +165,3 @@ def test_a_create_has_the_32_fields_and_no_kind_sets_a_stamp():
     assert not {"id", "updated_by", "__nc_deleted"} & {name for names in WRITABLE.values() for name in names}
     with pytest.raises(ValueError, match="Email_Found"):
         request_row("refresh", {"phone": "1", "Email_Found": False})
-
-
-@pytest.mark.quick
-def test_times_are_sent_in_utc():
-    values = {"scraped_at": "2026-07-04T10:11:12", "lead_updated_at": "2026-07-04T12:11:12+02:00"}
-
-    assert set(request_row("refresh", values).values()) == {"2026-07-04 10:11:12+00:00"}

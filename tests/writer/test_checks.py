@@ -140,7 +140,7 @@ def test_a_rival_that_commits_behind_a_higher_id_is_seen(stage):
 
 
 def test_an_old_row_that_is_edited_into_the_business_is_seen_at_the_next_scan(stage, monkeypatch):
-    monkeypatch.setattr("writer.newcomers.RESCAN_SECONDS", 0)
+    monkeypatch.setattr("osmleads_writer.late_leads.RESCAN_SECONDS", 0)
     _, second = stage.approve("create", 2)
     [old] = stage.undecided("refresh", 1)
     stage.decide([old], "rejected")

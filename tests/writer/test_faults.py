@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.faults import count_steps, survive, survive_kill
 from osmleads.cli import main
-from sidecar.errors import Failed, Refused
+from osmleads_core.sidecar.errors import Failed, Refused
 from tests.support.proxy import (
     answers,
     followed_by,
@@ -106,13 +106,13 @@ def test_one_bad_row_fails_alone_and_is_tried_again(stage, kind, reason):
     assert stage.flaws(actions) == []
 
 
-def test_a_batch_that_wrote_nothing_is_found_out_during_the_next(stage):
+def test_a_batch_that_wrote_nothing_is_halved_before_the_next(stage):
     stage.configure(writer={"update_batch": 2})
     actions = stage.approve("refresh", 5)
     stage.proxy.inject(None, writes_nothing)
 
     assert stage.apply().applied == 5
-    assert [len(request.rows) for request in stage.proxy.writes] == [1, 2, 2, 1, 1]
+    assert [len(request.rows) for request in stage.proxy.writes] == [1, 2, 1, 1, 2]
     assert stage.flaws(actions) == []
 
 

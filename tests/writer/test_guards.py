@@ -7,10 +7,11 @@ import pytest
 from psycopg.types.json import Jsonb
 
 from osmleads.cli import main
-from sidecar.errors import Refused
-from sidecar.locks import writer_lock
+from osmleads_core.sidecar.errors import Refused
+from osmleads_core.sidecar.locks import writer_lock
+from osmleads_writer.guards import delete_limit
+from osmleads_writer.journal import Journal
 from tests.support.proxy import followed_by
-from writer.guards import delete_limit
 
 
 @contextmanager
@@ -66,6 +67,24 @@ def test_an_approval_that_is_taken_back_during_the_run_counts(stage):
 
     assert stage.apply().applied == 1
     assert stage.rows_of(second) == []
+
+
+@pytest.mark.parametrize(("kind", "count"), [("create", 4), ("refresh", 6), ("delete", 3)])
+def test_a_rejection_between_the_check_and_the_intent_stops_that_write_alone(stage, monkeypatch, kind, count):
+    stage.configure(writer={"update_batch": 2})
+    *others, last = stage.approve(kind, count)
+    add = Journal.add
+
+    def reject_first(journal, event, findings):
+        if event == "intent" and last["id"] in [found.action.id for found in findings]:
+            stage.decide([last], "rejected")
+        add(journal, event, findings)
+
+    monkeypatch.setattr(Journal, "add", reject_first)
+    result = stage.apply()
+
+    assert (result.applied, result.exit_code, stage.events(last)) == (count - 1, 0, [])
+    assert stage.flaws(others) + stage.flaws([last], finished=False) == []
 
 
 def test_an_action_that_was_altered_after_its_approval_is_not_sent(stage):

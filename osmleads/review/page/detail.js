@@ -1,4 +1,5 @@
-// All that there is to know about the chosen row.
+// All that there is to know about the chosen row, and its answers.
+// Each page gives `decideCurrent`, `obstacle`, `rivalsOf`, `neighboursOf`, `showRow` and `moreAbout`.
 
 const CHECKS = {
   source_identity: "From OSM, mapped, with a baseline",
@@ -14,65 +15,81 @@ const CHECKS = {
   campaigns: "It is in no campaign",
   workflow_locks: "No workflow holds it",
 };
+const ANSWER_KEYS = { accept: "a", reject: "r", replaced: "t" };
 const MOST_RIVALS = 8;
 
 const valueOf = (field, value) => element("bdi", field === "website" ? link(value) : value);
 const part = (title, ...body) => element("section", element("h3", title), body);
+const labelled = (heads, lines) => element("div.labelled", table(heads, lines));
+const answerOf = (row, name = row.decision) => row.answers.find((answer) => answer.name === name);
+
+let rowInDetail = null;
 
 function drawDetail(row) {
-  if (!row) return fill(byId("detail"), element("p.quiet", "No row matches."));
+  const [detail, answers] = [byId("detail"), byId("answers")];
+  const hadFocus = byId("reading").contains(document.activeElement) && !byId("steps").contains(document.activeElement);
+  if (row !== rowInDetail) detail.scrollTop = 0;
+  rowInDetail = row;
+  fill(detail, row ? detailOf(row) : element("p.empty", "No row is in this list."));
+  fill(answers, row && answersOf(row));
+  if (hadFocus) detail.focus();
+}
+
+function detailOf(row) {
   const places = [
     row.lead && [leadLink(row.lead), " in NocoDB"],
     row.object && [objectLink(row.object), " in OSM"],
+    ...moreAbout(row),
   ];
-  const label = [spaced(row.kind), row.id && `${row.pair ? "candidate" : "action"} ${row.id}`];
-  fill(
-    byId("detail"),
-    element(
-      "p.quiet",
-      label.filter(Boolean).join(" · "),
-      row.recorded !== 0 && ` · in the ledger: ${row.status}`,
-    ),
+  const label = [row.id && `${row.pair ? "candidate" : "action"} ${row.id}`, row.region];
+  const [main, beside] = row.pair ? candidateParts(row) : actionParts(row);
+  const kind = element(`span.kind.${row.pair ? "candidate" : row.kind}`, spaced(row.kind));
+  return [
+    element("p.quiet", kind, label.filter(Boolean).join(" · ")),
     element("h2", element("bdi", row.name || "(no name)")),
     element(
       "p.places",
       places.filter(Boolean).map((place) => element("span", place)),
     ),
-    row.pair ? candidateParts(row) : actionParts(row),
-  );
+    row.standing && element("p.standing", decisionMark(row, row.recorded), standingText(row)),
+    element("div.parts", element("div", main), element("div", smallMap(row, neighboursOf(row)), beside)),
+  ];
 }
 
-function choiceButton(row, choice) {
-  const [selector, word, key] = choice === ACCEPTED ? [".yes", "Accept ", "a"] : [".no", "Reject ", "r"];
-  const made = button(selector, () => decideCurrent(choice), word, element("kbd", key));
-  made.setAttribute("aria-pressed", row.decision === choice);
-  made.disabled = Boolean(obstacle(row, choice));
-  return made;
+function standingText(row) {
+  const { deed, by } = row.standing;
+  const fate = row.pair || ["undecided", "approved", "rejected"].includes(row.status) ? "" : ` Since then: ${row.status}.`;
+  return `${deed[0].toUpperCase()}${deed.slice(1)} ${by}.${fate}`;
 }
 
-function reasonsPart(row) {
-  return part(
-    "Why",
-    element(
-      "ul",
-      row.evidence.reasons.map((reason) => element("li", reason)),
-    ),
-  );
+function answersOf(row) {
+  if (row.lock) return element("p.note", row.lock);
+  const answer = ({ name, label, outcome }) => {
+    const decide = singleClick(() => decideCurrent(name));
+    const selector = { accept: ".yes", reject: ".no" }[name] ?? ".other";
+    const title = element("b", label, element("kbd", ANSWER_KEYS[name]));
+    const made = button(selector, decide, title, element("span", prose(outcome)));
+    made.setAttribute("aria-pressed", row.decision === name);
+    return Object.assign(made, { disabled: Boolean(obstacle(row, name)) });
+  };
+  const hindrance = row.decision !== ACCEPTED && answerOf(row, ACCEPTED) && obstacle(row, ACCEPTED);
+  return [hindrance && element("p.note", hindrance), element("div.outcomes", row.answers.map(answer))];
 }
 
 function actionParts(row) {
-  const values = facts.shownFields
-    .map((field, place) => [field, row.fields[place]])
-    .filter(([, value]) => value);
-  const lines = values.map(([field, value]) => [field, valueOf(field, value)]);
-  const buttons = element("p.choices", choiceButton(row, ACCEPTED), choiceButton(row, REJECTED));
-  return [
-    row.lock ? element("p.note", row.lock) : buttons,
-    row.kind === "refresh" && refreshParts(row),
-    reasonsPart(row),
-    row.kind === "delete" && deleteParts(row),
-    part(row.kind === "create" ? "The new lead" : "The lead", element("div.labelled", table(null, lines))),
-  ];
+  const { reasons, setback } = row.evidence;
+  const lines = facts.shownFields
+    .map((field, place) => row.fields[place] && [field, valueOf(field, row.fields[place])])
+    .filter(Boolean);
+  const why = element(
+    "ul",
+    reasons.map((reason) => element("li", reason)),
+  );
+  const lead = part(row.kind === "create" ? "The new lead" : "The lead", labelled(null, lines));
+  const note = setback && element("p.note", element("code", "apply"), ` did not write this: ${setback}.`);
+  const whyPart = part(setback ? "Why it was planned" : "Why", why);
+  if (row.kind === "delete") return [[note, whyPart, deleteParts(row)], lead];
+  return [[note, row.kind === "refresh" && refreshParts(row), lead], whyPart];
 }
 
 function refreshParts(row) {
@@ -81,10 +98,10 @@ function refreshParts(row) {
   return [
     part(
       "Changes",
-      element("div.labelled.sides", table(["", "Now", "After"], changes)),
+      labelled(["Field", "Now", "After"], changes),
       element("p.quiet", `With them, where they differ: ${facts.ridingFields.join(", ")}.`),
     ),
-    kept.length > 0 && part("Changed in OSM too, but left alone", element("div.labelled", table(null, kept))),
+    kept.length > 0 && part("Changed in OSM too, but left alone", labelled(null, kept)),
   ];
 }
 
@@ -97,91 +114,91 @@ function deleteParts(row) {
       `li.${mark}`,
       CHECKS[check] ?? spaced(check),
       mark !== "passed" && `: ${isWaived ? "not asked for" : result}`,
+      reasons.map((reason) => ` · ${reason}`),
     );
-    made.append(...nodes(reasons.map((reason) => ` · ${reason}`)));
     return Object.assign(made, { title: check });
   };
   return [
-    part("Timeline", timeline(row.evidence.presence ?? {})),
-    part(`The ${checks.length} checks`, element("ul.checks", checks.map(line))),
+    part("Timeline", timeline(row.evidence.presence ?? {}, row.plan)),
+    !row.evidence.setback && part(`The ${checks.length} checks`, element("ul.checks", checks.map(line))),
   ];
 }
 
-function timeline(presence) {
-  const event = (selector, date, text) => element(`li${selector}`, element("time", day(date)), text);
+const event = (selector, date, text) => element(`li${selector}`, element("time", day(date)), text);
+
+function timeline(presence, plan) {
+  if (plan.kind === "undo") {
+    const created = event(".present", plan.undoneAt, `created by plan ${plan.undoes}`);
+    return element("ol.timeline", created, event(".stale_confirmed", plan.createdAt, "its undo was planned"));
+  }
   const lastSeen = presence.first_missing_at && day(presence.last_seen_at);
-  const absences = lastSeen ? facts.snapshots.filter((snapshot) => snapshot.date > lastSeen) : [];
+  const absences = lastSeen ? plan.snapshots.filter((snapshot) => snapshot.date > lastSeen) : [];
   const absence = ({ date, status }) =>
     status === "complete"
       ? event(".missing", date, "not in the snapshot")
       : event("", date, "a partial snapshot, not counted");
-  const days = (Date.parse(day(summary.data_time)) - Date.parse(lastSeen)) / 86400000;
+  const days = (Date.parse(day(plan.dataTime)) - Date.parse(lastSeen)) / 86400000;
   const verdict = lastSeen
     ? `${spaced(presence.state)}: ${presence.missing_snapshots} counted snapshots, ${number(days)} days`
-    : summary.kind === "undo"
-      ? `created by plan ${summary.undoes_plan_id}, which this plan undoes`
-      : "still in OSM, but out of the profile's scope";
+    : "still in OSM, but out of the profile's scope";
   return element(
     "ol.timeline",
     presence.first_seen_at && event(".present", presence.first_seen_at, "first seen"),
     lastSeen && event(".present", lastSeen, "last seen"),
     absences.slice(0, 4).map(absence),
     absences.length > 4 && event("", absences[4].date, `and ${absences.length - 4} more snapshots`),
-    event(".stale_confirmed", summary.data_time, verdict),
+    event(".stale_confirmed", plan.dataTime, verdict),
   );
 }
 
 function candidateParts(row) {
-  const [question, ...outcomes] = facts.meanings[row.kind];
-  const { fields, rank, score, source, suggested } = row.pair;
+  const { fields, source, finding } = row.pair;
   const line = (field, place) => {
     const values = [row.fields[place], fields[place]];
     const mark = row.evidence.agreeing.includes(field) ? ".agrees" : values.every(Boolean) ? ".differs" : "";
-    const cells = [field, ...values.map((value) => valueOf(field, value))];
-    return (
-      values.some(Boolean) &&
-      element(
-        `tr${mark}`,
-        cells.map((cell) => element("td", cell)),
-      )
-    );
+    const sides = mark === ".differs" ? difference(...values, "mark") : values.map((value) => valueOf(field, value));
+    const cells = [field, ...sides].map((cell) => element("td", cell));
+    return values.some(Boolean) && element(`tr${mark}`, cells);
   };
-  const heads = ["", source ? `Lead (${source})` : "Lead", row.object && "OSM object"];
-  const choices = [ACCEPTED, REJECTED].map((choice, place) => [
-    choiceButton(row, choice),
-    prose(outcomes[place]),
-  ]);
-  const figures = [
-    rank && `rank ${rank}`,
-    score !== null && `score ${score.toFixed(2)}`,
-    suggested && "suggested",
-  ];
-  const hindrance = row.object && obstacle(row, ACCEPTED);
+  const heads = ["Field", source ? `Lead (${source})` : "Lead", row.object ? "OSM object" : "No object"];
   return [
-    element("p.question", question),
-    element("div.labelled.sides", table(heads, facts.comparedFields.map(line).filter(Boolean))),
-    element("p.quiet", [...figures, ...row.evidence.reasons].filter(Boolean).join(" · ")),
-    row.object && element("div.outcomes", table(null, choices)),
-    hindrance && element("p.note", hindrance),
-    rivalsPart(row),
+    [
+      element("p.question", facts.questions[row.kind]),
+      finding && element("p.quiet", "A finding: you may answer it, but no action waits for the answer."),
+      labelled(heads, facts.comparedFields.map(line).filter(Boolean)),
+      rivalsPart(row),
+    ],
+    evidencePart(row),
   ];
+}
+
+function evidencePart(row) {
+  const { rank, score, suggested, weights } = row.pair;
+  const figures = [score !== null && `score ${score.toFixed(2)}`, rank && `rank ${rank}`, suggested && "suggested"];
+  const most = Math.max(1, ...weights.map(([, weight]) => Math.abs(weight)));
+  const weighed = ([says, weight]) =>
+    element(
+      `li.${weight < 0 ? "against" : "for"}`,
+      element("span", says),
+      element("div", sized("i", "width", Math.abs(weight) / most / 2)),
+      element("b", `${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(1)}`),
+    );
+  return part(
+    ["Evidence", ...figures.filter(Boolean)].join(" · "),
+    weights.length > 0 && element("ul.weights", weights.map(weighed)),
+    element(weights.length ? "p.quiet" : "p", row.evidence.reasons.join(" · ")),
+  );
 }
 
 function rivalsPart(row) {
   const rivals = rivalsOf(row);
   const line = (rival) => {
-    const side =
-      rival.lead === row.lead
-        ? `${rival.object} ${rival.pair.fields[0]}`
-        : `lead ${rival.lead} ${rival.name ?? ""}`;
-    return element(
-      "li",
-      button(".plain", () => showRow(rival), decisionMark(rival), side),
-      rival.pair.suggested && " suggested",
-    );
+    const [name, side] = rival.lead === row.lead ? [rival.pair.fields[0], rival.object] : [rival.name, `lead ${rival.lead}`];
+    const notes = [side, rival.pair.score?.toFixed(2), rival.pair.suggested && "suggested"];
+    const text = [decisionMark(rival), element("bdi", name), element("span.quiet", notes.filter(Boolean).join(" · "))];
+    return element("li", button(".plain", () => showRow(rival), text));
   };
-  const more =
-    rivals.length > MOST_RIVALS && element("li", `and ${number(rivals.length - MOST_RIVALS)} more`);
+  const more = rivals.length > MOST_RIVALS && element("li", "and more");
   return (
     rivals.length > 0 &&
     part("Others for this lead or object", element("ul.rivals", rivals.slice(0, MOST_RIVALS).map(line), more))

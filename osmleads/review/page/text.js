@@ -3,6 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const number = (count) => count.toLocaleString("en-US");
 const spaced = (word) => word.replaceAll("_", " ");
+const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
 const sum = (counts) => counts.reduce((total, count) => total + count, 0);
 const day = (time) => String(time).slice(0, 10);
 
@@ -44,6 +45,12 @@ function button(selector, onclick, ...children) {
   return Object.assign(element(`button${selector}`, children), { onclick });
 }
 
+// The second click of a double-click would land on whatever the first one brought up.
+const singleClick = (run) => (event) => {
+  if (event.detail <= 1) run();
+  else say("A double-click counts once.");
+};
+
 function link(address, text = address) {
   if (!/^https?:\/\/[^\s/]/i.test(address)) return text;
   return Object.assign(element("a", text), { href: address, target: "_blank", rel: "noopener noreferrer" });
@@ -67,20 +74,20 @@ function table(heads, lines) {
 }
 
 // The value before and after, with the part that differs marked.
-function difference(before, after) {
+function difference(before, after, tag) {
   const [old, fresh] = [before, after].map((text) => (text ?? "").match(/[\p{L}\p{N}\p{M}]+|./gsu) ?? []);
   const most = Math.min(old.length, fresh.length);
   let start = 0;
   let end = 0;
   while (start < most && old[start] === fresh[start]) start++;
   while (end < most - start && old.at(-1 - end) === fresh.at(-1 - end)) end++;
-  const marked = (parts, tag) => {
+  const marked = (parts, name) => {
     if (!parts.length) return element("span.quiet", "blank");
     const cut = (from, to) => parts.slice(from, to).join("");
     const last = parts.length - end;
-    return element("bdi", cut(0, start), last > start && element(tag, cut(start, last)), cut(last));
+    return element("bdi", cut(0, start), last > start && element(name, cut(start, last)), cut(last));
   };
-  return [marked(old, "del"), marked(fresh, "ins")];
+  return [marked(old, tag ?? "del"), marked(fresh, tag ?? "ins")];
 }
 
 function say(text) {
@@ -90,11 +97,24 @@ function say(text) {
 function openDialog(title, body, confirmation) {
   const dialog = byId("dialog");
   const close = button("", () => dialog.close(), confirmation ? "Cancel" : "Close");
-  const confirm = () => {
+  const confirm = singleClick(() => {
     dialog.close();
     confirmation.run();
-  };
+  });
   const buttons = element("p.buttons", close, confirmation && button(".primary", confirm, confirmation.text));
-  fill(dialog, element("h2", title), body, buttons);
+  fill(dialog, Object.assign(element("h2", title), { id: "dialog-title" }), body, buttons);
   dialog.showModal();
+}
+
+// A command, and a button that copies it.
+function commandBlock(text) {
+  const block = Object.assign(element("pre", text), { tabIndex: 0 });
+  const copy = async () => {
+    getSelection().selectAllChildren(block);
+    await navigator.clipboard?.writeText(block.textContent).then(
+      () => say("Copied."),
+      () => say("The command is selected; copy it."),
+    );
+  };
+  return element("div.command", block, button("", copy, "Copy"));
 }

@@ -1,0 +1,170 @@
+"""Small cases with a known outcome, through the loaders and `plan`: `python -m benchmarks.cases FILE`.
+
+The file is a JSON list. A case has an `id`, a `kind`, a `lead` (a row, or null), `objects` (`id`, `tags`, `lon`,
+`lat`, perhaps `type` and `parts`), perhaps `later` (its objects a month on), and `expect`, which `Result.fault`
+reads. All cases share one region, so they must lie apart.
+"""
+
+# The lead table and the town are the tests' own helpers, which have no types.
+# mypy: allow-untyped-calls
+
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import tomlkit
+
+from osmleads.demo.extracts import OsmObject, write_extract
+from osmleads.jobs.loading_osm import load_osm
+from tests.support.lead_table import LeadTable
+from tests.support.servers import THROWAWAY, Postgres
+from tests.support.town import Plan, Town
+
+Case = dict[str, Any]
+WORLD = (-180, -90, 180, 90)
+
+
+@dataclass(frozen=True)
+class Result:
+    """What the plan of a case's last month made of it."""
+
+    case: Case
+    lead: int | None
+    plan: Plan
+
+    @property
+    def objects(self) -> list[str]:
+        return [f"{item.type[0]}{item.id}" for item in objects_of(self.case, "later")]
+
+    @property
+    def right_object(self) -> str:
+        return str(self.objects[self.case["expect"].get("object", 0)])
+
+    @property
+    def mapped(self) -> str | None:
+        return self.plan.object_of(self.lead) if self.lead else None
+
+    @property
+    def offered(self) -> list[dict[str, Any]]:
+        return [row for row in self.plan.candidates_for(self.lead) if row["object"]] if self.lead else []
+
+    @property
+    def created(self) -> dict[str, dict[str, Any]]:
+        actions = (action for name in self.objects for action in self.plan.actions_for(name))
+        return {action["object"]: action["values_after"] for action in actions if action["kind"] == "create"}
+
+    @property
+    def is_adopted_wrongly(self) -> bool:
+        if self.mapped is None or self.case["lead"].get("osm_id"):
+            return False
+        return bool(self.case["expect"]["outcome"] == "not_adopted" or self.mapped != self.right_object)
+
+    @property
+    def fault(self) -> str | None:
+        """Why the case fails, or None."""
+        expect, creates = self.case["expect"], len(self.created)
+        changes = self.plan.changes_for(self.lead) if self.lead else {}
+        if self.is_adopted_wrongly:
+            return "adopted wrongly"
+        match expect["outcome"]:
+            case "adopted":
+                faults = {"not adopted": self.mapped != self.right_object}
+            case "no_duplicate":
+                found = [self.mapped, *(row["object"] for row in self.offered)]
+                faults = {
+                    "neither adopted nor offered": self.right_object not in found,
+                    "its object is created": self.right_object in self.created,
+                    f"{creates} created": creates > expect.get("creates", 0),
+                }
+            case "not_adopted":
+                faults = {f"{creates} created": creates != expect.get("creates", creates)}
+            case "created":
+                faults = {f"{creates} created": creates != expect.get("creates", 1)} | self._field_faults()
+            case "not_created":
+                faults = {"created": creates > 0}
+            case "not_renamed":
+                faults = {"renamed": "name" in changes}
+            case "closed":
+                faults = {"not closed": changes.get("business_status") != "CLOSED"}
+            case unknown:
+                faults = {f"the outcome {unknown} is unknown": True}
+        return "; ".join(fault for fault, applies in faults.items() if applies) or None
+
+    def _field_faults(self) -> dict[str, bool]:
+        expect, faults = self.case["expect"], {}
+        for lead in self.created.values():
+            for field, texts in expect.get("contains", {}).items():
+                faults[f"{field} is {lead[field]!r}"] = not all(text in lead[field] for text in texts)
+            for field, texts in expect.get("equals", {}).items():
+                faults[f"{field} is {lead[field]!r}"] = lead[field] not in texts
+        return faults
+
+    def account(self) -> list[str]:
+        lines = [self.case.get("note", ""), f"mapped to {self.mapped}; created {sorted(self.created)}"]
+        lines += [f"{name} is held: {held}" for name in self.objects if (held := self.plan.holds_for(name))]
+        for row in self.offered:
+            evidence = row["evidence_json"]
+            lines.append(
+                f"{row['kind']} {row['object']} at rank {row['match_rank']}, score {row['confidence']}: "
+                f"{evidence.get('reasons')}"
+            )
+            lines += [f"  {side}: {keys}" for side, keys in evidence.get("normalized", {}).items()]
+        return lines
+
+
+def objects_of(case: Case, month: str) -> list[OsmObject]:
+    return [
+        OsmObject(**{"type": "node", "version": 2 if month == "later" and month in case else 1} | item)
+        for item in case[month if month in case else "objects"]
+    ]
+
+
+def run_cases(cases: list[Case], town: Town) -> list[Result]:
+    """One plan for all cases, and a second if any has a later month."""
+    countries = {item["tags"].get("addr:country") for case in cases for item in case["objects"]}
+    town.configure(regions={"town": {"countries": sorted(countries - {None}), "profiles": ["luxeillum"]}})
+    leads = {case["id"]: town.lead(**case["lead"]) for case in cases if case["lead"]}
+    town.snapshot()
+
+    def plan(month: str, date: str) -> Plan:
+        objects = [item for case in cases for item in objects_of(case, month)]
+        extract = write_extract(town.folder / f"{month}.osm.pbf", objects, date, WORLD, filler=3000)
+        load_osm(town.workspace, "town", file=extract)
+        planned: Plan = town.plan()
+        return planned
+
+    first = plan("objects", "2026-01-01")
+    later = plan("later", "2026-02-01") if any("later" in case for case in cases) else first
+    return [Result(case, leads.get(case["id"]), later if "later" in case else first) for case in cases]
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--kind", "kinds", multiple=True, help="Only the cases whose kind starts so. May be repeated.")
+def main(file: Path, kinds: tuple[str, ...]) -> None:
+    """Print the cases of FILE that fail, and why."""
+    cases = [case for case in json.loads(file.read_bytes()) if case["kind"].startswith(kinds or "")]
+    if not cases:
+        raise click.UsageError(f"{file} has no such case.")
+    with tempfile.TemporaryDirectory(prefix="osmleads-cases-") as scratch:
+        postgres = Postgres(Path(scratch) / "postgres", settings=THROWAWAY)
+        postgres.start()
+        try:
+            table, folder = LeadTable(postgres), Path(tempfile.mkdtemp(dir=scratch))
+            settings = tomlkit.loads(table.settings_toml(folder)).unwrap()
+            results = run_cases(cases, Town(folder, postgres.create_database(), table, settings))
+        finally:
+            postgres.stop()
+    failed = [result for result in results if result.fault]
+    for result in failed:
+        click.echo("\n    ".join([f"{result.case['id']}: {result.fault}", *result.account()]))
+    wrong = sum(result.is_adopted_wrongly for result in results)
+    click.echo(f"{len(results) - len(failed)} of {len(results)} cases pass; {wrong} adopted wrongly.")
+    raise SystemExit(1 if failed else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Matching on labelled places, beside Splink."""

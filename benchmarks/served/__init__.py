@@ -1,0 +1,1 @@
+"""Times `serve` on a generated ledger of many regions."""

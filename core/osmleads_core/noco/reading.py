@@ -1,0 +1,59 @@
+"""The port through which the lead table is read. It offers no query, no transaction and no write."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from osmleads_core.noco.contract import COLUMNS
+from osmleads_core.noco.schema import TableSchema
+
+MAX_PAGE_SIZE = 50_000
+
+
+class ReadError(Exception):
+    """The table cannot be read as asked. The message gives the cause and the remedy."""
+
+
+class SchemaChanged(ReadError):
+    def __init__(self) -> None:
+        super().__init__("The lead table's columns changed while it was read; run the command again.")
+
+
+@dataclass(frozen=True)
+class PageRequest:
+    schema_fingerprint: str  # of the schema that the caller has checked
+    page_size: int = 10_000
+    after_id: int | None = None
+    up_to_id: int | None = None
+    ids: tuple[int, ...] | None = None
+    versions_only: bool = False
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.page_size <= MAX_PAGE_SIZE:
+            raise ValueError(f"A page holds 1 to {MAX_PAGE_SIZE:,} rows, not {self.page_size:,}.")
+
+
+@dataclass(frozen=True)
+class Page:
+    """Rows in order of id. A value is PostgreSQL's text for it, which no conversion can lose or refuse.
+
+    A row begins with its version, which changes whenever it is written, and its id.
+    """
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str | None, ...], ...]
+
+
+def projection(schema: TableSchema, request: PageRequest) -> tuple[str, ...]:
+    """The columns of every page: the version, the contract's columns, then added ones by name."""
+    if schema.fingerprint != request.schema_fingerprint:
+        raise SchemaChanged
+    if request.versions_only:
+        return ("xmin", "id")
+    return ("xmin", *(column.name for column in COLUMNS), *(column.name for column in schema.added))
+
+
+class NocoReadRepository(Protocol):
+    def read_schema(self) -> TableSchema: ...
+
+    def iter_pages(self, request: PageRequest) -> Iterator[Page]: ...

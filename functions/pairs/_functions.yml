@@ -1,0 +1,34 @@
+functions:
+  - name: name_objection
+    description: >
+      `other_numeral` or `other_department` if a word that only one name has may part the two businesses. Else null.
+    config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
+    arguments:
+      - {name: first_key, data_type: text, description: "A name as `name_key` gives it."}
+      - {name: second_key, data_type: text, description: "The name key to compare it with."}
+    returns: {data_type: text}
+
+  - name: address_objection
+    description: >
+      `other_street`, `other_house_number` or `other_unit` if the two addresses contradict each other. Null if one may
+      be the other, written shorter or otherwise.
+    config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
+    arguments:
+      - {name: first_key, data_type: text, description: "An address as `address_key` gives it."}
+      - {name: second_key, data_type: text, description: "The address key to compare it with."}
+    returns: {data_type: text}
+
+  - name: page_words
+    description: The words and numbers in a link's path that may name a branch. Empty for a front page or a general one.
+    config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
+    arguments:
+      - {name: website, data_type: text, description: "A link as it was written. Of several, the first counts."}
+    returns: {data_type: "text[]"}
+
+  - name: are_other_pages
+    description: Whether each link has a word of `page_words` that the other lacks, as two branches' pages do.
+    config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
+    arguments:
+      - {name: first_website, data_type: text, description: "A link as it was written."}
+      - {name: second_website, data_type: text, description: "Another link to the same site."}
+    returns: {data_type: boolean}

@@ -1,0 +1,30 @@
+functions:
+  - name: undo_step
+    description: >
+      What reverses an applied action: `kind`, `values_before` and `values_after`. What has to be left has a
+      `reason` and a `why`; a refresh that goes back in part has both.
+    config: {volatility: stable}
+    arguments:
+      - {name: kind, data_type: text, description: The applied action's kind.}
+      - {name: values_before, data_type: jsonb, description: The values that it replaced.}
+      - {name: values_after, data_type: jsonb, description: The values that it wrote.}
+      - {name: as_left, data_type: jsonb, description: The row after our last write.}
+      - {name: record, data_type: jsonb, description: The row today. Null if it is gone.}
+      - {name: relationships, data_type: jsonb, description: The row's evidence today.}
+      - {name: is_written_again, data_type: boolean, description: A later write of ours to this lead still stands.}
+      - {name: is_mapped, data_type: boolean, description: The lead's mapping to this object is still in force.}
+      - {name: has_other_lead, data_type: boolean, description: The deleted lead's object has got another lead.}
+    returns: {data_type: jsonb}
+
+  - name: undo_action
+    description: The `reasons`, `evidence_json` and `fingerprint` of the action that reverses an applied one.
+    config: {volatility: stable}
+    arguments:
+      - {name: action_id, data_type: bigint, description: The applied action.}
+      - {name: step, data_type: jsonb, description: What `undo_step` made of it.}
+      - {name: record, data_type: jsonb, description: The row today. Null if it is gone.}
+      - {name: relationships, data_type: jsonb, description: The row's evidence today.}
+      - {name: mapping_id, data_type: bigint, description: The last mapping of the lead to the action's object.}
+      - {name: adoption_outcome, data_type: text, description: How that mapping came about.}
+      - {name: baseline_id, data_type: jsonb, description: The baseline that stood before the write.}
+    returns: {data_type: "table (reasons text[], evidence_json jsonb, fingerprint text)"}

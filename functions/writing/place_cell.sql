@@ -1,0 +1,1 @@
+select coalesce(floor(lat / 0.01) || ' ' || floor(lon / 0.02), 'nowhere')

@@ -1,0 +1,40 @@
+"""Records how leads differ from what we expected: the last snapshot, laid over with our own writes since."""
+
+from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_loader.leads.shape import lead_statement
+
+
+def journal_mark(connection: Connection) -> int:
+    mark: int = scalar(connection, "select coalesce(max(id), 0) from ledger.write_journal")
+    return mark
+
+
+def prepare(connection: Connection, since_mark: int, open_intents: list[int]) -> list[int]:
+    """Before the merge: notes our writes, and keeps the rows that they touched. Returns the open intents."""
+    connection.execute(lead_statement("our_writes"), {"since_mark": since_mark, "open_intents": open_intents})
+    connection.execute("""
+        create index on our_write (noco_record_id);
+        analyze our_write;
+        create temp table lead_before (like raw.lead, primary key (id)) on commit drop;
+        insert into lead_before select * from raw.lead where id in (select noco_record_id from our_write)
+    """)
+    return list(
+        scalar(connection, "select array(select id from our_write where event = 'intent' order by 1)")
+    )
+
+
+def record_changes(connection: Connection, table_id: str) -> int:
+    """After the merge. Returns how many changes it recorded."""
+    connection.execute("analyze lead_before")
+    for expected in ("after_applied_writes", "after_open_intents"):
+        connection.execute(lead_statement("expect", expected=expected), {})
+    connection.execute("analyze lead_before")
+    return sum(
+        connection.execute(lead_statement(name), {"table_id": table_id}).rowcount
+        for name in ("record_edits", "record_removals")
+    )
+
+
+def writer_user(connection: Connection) -> str | None:
+    user: str | None = scalar(connection, lead_statement("writer_user"), {})
+    return user

@@ -1,0 +1,144 @@
+"""Makes raw.lead equal to the lead table, touching only the rows that differ.
+
+The rows as they stood go to the temporary table `lead_before`, for `changes` to compare.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NoReturn
+
+from tqdm import tqdm
+
+from osmleads_core.noco.reading import PageRequest
+from osmleads_core.noco.schema import TableSchema
+from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.sidecar.errors import Refused
+from osmleads_loader.leads.shape import VALUE_COLUMNS, as_lead, lead_statement, listed
+from osmleads_loader.leads.transports import Transport
+
+BATCH_ROWS = 50_000
+# Beyond this share, reading everything is quicker than naming the rows.
+MOST_BY_ID = 0.25
+REMOVED_SHARE, REMOVED_FLOOR, EMPTIED_FLOOR = 0.05, 100, 10
+
+
+@dataclass(frozen=True)
+class Merged:
+    rows: int
+    max_record_id: int
+    read: int
+    added: int
+    updated: int
+    removed: int
+
+
+class Merge:
+    def __init__(
+        self, connection: Connection, transport: Transport, schema: TableSchema, snapshot_id: int
+    ) -> None:
+        self._connection = connection
+        self._transport = transport
+        self._schema = schema
+        self._snapshot_id = snapshot_id
+
+    def run(self, *, compare_all: bool, allow_removed: int) -> Merged:
+        connection = self._connection
+        connection.execute("create temp table lead_version (row_version bigint, id bigint) on commit drop")
+        self._transport.copy_versions("lead_version")
+        connection.execute("analyze lead_version")
+        totals = connection.execute(
+            "select count(*), coalesce(max(id), 0) as max from lead_version"
+        ).fetchall()
+        rows, max_record_id = totals[0]["count"], totals[0]["max"]
+        if not scalar(connection, "select exists (select from raw.lead)"):
+            self._fill(rows)
+            return Merged(rows, max_record_id, read=rows, added=rows, updated=0, removed=0)
+
+        connection.execute("""
+            create temp table lead_differing on commit drop as
+            select id, live.row_version is null as is_gone, lead.loaded_in is null as is_new
+            from lead_version as live full join raw.lead using (id)
+            where live.row_version is distinct from lead.row_version or live.row_version is null;
+            analyze lead_differing
+        """)
+        counts = connection.execute("""
+            select count(*) filter (where not is_gone) as written, count(*) filter (where is_new) as added
+            from lead_differing
+        """).fetchall()[0]
+        removed = self._remove(rows, rows - counts["added"], allow_removed)
+        read = (
+            rows
+            if compare_all or counts["written"] > max(MOST_BY_ID * rows, BATCH_ROWS)
+            else counts["written"]
+        )
+        updated = self._update(self._ranges() if read == rows else self._written_ids(), read)
+        return Merged(rows, max_record_id, read, counts["added"], updated, removed)
+
+    def _fill(self, rows: int) -> None:
+        # A table that is truncated and filled in one transaction need not pass through the log.
+        self._connection.execute("truncate raw.lead")
+        with _progress_bar(rows) as progress:
+            for request in self._ranges():
+                for relation in self._transport.rows(request):
+                    inserted = self._connection.execute(f"""
+                        insert into raw.lead ({listed(VALUE_COLUMNS)}, row_version, loaded_in)
+                        select {as_lead(self._schema)}, {self._snapshot_id} from {relation} as arriving
+                    """)
+                    progress.update(inserted.rowcount)
+
+    def _remove(self, rows: int, kept: int, allow_removed: int) -> int:
+        unexplained = scalar(
+            self._connection,
+            """
+            select count(*) from lead_differing
+            where is_gone and id not in (select noco_record_id from our_write where kind = 'delete')
+            """,
+        )
+        limit = max(REMOVED_FLOOR, int(REMOVED_SHARE * (kept + unexplained))) if rows else EMPTIED_FLOOR
+        if unexplained > max(limit, allow_removed):
+            raise Refused(
+                f"{unexplained:,} of {kept + unexplained:,} leads are gone since the last snapshot; "
+                f"the limit is {max(limit, allow_removed):,}. Nothing was changed. Check that the read DSN "
+                "names the right database; if they were really deleted, "
+                f"run `osmleads load noco --allow-removed {unexplained}`."
+            )
+        removed: int = scalar(self._connection, lead_statement("remove_gone"), {})
+        return removed
+
+    def _update(self, requests: Iterator[PageRequest], rows: int) -> int:
+        connection, updated = self._connection, 0
+        connection.execute("create temp table lead_arrived (like raw.lead) on commit drop")
+        columns = f"{listed(VALUE_COLUMNS)}, row_version, loaded_in"
+        with _progress_bar(rows) as progress:
+            for request in requests:
+                for relation in self._transport.rows(request):
+                    connection.execute("truncate lead_arrived")
+                    arrived = connection.execute(f"""
+                        insert into lead_arrived ({columns})
+                        select {as_lead(self._schema)}, {self._snapshot_id} from {relation} as arriving
+                    """)
+                    progress.update(arrived.rowcount)
+                    updated += scalar(connection, lead_statement("keep_changed"), {})
+                    connection.execute(lead_statement("take_arrived"), {})
+        return updated
+
+    def _ranges(self) -> Iterator[PageRequest]:
+        ends = self._connection.execute(f"""
+            select id from (select id, row_number() over (order by id) as place from lead_version) as numbered
+            where place % {BATCH_ROWS} = 0 order by id
+        """)
+        bounds = [None, *(row["id"] for row in ends), None]
+        for after_id, up_to_id in pairwise(bounds):
+            yield PageRequest(self._schema.fingerprint, after_id=after_id, up_to_id=up_to_id)
+
+    def _written_ids(self) -> Iterator[PageRequest]:
+        ids = scalar(
+            self._connection, "select array(select id from lead_differing where not is_gone order by 1)"
+        )
+        for start in range(0, len(ids), BATCH_ROWS):
+            yield PageRequest(self._schema.fingerprint, ids=tuple(ids[start : start + BATCH_ROWS]))
+
+
+def _progress_bar(rows: int) -> "tqdm[NoReturn]":
+    return tqdm(total=rows, desc="Reading leads", unit=" rows", unit_scale=True, disable=None, leave=False)

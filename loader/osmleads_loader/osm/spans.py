@@ -1,0 +1,238 @@
+"""Brings the temporary table `found`, a file's kept objects, into the history of sightings."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from osmleads_core.sidecar.connection import Connection
+from osmleads_core.sidecar.locks import watch_lock
+from osmleads_loader.osm.boundary import Point
+from osmleads_loader.osm.elements import Element
+from osmleads_loader.osm.snapshots import Snapshot
+
+_ROWS_AT_ONCE = 500
+_NULL = r"\N"
+_COLUMNS = "osm_type, osm_id, osm_version, tags, lat, lon"
+_SNAPSHOTS_UP_TO = "select id from ledger.source_snapshot where region_id = %s and data_time <= %s"
+_LISTED = "unnest(%(types)s::text[], %(ids)s::bigint[]) as listed (osm_type, osm_id)"
+_SAME_OBJECT = "span.osm_id = found.osm_id and span.osm_type = found.osm_type"
+
+
+@contextmanager
+def merging(connection: Connection) -> Iterator[None]:
+    """The one transaction in which a load changes data."""
+    with watch_lock(connection), connection.transaction():
+        # A table that was last seen empty invites a nested loop over the rows being added to it.
+        connection.execute("set local enable_nestloop = off")
+        yield
+        # Not the tags: their statistics take long and serve no query.
+        connection.execute(
+            """
+            analyze raw.osm_object (region_id, osm_type, osm_id, first_seen_at, last_seen_at);
+            analyze raw.osm_watch;
+            analyze raw.osm_position (lat, lon)
+            """
+        )
+
+
+def fill_found(connection: Connection, objects: Iterable[tuple[Element, Point | None]]) -> int:
+    _create_found(connection)
+    kept, rows = 0, itertools.starmap(_copy_row, objects)
+    with connection.cursor() as cursor, cursor.copy(f"copy found ({_COLUMNS}) from stdin") as copy:
+        while some := list(itertools.islice(rows, _ROWS_AT_ONCE)):
+            copy.write("".join(some))
+            kept += len(some)
+    connection.execute("analyze found (osm_type, osm_id)")
+    return kept
+
+
+def add_unreadable(connection: Connection, region: str, objects: list[tuple[str, int]]) -> None:
+    """They are in the file, so they are found as they were last read, if they ever were."""
+    connection.execute(
+        f"""
+        insert into found
+        select distinct on (osm_id, osm_type) {_COLUMNS}
+        from raw.osm_object
+        inner join {_LISTED} using (osm_type, osm_id)
+        order by osm_id, osm_type, last_seen_at desc nulls first, region_id <> %(region)s, first_seen_at desc
+        """,
+        {"region": region, **_listed(objects)},
+    )
+
+
+def note_unreadable(
+    connection: Connection, snapshot_id: str, time: datetime, objects: list[tuple[str, int]]
+) -> None:
+    """One that was never read has no span. If another file gives it one, this file must not count against it."""
+    connection.execute(
+        f"""
+        insert into raw.osm_late_sighting (osm_type, osm_id, snapshot_id, seen_at)
+        select osm_type, osm_id, %(snapshot)s, %(time)s
+        from (select * from {_LISTED} except select osm_type, osm_id from found) as never_read
+        on conflict do nothing
+        """,
+        {"snapshot": snapshot_id, "time": time, **_listed(objects)},
+    )
+
+
+def note_all_found(connection: Connection, snapshot_id: str, time: datetime) -> None:
+    """The file may be as late as this, so no wait for one of its objects may begin earlier."""
+    connection.execute(
+        """
+        insert into raw.osm_late_sighting (osm_type, osm_id, snapshot_id, seen_at)
+        select osm_type, osm_id, %s, %s from found
+        on conflict (osm_id, osm_type, snapshot_id) do update set seen_at = excluded.seen_at
+        where osm_late_sighting.seen_at < excluded.seen_at
+        """,
+        [snapshot_id, time],
+    )
+
+
+def fill_found_from_stage(connection: Connection, snapshot_id: str) -> None:
+    _create_found(connection)
+    connection.execute(
+        f"insert into found select {_COLUMNS} from raw.osm_staged where snapshot_id = %s", [snapshot_id]
+    )
+    connection.execute("analyze found (osm_type, osm_id)")
+
+
+def close_spans(connection: Connection, previous: Snapshot) -> None:
+    """What has changed or gone was last seen so in the previous snapshot."""
+    connection.execute(
+        f"""
+        update raw.osm_object as span
+        set last_seen_at = %s, last_snapshot_id = %s
+        where span.region_id = %s and span.last_seen_at is null and not exists (
+            select from found
+            where {_SAME_OBJECT} and span.tags = found.tags
+                and span.lat is not distinct from found.lat and span.lon is not distinct from found.lon
+        )
+        """,
+        [previous.data_time, previous.id, previous.region_id],
+    )
+
+
+def open_spans(connection: Connection, region: str, snapshot_id: str, time: datetime) -> None:
+    connection.execute(
+        f"""
+        insert into raw.osm_object (region_id, first_seen_at, first_snapshot_id, {_COLUMNS})
+        select %(region)s, %(time)s, %(snapshot)s, {_COLUMNS}
+        from found
+        where not exists (
+            select from raw.osm_object as span
+            where {_SAME_OBJECT} and span.region_id = %(region)s and span.last_seen_at is null
+        )
+        """,
+        {"region": region, "time": time, "snapshot": snapshot_id},
+    )
+
+
+def add_first_sightings(connection: Connection, region: str, snapshot_id: str, time: datetime) -> int:
+    """From an older file, for objects that the region never saw."""
+    return connection.execute(
+        f"""
+        insert into raw.osm_object
+        (region_id, first_seen_at, first_snapshot_id, last_seen_at, last_snapshot_id, {_COLUMNS})
+        select %(region)s, %(time)s, %(snapshot)s, %(time)s, %(snapshot)s, {_COLUMNS}
+        from found
+        where not exists (
+            select from raw.osm_object as span where {_SAME_OBJECT} and span.region_id = %(region)s
+        )
+        """,
+        {"region": region, "time": time, "snapshot": snapshot_id},
+    ).rowcount
+
+
+def carry_on(connection: Connection, old: Snapshot, region: str) -> int:
+    """Gives a region the last sighting of each object that only its predecessor saw. `old` is that one's newest."""
+    return connection.execute(
+        f"""
+        insert into raw.osm_object
+        (region_id, first_seen_at, first_snapshot_id, last_seen_at, last_snapshot_id, {_COLUMNS})
+        select distinct on (osm_id, osm_type)
+            %(region)s, first_seen_at, first_snapshot_id,
+            coalesce(last_seen_at, %(time)s), coalesce(last_snapshot_id, %(snapshot)s), {_COLUMNS}
+        from raw.osm_object as found
+        where found.region_id = %(old)s and not exists (
+            select from raw.osm_object as span where {_SAME_OBJECT} and span.region_id = %(region)s
+        )
+        order by osm_id, osm_type, first_seen_at desc
+        """,
+        {"region": region, "old": old.region_id, "time": old.data_time, "snapshot": old.id},
+    ).rowcount
+
+
+def add_late_sightings(connection: Connection, region: str, snapshot_id: str, time: datetime) -> None:
+    shown = "select osm_type, osm_id, %(snapshot)s::text as snapshot_id, %(time)s as seen_at from found"
+    _add_late_sightings(connection, shown, {"region": region, "time": time, "snapshot": snapshot_id})
+
+
+def stage(connection: Connection, region: str, snapshot_id: str, time: datetime) -> None:
+    """Of an earlier partial snapshot only what this one lacks stays, as a sighting."""
+    connection.execute(
+        f"""
+        delete from raw.osm_staged as span using found
+        where {_SAME_OBJECT} and span.snapshot_id in ({_SNAPSHOTS_UP_TO})
+        """,
+        [region, time],
+    )
+    connection.execute(
+        f"insert into raw.osm_staged (snapshot_id, {_COLUMNS}) select %s, {_COLUMNS} from found",
+        [snapshot_id],
+    )
+
+
+def settle_staged(connection: Connection, region: str, time: datetime) -> None:
+    """After a complete snapshot: an object that it lacks may have been seen last in a partial one."""
+    shown = """
+        select staged.osm_type, staged.osm_id, staged.snapshot_id, snapshot.data_time as seen_at
+        from raw.osm_staged as staged
+        inner join ledger.source_snapshot as snapshot on staged.snapshot_id = snapshot.id
+        where snapshot.region_id = %(region)s
+    """
+    _add_late_sightings(connection, shown, {"region": region})
+    connection.execute(
+        f"delete from raw.osm_staged where snapshot_id in ({_SNAPSHOTS_UP_TO})", [region, time]
+    )
+
+
+def _add_late_sightings(connection: Connection, shown: str, values: dict[str, object]) -> None:
+    """Absent objects that were shown after their last sighting: here, or anywhere if never seen here."""
+    connection.execute(
+        f"""
+        insert into raw.osm_late_sighting (osm_type, osm_id, snapshot_id, seen_at)
+        select found.osm_type, found.osm_id, found.snapshot_id, found.seen_at
+        from ({shown}) as found
+        inner join raw.osm_object as span on {_SAME_OBJECT}
+        group by found.osm_type, found.osm_id, found.snapshot_id, found.seen_at
+        having found.seen_at > coalesce(
+            max(coalesce(span.last_seen_at, 'infinity')) filter (where span.region_id = %(region)s),
+            max(coalesce(span.last_seen_at, 'infinity'))
+        )
+        on conflict do nothing
+        """,
+        values,
+    )
+
+
+def _listed(objects: list[tuple[str, int]]) -> dict[str, object]:
+    return {"types": [kind for kind, _ in objects], "ids": [number for _, number in objects]}
+
+
+def _copy_row(element: Element, centre: Point | None) -> str:
+    """JSON has no raw tab or line end, so only its backslashes need COPY's escape."""
+    tags = element.tags_json().replace("\\", "\\\\")
+    lon, lat = centre or (_NULL, _NULL)
+    return f"{element.type}\t{element.id}\t{element.version or _NULL}\t{tags}\t{lat}\t{lon}\n"
+
+
+def _create_found(connection: Connection) -> None:
+    connection.execute(
+        """
+        drop table if exists pg_temp.found;
+        create temporary table found (
+            osm_type text, osm_id bigint, osm_version bigint, tags jsonb, lat float8, lon float8
+        )
+        """
+    )

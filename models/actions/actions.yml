@@ -1,0 +1,81 @@
+models:
+  - name: actions
+    description: One row for each change that a plan would freeze.
+    config: {contract: {enforced: true}}
+    data_tests:
+      - grain: {arguments: {columns: [kind, osm_type, osm_id, noco_record_id], nullable: [noco_record_id]}}
+    columns:
+      - name: kind
+        data_type: text
+        description: "{{ doc('action_kind') }}"
+      - name: noco_record_id
+        data_type: bigint
+        description: "{{ doc('action_noco_record_id') }}"
+      - name: osm_type
+        data_type: text
+        description: "{{ doc('osm_type') }}"
+      - name: osm_id
+        data_type: bigint
+        description: "{{ doc('osm_id') }}"
+      - name: values_before
+        data_type: jsonb
+        description: "{{ doc('action_values_before') }}"
+      - name: values_after
+        data_type: jsonb
+        description: "{{ doc('action_values_after') }}"
+      - name: reasons
+        data_type: text[]
+        description: "{{ doc('action_reasons') }}"
+      - name: evidence_json
+        data_type: jsonb
+        description: "{{ doc('action_evidence_json') }}"
+      - name: fingerprint
+        data_type: text
+        description: "{{ doc('action_fingerprint') }}"
+
+unit_tests:
+  - name: only_what_nothing_holds_is_proposed
+    description: Holds that are null hold too. A person has rejected the create of 3.
+    model: actions
+    given:
+      - input: ref('int_creates_drafted')
+        rows:
+          - {kind: create, osm_id: 1, holds: []}
+          - {kind: create, osm_id: 2, holds: [mapped twice]}
+          - {kind: create, osm_id: 3, holds: [], fingerprint: unwanted}
+      - input: ref('int_refreshes_drafted')
+        rows:
+          - {kind: refresh, osm_id: 4, noco_record_id: 4, holds: []}
+          - {kind: refresh, osm_id: 5, noco_record_id: 5, holds: null}
+      - input: ref('int_deletes_drafted')
+        rows: [{kind: delete, osm_id: 6, noco_record_id: 6, holds: []}]
+      - input: ref('int_drafts_rejected')
+        rows: [{fingerprint: unwanted}]
+    expect:
+      rows:
+        - {kind: create, osm_id: 1}
+        - {kind: refresh, osm_id: 4}
+        - {kind: delete, osm_id: 6}
+
+  - name: a_business_that_is_gone_and_cannot_be_deleted_is_marked_closed
+    description: Lead 2 is protected, and a person has rejected the delete of 3.
+    model: actions
+    given:
+      - input: ref('int_refreshes_drafted')
+        rows:
+          - {kind: refresh, noco_record_id: 1, holds: []}
+          - {kind: refresh, noco_record_id: 2, holds: []}
+          - {kind: refresh, noco_record_id: 3, holds: []}
+      - input: ref('int_deletes_drafted')
+        rows:
+          - {kind: delete, noco_record_id: 1, holds: []}
+          - {kind: delete, noco_record_id: 2, holds: [protected by enrichment]}
+          - {kind: delete, noco_record_id: 3, holds: [], fingerprint: unwanted}
+      - input: ref('int_drafts_rejected')
+        rows: [{fingerprint: unwanted}]
+      - {input: ref('int_creates_drafted'), rows: []}
+    expect:
+      rows:
+        - {noco_record_id: 1, kind: delete}
+        - {noco_record_id: 2, kind: refresh}
+        - {noco_record_id: 3, kind: refresh}

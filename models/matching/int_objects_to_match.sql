@@ -1,0 +1,12 @@
+select
+    objects.osm_type,
+    objects.osm_id,
+    objects.country,
+    {{ key_columns('objects') }},
+    {{ name_columns('objects') }},
+    objects.lat,
+    objects.lon,
+    objects.is_chain,
+    nullif(objects.source_fields ->> 'website', '') as website
+from {{ ref('int_objects_keyed') }} as objects
+where objects.is_live_business

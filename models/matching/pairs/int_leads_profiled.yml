@@ -1,0 +1,54 @@
+models:
+  - name: int_leads_profiled
+    description: >
+      One row for each lead that has no pair at ranks 3 to 6 and each spelling of its name, with what ranks 7 and 8
+      compare. A lead without a name has one row, if it has a phone or site.
+    data_tests:
+      - grain:
+          arguments:
+            columns: [noco_record_id, name_key]
+    columns:
+      - name: noco_record_id
+        description: "{{ doc('noco_record_id') }}"
+      - name: country
+        description: "{{ doc('country') }}"
+      - name: city_key
+        description: "{{ doc('city_key') }}"
+      - name: postcode_key
+        description: "{{ doc('postcode_key') }}"
+      - name: category_group
+        description: "{{ doc('category_group') }}"
+      - name: site_keys
+        description: "{{ doc('site_keys') }}"
+      - name: phone_keys
+        description: "{{ doc('phone_keys') }}"
+      - name: lat
+        description: "{{ doc('lat') }}"
+      - name: lon
+        description: "{{ doc('lon') }}"
+      - name: name_letters
+        description: "{{ doc('matching_name_letters') }}"
+      - name: core_words
+        description: "{{ doc('matching_core_words') }}"
+      - name: street
+        description: "{{ doc('matching_street') }}"
+      - name: house_number
+        description: "{{ doc('matching_house_number') }}"
+      - name: unit
+        description: "{{ doc('matching_unit') }}"
+      - name: name_signature
+        description: "{{ doc('matching_name_signature') }}"
+      - name: core_signature
+        description: "{{ doc('matching_core_signature') }}"
+      - name: street_signature
+        description: "{{ doc('matching_street_signature') }}"
+      - name: name_tokens
+        description: "{{ doc('matching_name_tokens') }}"
+      - name: name_key
+        description: One of the names, as a key.
+      - name: is_main_name
+        description: This is the row of the name that the business is listed under. Each has one.
+      - name: website
+        description: "{{ doc('matching_website') }}"
+      - name: is_town_known
+        description: Some object has the lead's city.

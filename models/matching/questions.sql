@@ -1,0 +1,43 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
+with undecided as (
+    select
+        *,
+        bool_or(kind in ('collision', 'remap')) over (partition by osm_type, osm_id) as is_object_contested
+    from {{ ref('candidates') }}
+    where decision is null and kind <> 'unmatched'
+),
+
+weighed as (
+    select
+        undecided.*,
+        case
+            when undecided.holds_lead and leads.is_osm_source then 'holds a lead'
+            when wanted.osm_id is not null and undecided.kind = 'reused_id' then 'holds a create'
+            when taken.has_lead then null
+            when leads.is_osm_source and undecided.proposed_outcome is not null then 'would keep a lead current'
+            -- Whoever wins the object, this likeness then holds nothing.
+            when undecided.kind = 'match' and undecided.is_object_contested then null
+            when wanted.osm_id is not null and undecided.holds_create then 'holds a create'
+        end as stake
+    from undecided
+    left join {{ ref('int_objects_wanted') }} as wanted using (osm_type, osm_id)
+    left join {{ ref('lead_mappings') }} as taken using (osm_type, osm_id)
+    left join {{ ref('int_leads_inspected') }} as leads on undecided.noco_record_id = leads.noco_record_id
+)
+
+select
+    fingerprint,
+    kind,
+    noco_record_id,
+    osm_type,
+    osm_id,
+    stake,
+    -- One choice settles all sides of a collision.
+    case
+        when kind <> 'collision' then fingerprint
+        when (collision_details_json ->> 'rival_leads')::integer > 1 then {{ osm_ref('osm_type', 'osm_id') }}
+        else 'lead ' || noco_record_id
+    end as question_key
+from weighed
+where stake is not null

@@ -1,0 +1,1 @@
+"""What tells people, wherever they read, that a month needs them."""

@@ -1,0 +1,1 @@
+"""What an analyst needs to try a rule with a bare dbt."""

@@ -1,0 +1,1 @@
+"""The settings, and the working folder that holds them."""

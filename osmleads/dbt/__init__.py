@@ -1,0 +1,1 @@
+"""The dbt project that decides: its copy, its hashes and its builds."""

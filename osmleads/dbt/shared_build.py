@@ -1,0 +1,96 @@
+"""Keeps the shared dbt schema (seeds, functions, normalised leads) in step with the rules and the snapshot."""
+
+import logging
+
+from osmleads.config.workspace import Workspace
+from osmleads.dbt.rule_hashes import hash_of_lead_rules
+from osmleads.dbt.runner import SHARED_SCHEMA, dbt_build, parsed_rules
+from osmleads.dbt.search_packs import pack_leads
+from osmleads.reports.schema import admit_readers, ensure_reports
+from osmleads_core.sidecar.connection import Connection, Row, scalar
+from osmleads_core.sidecar.locks import snapshot_lock, watch_lock
+
+log = logging.getLogger("osmleads")
+
+
+def ensure_shared(workspace: Workspace, connection: Connection) -> None:
+    """Builds what is out of date; quick when nothing is. Call it before sharing the snapshot's lock."""
+    if not shared_is_current(workspace, connection):
+        with snapshot_lock(connection):
+            if not shared_is_current(workspace, connection):
+                _build(workspace, connection)
+    ensure_reports(workspace, connection)
+
+
+def shared_is_current(workspace: Workspace, connection: Connection) -> bool:
+    built = _last_build(connection)
+    return (
+        built is not None
+        and built["rules_hash"] == workspace.rules.hash
+        and built["lead_snapshot_id"] == newest_lead_snapshot(connection)
+    )
+
+
+def newest_lead_snapshot(connection: Connection) -> int | None:
+    snapshot_id: int | None = scalar(connection, "select max(id) from raw.lead_snapshot")
+    return snapshot_id
+
+
+def _last_build(connection: Connection) -> Row | None:
+    # The schema is safe to drop, and a crash empties its unlogged tables. Either way the mark goes with it.
+    if scalar(connection, "select to_regclass(%s)", [f"{SHARED_SCHEMA}.build_mark"]) is None:
+        return None
+    return connection.execute(f"select * from {SHARED_SCHEMA}.build_mark").fetchone()
+
+
+def _build(workspace: Workspace, connection: Connection) -> None:
+    rules, built = workspace.rules, _last_build(connection)
+    same_rules = built is not None and built["rules_hash"] == rules.hash
+    lead_hash = built["lead_rules_hash"] if built and same_rules else hash_of_lead_rules(parsed_rules(rules))
+    same_lead_rules = built is not None and built["lead_rules_hash"] == lead_hash
+    log.info(
+        "Normalising changed leads" if same_lead_rules else "Building the rules and normalising all leads"
+    )
+    # A build that is cut off must not pass for the one before it.
+    if same_lead_rules:
+        connection.execute(f"update {SHARED_SCHEMA}.build_mark set lead_snapshot_id = -1")
+        if not same_rules:
+            connection.execute(f"update {SHARED_SCHEMA}.build_mark set rules_hash = ''")
+    else:
+        connection.execute(f"drop schema if exists {SHARED_SCHEMA} cascade")
+    dbt_build(workspace, ["tag:shared,resource_type:model" if same_rules else "tag:shared"])
+    admit_readers(connection, SHARED_SCHEMA)
+    _watch_named_ids(connection, since=built["lead_snapshot_id"] if built and same_lead_rules else None)
+    pack_leads(connection, SHARED_SCHEMA, newest_lead_snapshot(connection), anew=not same_lead_rules)
+    with connection.transaction():
+        connection.execute(f"drop table if exists {SHARED_SCHEMA}.build_mark")
+        connection.execute(
+            f"create unlogged table {SHARED_SCHEMA}.build_mark "
+            "(rules_hash text, lead_rules_hash text, lead_snapshot_id bigint)"
+        )
+        connection.execute(
+            f"insert into {SHARED_SCHEMA}.build_mark values (%s, %s, %s)",
+            [rules.hash, lead_hash, newest_lead_snapshot(connection)],
+        )
+
+
+def _watch_named_ids(connection: Connection, since: int | None) -> None:
+    """Later extracts are searched for every id that a lead names, whatever tags the object has by then."""
+    with watch_lock(connection), connection.transaction():
+        connection.execute("set local enable_nestloop = off")
+        connection.execute(
+            f"""
+            insert into raw.osm_watch
+            select osm_type, osm_id, (select nextval('raw.osm_watch_seq'))
+            from (
+                select distinct osm_id, osm_type from {SHARED_SCHEMA}.int_leads_normalized
+                where osm_id is not null and osm_type is not null and loaded_in > %s
+            ) as named
+            where not exists (
+                select from raw.osm_watch as watch
+                where watch.osm_id = named.osm_id and watch.osm_type = named.osm_type
+            )
+            order by osm_id, osm_type
+            """,
+            [since or -1],
+        )

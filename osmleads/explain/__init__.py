@@ -1,0 +1,1 @@
+"""Why one lead or object stands as it does."""

@@ -1,0 +1,1 @@
+"""The steps of a month that move data: loading, running and applying."""

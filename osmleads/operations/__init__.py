@@ -1,1 +1,0 @@
-"""Running osmleads month after month: many regions at once, their state, retention, backups and analysis."""

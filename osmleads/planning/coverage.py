@@ -1,0 +1,26 @@
+"""How many of a region's OSM leads are kept current, and what limits the rest."""
+
+from typing import Any
+
+from osmleads.dbt.runner import SHARED_SCHEMA
+from osmleads_core.sidecar.connection import Connection
+from osmleads_core.statements import statement
+
+
+def no_coverage() -> dict[str, Any]:
+    return {"osm_leads": 0, "kept_current": 0, "outside_profiles": 0, "limits": []}
+
+
+def read_coverage(connection: Connection, schema: str) -> dict[str, Any]:
+    [totals] = connection.execute(
+        f"""
+        select
+            count(*) as osm_leads, count(*) filter (where limited_by is null) as kept_current,
+            count(*) filter (where is_outside_profiles) as outside_profiles
+        from {schema}.lead_coverage
+        """
+    )
+    limits = connection.execute(
+        statement(__file__, "coverage_limits", schema=schema, shared=SHARED_SCHEMA), {}
+    )
+    return totals | {"limits": limits.fetchall()}

@@ -1,0 +1,1 @@
+"""Which businesses become leads."""

@@ -1,0 +1,1 @@
+"""A person's decisions about regions and their objects."""

@@ -1,0 +1,1 @@
+"""The `reports` schema, which analysts, sales and BI tools read, and its export."""

@@ -1,0 +1,61 @@
+// The cards of an overview.
+
+const MOST_BARS = 8;
+
+function card(selector, title, note, ...body) {
+  return element(
+    `section.card${selector}`,
+    element("h2", title),
+    note && element("p.quiet", prose(note)),
+    body,
+  );
+}
+
+function sized(selector, side, share, title = "") {
+  const made = Object.assign(element(selector), { title });
+  made.style[side] = `${100 * share}%`;
+  return made;
+}
+
+function bars(entries, emptyText) {
+  if (!entries.length) return element("p.quiet", emptyText);
+  const most = Math.max(...entries.map(([, count]) => count));
+  const lines = entries.map(([label, count]) =>
+    element(
+      "div.bar",
+      element("span", prose(label)),
+      element("div", sized("i", "width", count / most)),
+      element("b", number(count)),
+    ),
+  );
+  const rest = lines.slice(MOST_BARS);
+  return [
+    lines.slice(0, MOST_BARS),
+    rest.length > 0 && element("details", element("summary", `${rest.length} more`), rest),
+  ];
+}
+
+// Rounded down, so that 100% means all.
+const percent = (part, whole) => `${Math.floor((1000 * part) / whole) / 10}%`;
+
+// Plans of the first release have no coverage, and an undo's is empty.
+function coverageCard(coverage) {
+  const { osm_leads: leads, kept_current: kept, limits } = coverage ?? {};
+  if (!leads) return null;
+  const limit = (each) =>
+    element(
+      "div.limit",
+      element(
+        "div.bar",
+        element("span", each.reason),
+        element("div", sized("i", "width", each.leads / limits[0].leads)),
+        element("b", number(each.leads)),
+      ),
+      element("p.quiet", prose(each.remedy)),
+    );
+  const rest = limits.length ? " What limits the others:" : "";
+  const note = `${number(kept)} of ${number(leads)} OSM leads follow their object.${rest}`;
+  return card(".coverage", `Kept current: ${percent(kept, leads)}`, note, limits.map(limit));
+}
+
+const scrolled = (content) => Object.assign(element("div.scrolled", content), { tabIndex: 0 });

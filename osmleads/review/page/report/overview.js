@@ -1,0 +1,167 @@
+// The first tab: what changes, what is held, and the charts.
+
+const RULES = {
+  rank_1: "1 · type and id",
+  rank_2: "2 · OSM URL",
+  rank_3: "3 · website and phone",
+  rank_4: "4 · website, name, address",
+  rank_5: "5 · phone, name, address",
+  rank_6: "6 · name and address",
+};
+const ABSENT_STATES = ["missing", "remap_candidate", "deleted_in_osm", "stale_confirmed"];
+
+const mostFirst = (entries) => entries.sort((one, other) => other[1] - one[1]);
+
+function tiles() {
+  const tile = (name, count, label) => {
+    const open = () => tabs[name].rows.length && showTab(name);
+    return button(`.tile.${name}`, open, element("b", number(count)), label);
+  };
+  const actionTile = (kind) => {
+    const done = tabs[kind].rows.filter((row) => row.status === "applied" || row.status === "undone").length;
+    return tile(kind, summary.actions[kind] - done, [`to ${kind}`, done > 0 && ` · ${number(done)} applied`]);
+  };
+  const waiting =
+    candidates.length < facts.totals.candidates ? sum(Object.values(summary.open_candidates)) : 0;
+  return element(
+    "div.tiles",
+    actionTile("delete"),
+    summary.actions.restore > 0 && actionTile("restore"),
+    actionTile("refresh"),
+    actionTile("create"),
+    "questions" in summary
+      ? tile("candidate", summary.questions, `questions · ${number(summary.findings)} findings`)
+      : tile("candidate", waiting || tabs.candidate.rows.length, "candidates to resolve"),
+    element("div.tile", element("b", number(sum(summary.held.map((hold) => hold.count)))), "held back"),
+    element("div.tile", element("b", number(summary.mapped_leads)), "mapped leads"),
+  );
+}
+
+function ranksCard() {
+  const rules = Object.entries(summary.mappings ?? {}).map(([rule, count]) => [
+    RULES[rule] ?? spaced(rule),
+    count,
+  ]);
+  const adopted = sum(Object.values(summary.adopted));
+  const removed = sum(rules.map(([, count]) => count)) - summary.mapped_leads;
+  const note =
+    `The ${number(summary.mapped_leads)} mapped leads` +
+    (removed > 0 ? `, and ${number(removed)} that someone has removed` : "") +
+    `; ${number(adopted)} ${summary.plan_id ? "adopted by this plan" : "would be adopted"}`;
+  return summary.mappings && card("", "Mappings by rank", note, bars(rules.sort(), "No lead is mapped."));
+}
+
+function presenceCard() {
+  if (!facts.history.length) return null;
+  const columns = (states, selector) => {
+    const total = (counts) => sum(states.map((state) => counts[state] ?? 0));
+    const most = Math.max(1, ...facts.history.map(([, counts]) => total(counts)));
+    const column = ([date, counts]) => {
+      const part = (state) => {
+        const count = counts[state] ?? 0;
+        return sized(
+          `i.${state}`,
+          "height",
+          (0.75 * count) / most,
+          `${date}: ${number(count)} ${spaced(state)}`,
+        );
+      };
+      return element("div", facts.history.length <= 8 && number(total(counts)), states.map(part));
+    };
+    return element(`div.columns${selector}`, facts.history.map(column));
+  };
+  const every = Math.ceil(facts.history.length / 4);
+  const dates = facts.history.map(([date], place) =>
+    element("div", place % every === 0 && element("span", date)),
+  );
+  const isSeen = (state) => facts.history.some(([, counts]) => counts[state]);
+  const key = ["present", ...ABSENT_STATES]
+    .filter(isSeen)
+    .map((state) => element("span", element(`i.${state}`), spaced(state)));
+  return card(
+    "",
+    "Presence over time",
+    "Objects by planned snapshot; the absent on their own scale",
+    columns(["present"], ""),
+    columns(ABSENT_STATES, ".absent"),
+    element("div.dates", dates),
+    element("p.legend", key),
+  );
+}
+
+function protectionsCard() {
+  if (!summary.protections) return null;
+  const note = `Of ${number(summary.read_audit.inspected_rows)} inspected leads; one can have several reasons`;
+  return card("", "Protection reasons", note, bars(mostFirst(Object.entries(summary.protections)), "None."));
+}
+
+function heldCard() {
+  const holds = summary.held.map((hold) => [`${hold.kind}: ${spaced(hold.reason)}`, hold.count]);
+  const note = summary.plan_id
+    ? "Not in the plan; `osmleads explain` tells the story of each"
+    : "held.csv lists them";
+  return card("", "Held back", note, bars(mostFirst(holds), "Nothing is held."));
+}
+
+function listCard(title, note, total, heads, lines) {
+  const part = lines.length < total ? ` Only the first ${number(lines.length)} are shown.` : "";
+  return (
+    total > 0 &&
+    card("", `${title}: ${number(total)}`, note + part, scrolled(table(heads, lines)))
+  );
+}
+
+function doubtsCard() {
+  const doubts = summary.mappings_in_doubt ?? { count: 0, first: [] };
+  const line = (doubt) => [
+    leadLink(doubt.noco_record_id),
+    objectLink(`${doubt.osm_type}/${doubt.osm_id}`),
+    spaced(doubt.adoption_rule),
+    doubt.cause,
+  ];
+  const note = "They stand, but would not be made today. `osmleads resolve --detach LEAD` ends one.";
+  return listCard("Mappings in doubt", note, doubts.count, null, doubts.first.map(line));
+}
+
+function leftCard() {
+  const left = summary.left ?? [];
+  const line = (each) => [leadLink(each.noco_record_id), each.kind, spaced(each.reason), each.detail];
+  const total = left.length && Math.max(left.length, sum(summary.held.map((hold) => hold.count)));
+  return listCard("Left as they are", "What the undo does not reverse.", total, null, left.map(line));
+}
+
+function sinceCard() {
+  const last = summary.since_last_plan;
+  if (!last) return null;
+  const counts = [
+    ["new", last.new],
+    ["the same", last.same],
+    ["applied since", last.applied],
+    ["no longer proposed", last.dropped],
+    ["approvals carried over", summary.approvals_carried],
+  ];
+  return card(
+    "",
+    `Since plan ${last.plan_id}`,
+    "Actions, against that plan's",
+    bars(
+      counts.filter(([, count]) => count),
+      "Neither has any.",
+    ),
+  );
+}
+
+function drawOverview() {
+  const cards = [
+    coverageCard(summary.coverage),
+    plotCard(),
+    presenceCard(),
+    ranksCard(),
+    protectionsCard(),
+    heldCard(),
+    sinceCard(),
+    doubtsCard(),
+    leftCard(),
+  ];
+  fill(byId("overview"), tiles(), element("div.cards", cards));
+}

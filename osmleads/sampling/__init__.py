@@ -1,0 +1,1 @@
+"""Groups of like rows, and deciding one on a random sample."""

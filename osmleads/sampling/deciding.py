@@ -1,0 +1,57 @@
+"""A sample's decisions, made by the functions that `approve` and `resolve` use."""
+
+from osmleads.planning import approving, resolving, withdrawing
+from osmleads.sampling.groups import Group
+from osmleads.sampling.progress import Sample
+from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.statements import statement
+
+
+def decidable(connection: Connection, group: Group, accept: bool, ids: list[int]) -> list[int]:
+    """Without the candidates that compete with another of them, or whose lead or object is taken."""
+    if group.is_of_actions or not accept:
+        return ids
+    found = resolving.find_candidates(connection, ids)
+    return [row["id"] for row in found if row["acceptance_obstacle"] is None]
+
+
+def rest_of(connection: Connection, sample: Sample) -> list[int]:
+    ids = scalar(connection, statement(__file__, "rest"), {"id": sample.id, "kind": sample.group.kind})
+    return decidable(connection, sample.group, sample.accept, ids)
+
+
+def decide_one(connection: Connection, by: str, sample: Sample, row_id: int, accept: bool) -> None:
+    if not sample.group.is_of_actions:
+        resolving.resolve(connection, by, {row_id: accept})
+        return
+    [action] = connection.execute(statement(__file__, "current_action"), {"id": row_id})
+    choice = approving.Choice(action["id"], accept, seen=0)
+    approving.decide_actions(connection, action["plan_id"], by, [choice])
+
+
+def decide_all(connection: Connection, by: str, sample: Sample, ids: list[int]) -> None:
+    values = {
+        "id": sample.id,
+        "ids": ids,
+        "mark": scalar(connection, "select max(id) from ledger.action_decision"),
+    }
+    if sample.group.is_of_actions:
+        plans = connection.execute(
+            "select plan_id, array_agg(id) as ids from ledger.action where id = any(%s) group by 1 order by 1",
+            [ids],
+        )
+        for plan in plans.fetchall():
+            choices = (approving.Choice(number, sample.accept, seen=0) for number in plan["ids"])
+            approving.decide_actions(connection, plan["plan_id"], by, choices)
+    else:
+        resolving.resolve(connection, by, dict.fromkeys(ids, sample.accept))
+    connection.execute(statement(__file__, "cover", of_actions=sample.group.is_of_actions), values)
+
+
+def take_back_all(connection: Connection, by: str, sample: Sample) -> int:
+    column = "action_decision_id" if sample.group.is_of_actions else "candidate_id"
+    query = f"select array(select {column} from ledger.sampled_decision where sample_id = %s)"
+    ids = scalar(connection, query, [sample.id])
+    if sample.group.is_of_actions:
+        return withdrawing.withdraw_decisions(connection, by, ids)
+    return withdrawing.withdraw_answers(connection, by, ids, f"sample {sample.id} was taken back")

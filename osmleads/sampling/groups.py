@@ -1,0 +1,86 @@
+"""A group is the open rows of one kind and pattern, in all regions. `ledger.open_row` lists them."""
+
+from dataclasses import asdict, dataclass, replace
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from osmleads_core.sidecar.connection import Connection, Row
+from osmleads_core.sidecar.errors import WrongCall
+from osmleads_core.statements import statement
+
+ACTION_KINDS = ("create", "refresh", "delete", "restore")
+SCORE_PARTS = 4
+
+Facet = Literal["pattern", "score", "reasons", "region"]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Each further field narrows it. Without a pattern, it is all rows of its kind."""
+
+    kind: str
+    pattern: str | None = None
+    region: str | None = None
+    reasons: str | None = None
+    min_score: float | None = None
+    max_score: float | None = None
+    is_finding: bool = False
+
+    def __post_init__(self) -> None:
+        if any("\0" in text for text in (self.kind, self.pattern, self.region, self.reasons) if text):
+            raise WrongCall("A group's name cannot hold a NUL character; choose a group from the list.")
+
+    @property
+    def is_of_actions(self) -> bool:
+        return self.kind in ACTION_KINDS
+
+    @property
+    def parameters(self) -> Row:
+        """For a statement that includes `sql/in_group.sql`."""
+        scores = {"min_score": self.min_score, "max_score": self.max_score}
+        exact = {name: None if score is None else Decimal(str(score)) for name, score in scores.items()}
+        return asdict(self) | exact
+
+
+class OpenGroup(NamedTuple):
+    """A row that waits in two regions counts in each."""
+
+    group: Group
+    rows: int
+    rows_by_region: dict[str, int]
+    can_be_sampled: bool
+
+
+def open_groups(connection: Connection, region: str | None = None) -> list[OpenGroup]:
+    """Actions, questions and findings, the largest group first."""
+    rows = connection.execute(statement(__file__, "open_groups"), {"region": region}, prepare=False)
+    return [
+        _open_group(Group(row["kind"], row["pattern"], region, is_finding=row["is_finding"]), row)
+        for row in rows
+    ]
+
+
+def row_ids(connection: Connection, group: Group, *, after: int = 0, limit: int = 100) -> list[int]:
+    """A page of its candidates' or actions' ids, in order."""
+    values = group.parameters | {"after": after, "limit": limit}
+    return [row["id"] for row in connection.execute(statement(__file__, "row_ids"), values, prepare=False)]
+
+
+def parts(connection: Connection, group: Group, by: Facet) -> list[OpenGroup]:
+    """What a split would give. It records nothing; rows with equal scores stay together."""
+    if by not in ("pattern", "score", "reasons", "region") or (by == "score" and group.is_of_actions):
+        raise WrongCall("Split a group by pattern, reasons or region; or, if it is of candidates, by score.")
+    query = statement(__file__, "parts", by=by, score_parts=SCORE_PARTS)
+    return [
+        _open_group(
+            replace(group, min_score=row["min_score"], max_score=row["max_score"])
+            if by == "score"
+            else replace(group, **{str(by): row["part"]}),
+            row,
+        )
+        for row in connection.execute(query, group.parameters, prepare=False)
+    ]
+
+
+def _open_group(group: Group, row: Row) -> OpenGroup:
+    return OpenGroup(group, row["total"], row["rows_by_region"], row["can_be_sampled"])

@@ -1,0 +1,8 @@
+-- The open rows of a group. A filter that is null lets all pass.
+select * from ledger.open_row
+where kind = :kind and is_finding = :is_finding
+    and (pattern = :pattern or :pattern::text is null)
+    and (region_id = :region or :region::text is null)
+    and (score >= :min_score or :min_score::numeric is null)
+    and (score <= :max_score or :max_score::numeric is null)
+    and (reasons = :reasons or :reasons::text is null)

@@ -1,0 +1,242 @@
+"""The page and what it asks. A GET runs on a connection that cannot write."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TypeVar
+
+import psycopg
+from flask import Blueprint, Flask, Response, current_app, g, request
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from osmleads.config.workspace import Workspace
+from osmleads.explain import finding
+from osmleads.review.page_frame import common_facts, render_page
+from osmleads.sampling import groups, progress, samples
+from osmleads.serve import deciding, home, requests, rows, stories
+from osmleads.serve.access import Access
+from osmleads.serve.connections import Connections
+from osmleads.terminal import one_line
+from osmleads_core.sidecar.connection import Connection, Row, first_line
+from osmleads_core.sidecar.errors import OsmleadsError, WrongCall
+from osmleads_core.sidecar.locks import recording_lock
+
+MAX_BODY = 64 * 1024
+
+_PAGE = Path(__file__).with_name("page") / "serve.html"
+_FILES = (
+    "serve.css",
+    "ledger.js",
+    "home.js",
+    "finding.js",
+    "sample.js",
+    "queue.js",
+    "deciding.js",
+    "main.js",
+)
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_STATUS_BY_EXIT_CODE = {1: 422, 2: 400, 3: 409}
+_REFUSALS = {
+    404: "There is no such page.",
+    405: "That address does not take this method.",
+    413: f"A request may hold {MAX_BODY // 1024} kB at most, so nothing was recorded.",
+}
+_UNBUILT = (
+    psycopg.errors.InvalidSchemaName,
+    psycopg.errors.UndefinedFunction,
+    psycopg.errors.UndefinedTable,
+)
+
+Asked = TypeVar("Asked", bound=requests.Request)
+
+routes = Blueprint("review", __name__)
+
+
+def create_app(workspace: Workspace, access: Access) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY, WORKSPACE=workspace, CONNECTIONS=Connections(workspace))
+    app.before_request(access.admit)
+    app.register_blueprint(routes)
+    return app
+
+
+def _sidecar() -> Connection:
+    connections: Connections = current_app.config["CONNECTIONS"]
+    return connections.get(may_write=request.method == "POST")
+
+
+def _workspace() -> Workspace:
+    """Read anew, since regions and rules may change while the server runs."""
+    return Workspace(current_app.config["WORKSPACE"].path)
+
+
+def _asked(shape: type[Asked]) -> Asked:
+    if request.method != "POST":
+        return shape.model_validate(request.args.to_dict())
+    if not request.is_json:
+        raise WrongCall("Nothing was recorded; send JSON, as application/json.")
+    return shape.model_validate_json(request.get_data())
+
+
+@routes.get("/")
+def page() -> str:
+    facts = common_facts(_sidecar(), _workspace()) | {"by": g.by, "mostRows": requests.MAX_ROWS}
+    return "".join(render_page(_PAGE, _FILES, facts, "connect-src 'self'", by=g.by))
+
+
+@routes.get("/api/groups")
+def waiting() -> Row:
+    connection, tolerance = _sidecar(), _workspace().settings.sampling.tolerance
+    found = groups.open_groups(connection, _asked(requests.OfRegion).region)
+    return {"groups": [home.described(each, tolerance) for each in found]}
+
+
+@routes.get("/api/regions")
+def regions() -> Row:
+    connection = _sidecar()
+    drawn = [_sample(sample) for sample in progress.samples(connection, limit=20)]
+    return home.regions(connection, _workspace(), _asked(requests.OfRegion).region) | {"samples": drawn}
+
+
+@routes.get("/api/group")
+def group() -> Row:
+    """Its size in each region, and what a sample of it would take."""
+    wanted, tolerance = _asked(requests.OfGroup).group, _workspace().settings.sampling.tolerance
+    parts = groups.parts(_sidecar(), replace(wanted, region=None), "region")
+    own = [part for part in parts if wanted.region in (None, part.group.region)]
+    by_region = {part.group.region or "": part.rows for part in parts}
+    whole = groups.OpenGroup(
+        wanted, sum(part.rows for part in own), by_region, any(p.can_be_sampled for p in own)
+    )
+    return home.described(whole, tolerance) | {"tolerance": tolerance}
+
+
+@routes.get("/api/parts")
+def parts() -> Row:
+    asked, tolerance = _asked(requests.Split), _workspace().settings.sampling.tolerance
+    found = groups.parts(_sidecar(), asked.group, asked.by)
+    return {"groups": [home.described(part, tolerance) for part in found[: rows.PAGE_ROWS]]}
+
+
+@routes.get("/api/list")
+def listed() -> Row:
+    asked = _asked(requests.Page)
+    return rows.page(_sidecar(), asked.group, asked.after)
+
+
+@routes.get("/api/latest")
+def latest() -> Row:
+    return rows.latest(_sidecar())
+
+
+@routes.get("/api/rows")
+def standing() -> Row:
+    asked = _asked(requests.Rows)
+    return rows.packed(_sidecar(), asked.actions, asked.candidates)
+
+
+@routes.get("/api/surroundings")
+def surroundings() -> Row:
+    asked, connection = _asked(requests.Rows), _sidecar()
+    for row in rows.actions(connection, asked.actions) + rows.candidates(connection, asked.candidates):
+        return rows.surroundings(connection, row)
+    raise WrongCall("There is no such row; reload the page.")
+
+
+@routes.get("/api/find")
+def find() -> Row:
+    return finding.find(_sidecar(), _asked(requests.Search).text)._asdict()
+
+
+@routes.get("/api/story")
+def story() -> Row:
+    return stories.story(_sidecar(), _workspace(), _asked(requests.Search).text)
+
+
+@routes.post("/api/decisions")
+def decide() -> Row:
+    """Answers with the rows as they stand now. The answer to a sample's row moves the sample on."""
+    asked, connection = _asked(requests.Decisions), _sidecar()
+    actions, candidates = (
+        [each.id for each in asked.decisions if each.table == table] for table in ("action", "candidate")
+    )
+    with recording_lock(connection), connection.transaction():
+        deciding.decide(connection, g.by, asked.decisions)
+        sample = progress.progress(connection, asked.sample) if asked.sample else None
+        if sample and sample.shown_id in (actions if sample.group.is_of_actions else candidates):
+            sample = samples.move_on(connection, g.by, sample.id, sample.shown_id)
+    return rows.packed(connection, actions, candidates) | {"sample": sample and _sample(sample)}
+
+
+@routes.get("/api/sample")
+def sample() -> Row:
+    return _sample(progress.progress(_sidecar(), _asked(requests.OfSample).sample))
+
+
+@routes.post("/api/draw")
+def draw() -> Row:
+    asked, tolerance = _asked(requests.Draw), _workspace().settings.sampling.tolerance
+    return _sample(samples.draw(_sidecar(), g.by, asked.group, accept=asked.accept, tolerance=tolerance))
+
+
+@routes.post("/api/sample")
+def sample_step() -> Row:
+    asked, connection = _asked(requests.SampleStep), _sidecar()
+    if asked.step == "skip":
+        samples.move_on(connection, g.by, asked.sample, asked.row or 0)
+    else:
+        step = {
+            "decide_rest": samples.decide_rest,
+            "give_up": samples.give_up,
+            "take_back": samples.take_back,
+        }
+        step[asked.step](connection, g.by, asked.sample)
+    return _sample(progress.progress(connection, asked.sample))
+
+
+def _sample(sample: progress.Sample) -> Row:
+    return asdict(sample) | {"rest": sample.rest, "most_wrong_in_rest": sample.most_wrong_in_rest}
+
+
+@routes.after_app_request
+def _protect(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _refusal(status: int, text: str) -> Response:
+    return Response(f"{text}\n".encode(errors="replace"), status, content_type="text/plain; charset=utf-8")
+
+
+@routes.app_errorhandler(HTTPException)
+def _on_http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    return _refusal(status, _REFUSALS.get(status) or error.description or error.name)
+
+
+@routes.app_errorhandler(ValidationError)
+def _on_bad_request(error: ValidationError) -> Response:
+    fault = error.errors()[0]
+    place = one_line(".".join(map(str, fault["loc"])) or "the request")
+    return _refusal(400, f"Nothing was recorded, as {place} is wrong: {one_line(fault['msg'], 200)}.")
+
+
+@routes.app_errorhandler(OsmleadsError)
+def _on_refusal(error: OsmleadsError) -> Response:
+    return _refusal(_STATUS_BY_EXIT_CODE[error.exit_code], str(error))
+
+
+@routes.app_errorhandler(psycopg.Error)
+def _on_database_error(error: psycopg.Error) -> Response:
+    current_app.config["CONNECTIONS"].drop()
+    if isinstance(error, psycopg.errors.LockNotAvailable):
+        return _refusal(423, "Other work holds the ledger, as a plan does while it is recorded.")
+    if isinstance(error, _UNBUILT):
+        return _refusal(503, "The rules are not built, so nothing was recorded; run `osmleads load noco`.")
+    current_app.logger.error("PostgreSQL stopped a request", exc_info=error)
+    return _refusal(503, f"PostgreSQL stopped the work ({first_line(error)}). Mend that, and try again.")

@@ -1,0 +1,125 @@
+// Each decision goes to the ledger at once, and the page moves on when it is there.
+
+const STEPS_KEPT = 100;
+const TAKE_BACK = "take_back";
+
+// For each act, its rows as it left them and what stood before. They outlast a reload.
+const steps = JSON.parse(sessionStorage.getItem("steps")) ?? [];
+let recorded = 0;
+let isRecording = false;
+
+function obstacle(row, answer) {
+  if (row.lock) return row.lock;
+  const other = answer === ACCEPTED && row.pair?.takenBy;
+  return other ? `${row.object} belongs to lead ${other}, so it cannot be accepted.` : null;
+}
+
+// One act at a time: a key that is pressed meanwhile would decide a row that nobody has seen.
+async function recording(act) {
+  if (isRecording) return say("The last decision is still being recorded.");
+  isRecording = true;
+  recorded += 1;
+  document.body.classList.add("waiting");
+  notify("refusal");
+  try {
+    await act();
+  } catch (refusal) {
+    refused(refusal);
+    await quietly(watch());
+  } finally {
+    isRecording = false;
+    document.body.classList.remove("waiting");
+    sessionStorage.setItem("steps", JSON.stringify(steps.slice(-STEPS_KEPT)));
+    byId("undo").disabled = !steps.length;
+  }
+}
+
+const asSeen = (row, answer) => ({ table: row.pair ? "candidate" : "action", id: row.id, seen: row.seen, answer: answer || TAKE_BACK });
+
+async function record(decisions) {
+  const mine = queue;
+  const result = await write("decisions", { decisions, sample: queue.sample?.id });
+  const rows = takeIn(result);
+  if (result.sample && mine === queue) await takeInSample(result.sample);
+  // A winner settles its rivals, and taking it back opens them again.
+  if (rows.some((row) => row.pair?.maps) && !byId("work").hidden) await quietly(watch());
+  return rows;
+}
+
+async function decideRows(rows, answer) {
+  const before = rows.map((row) => row.recorded);
+  await record(rows.map((row) => asSeen(row, answer)));
+  steps.push(rows.map((row, at) => ({ key: row.key, decision: asSeen(row, before[at]) })));
+}
+
+function decideCurrent(answer) {
+  const row = view.rows[view.place];
+  if (!row) return;
+  const hindrance = obstacle(row, answer);
+  if (hindrance) return say(hindrance);
+  if (answer && !answerOf(row, answer)) return say("This row has no such answer.");
+  if (answer === row.recorded) return say(row.standing ? standingText(row) : "It is undecided.");
+  const run = () =>
+    recording(async () => {
+      await decideRows([row], answer);
+      say([element("bdi", row.title), answer ? `: ${answerOf(row, answer).label}. Recorded.` : " is undecided again."]);
+      if (byId("work").hidden) return;
+      const goesOn = answer && view.rows[view.place] === row && nextOpenPlace() > 0;
+      drawQueue();
+      moveTo(goesOn ? nextOpenPlace() : view.place);
+    });
+  if (!row.recorded || row.standing.who === facts.by) return run();
+  // A colleague's decision may have appeared a moment before the key was pressed.
+  openDialog("Overrule this decision?", element("p", standingText(row)), { text: "Overrule it", run });
+}
+
+const bulkRows = () => undecidedOf(view.rows).slice(0, facts.mostRows);
+
+// Only a person can choose between rivals, unless one alone is suggested.
+function uncontested(rows) {
+  const mapping = rows.filter((row) => row.pair?.maps);
+  const isInTheWay = (row) => (other) =>
+    other !== row && (other.lead === row.lead || other.object === row.object) && (other.pair.suggested || !row.pair.suggested);
+  const isContested = (row) => row.pair?.maps && ((row.kind === "collision" && !row.pair.suggested) || mapping.some(isInTheWay(row)));
+  return rows.filter((row) => !obstacle(row, ACCEPTED) && !isContested(row));
+}
+
+function decideAll(answer) {
+  if (byId("tools").hidden) return say("The rows of this list are decided one at a time.");
+  if (answer === ACCEPTED && queue.group.kind === "delete") return say("Deletes are accepted one at a time.");
+  const rows = answer === ACCEPTED ? uncontested(bulkRows()) : bulkRows();
+  if (!rows.length) return say("Every row of this list is decided, or has a rival.");
+  const [verb, left] = [answer === ACCEPTED ? "Accept" : "Reject", bulkRows().length - rows.length];
+  const seen = rows.map((row) => row.seen).join();
+  const run = () =>
+    recording(async () => {
+      if (rows.map((row) => row.seen).join() !== seen) throw new Refusal("A colleague has just decided one of them, so nothing was recorded.");
+      await decideRows(rows, answer);
+      say(`${number(rows.length)} ${verb.toLowerCase()}ed. Recorded.`);
+      await quietly(readOn(true));
+      drawQueue();
+      moveTo(Math.max(view.place, view.rows.findIndex((row) => row.isOpen)));
+    });
+  const text = [
+    "These are the undecided rows that the list has loaded, whether you have read them or not.",
+    left > 0 && ` ${counted(left, "other has", "others have")} a rival, and will stay open.`,
+  ];
+  openDialog(`${verb} ${counted(rows.length, "row")}?`, element("p", text), { text: `${verb} them`, run });
+}
+
+// It sends what the act left behind as what was seen, so it never overturns a colleague's later decision.
+function undo() {
+  if (!steps.length) return say("There is nothing to take back.");
+  recording(async () => {
+    const step = steps.pop();
+    const rows = await record(step.map(({ decision }) => decision));
+    for (const row of rows) {
+      const earlier = steps.flat().findLast(({ key }) => key === row.key);
+      if (earlier) Object.assign(earlier.decision, { id: row.id, seen: row.seen });
+    }
+    say(rows.length === 1 ? [element("bdi", rows[0].title), ": taken back."] : `${number(rows.length)} taken back.`);
+    if (byId("work").hidden) return route();
+    if (rows.length === 1) showRow(rows[0]);
+    drawQueue();
+  });
+}

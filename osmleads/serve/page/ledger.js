@@ -1,0 +1,82 @@
+// Asking the server, and the rows that it has told of.
+
+const LOCKED = 423;
+
+const given = (values) => Object.entries(values).filter(([, value]) => ![null, undefined, false, ""].includes(value));
+const query = (values) => new URLSearchParams(given(values));
+const address = (page, values = {}) => `#/${page}?${query(values)}`.replace(/\?$/, "");
+
+class Refusal extends Error {}
+
+async function ask(path, options) {
+  let response;
+  try {
+    response = await fetch(`api/${path}`, options);
+  } catch {
+    throw new Refusal("The server does not answer. Start `osmleads serve` again; all that was recorded is safe.");
+  }
+  if (response.ok) return response.json();
+  const text = (await response.text()).trim();
+  if (response.status !== LOCKED) throw new Refusal(text);
+  say(`${text} Waiting for it…`);
+  return ask(path, options);
+}
+
+const read = (path, values = {}) => ask(`${path}?${query(values)}`);
+const write = (path, values) =>
+  ask(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(values) });
+
+// One object for each row, so that a list, a rival and the steps to take back all see the same.
+const known = new Map();
+const knownPlans = {};
+let rowsChanged = 0;
+
+function takeIn({ rows, shared, plans }) {
+  for (const [id, plan] of Object.entries(plans)) knownPlans[id] = Object.assign(knownPlans[id] ?? {}, plan);
+  return rows.map(({ key, plan, region, values }) => {
+    const fresh = Object.assign(new Row(values, shared, knownPlans[plan]), { key, region: region ?? plans[plan]?.region });
+    const old = known.get(key);
+    if (!old) return known.set(key, fresh).get(key);
+    if (["id", "seen", "status", "lock"].some((name) => old[name] !== fresh[name])) rowsChanged += 1;
+    return Object.assign(old, fresh);
+  });
+}
+
+const idsOf = (rows) => ({
+  actions: rows.filter((row) => !row.pair).map((row) => row.id).join(),
+  candidates: rows.filter((row) => row.pair).map((row) => row.id).join(),
+});
+
+const KIND_TITLES = {
+  delete: "Deletes",
+  restore: "Restores",
+  refresh: "Refreshes",
+  create: "Creates",
+  match: "Matches",
+  collision: "Collisions",
+  remap: "Remaps",
+  duplicate: "Duplicates",
+  reused_id: "Reused ids",
+  tombstone: "Tombstones",
+  removed_lead: "Removed leads",
+};
+const ACTION_KINDS = ["delete", "restore", "refresh", "create"];
+
+function groupName({ kind, pattern, reasons, min_score: least, max_score: most, is_finding: isFinding }) {
+  const isAction = ACTION_KINDS.includes(kind);
+  const parts = [pattern ?? `all ${(KIND_TITLES[kind] ?? kind).toLowerCase()}`, reasons, (least ?? most) != null && `score ${least} to ${most}`];
+  return [
+    element(`span.kind.${isAction ? kind : "candidate"}`, isAction ? kind : isFinding ? "finding" : "question"),
+    element("bdi", parts.filter(Boolean).join(" · ")),
+  ];
+}
+
+const meter = (share) => element("span.meter", sized("i", "width", share));
+
+// A line that leads somewhere: its name and figure, and below each a remark.
+function entry(href, name, figure, remark, figureRemark) {
+  const cells = [element("span", name), element("b", figure), element("small", remark), element("small", figureRemark)];
+  return Object.assign(element("a.entry", cells), { href });
+}
+
+const anchor = (href, ...children) => Object.assign(element("a", children), { href });

@@ -1,0 +1,91 @@
+// The address says what is shown, so a reload or a link keeps the place.
+
+const PAGES = {
+  "": showHome,
+  list: showList,
+  sample: showSample,
+  latest: showLatest,
+  about: showAbout,
+  find: showFound,
+  story: showStory,
+};
+
+let visit = 0;
+
+function place() {
+  const [page, search] = location.hash.slice(2).split("?");
+  return { page, values: Object.fromEntries(new URLSearchParams(search)) };
+}
+
+function refused(error) {
+  if (!(error instanceof Refusal)) throw error;
+  const line = element("p", prose(error.message));
+  line.setAttribute("role", "alert");
+  notify("refusal", line);
+  say("");
+}
+
+// What runs unasked says nothing when it fails; the next act will.
+const quietly = (...work) => Promise.all(work).catch((error) => error instanceof Refusal || Promise.reject(error));
+
+async function route() {
+  const mine = (visit += 1);
+  const { page, values } = place();
+  document.body.classList.remove("reading", "ready");
+  byId("work").hidden = true;
+  byId("overview").hidden = false;
+  fill(byId("overview"), element("p.empty", "Reading the ledger…"));
+  fill(byId("notices"));
+  queue = {};
+  try {
+    await (Object.hasOwn(PAGES, page) ? PAGES[page] : showHome)(values, () => mine === visit);
+  } catch (refusal) {
+    if (mine !== visit) return;
+    fill(byId("overview"), element("p.empty", anchor("#/", "All regions")));
+    refused(refusal);
+  }
+  if (mine === visit) document.body.classList.add("ready");
+}
+
+function showSheet(title, selector, content) {
+  document.title = `${title} · osmleads`;
+  fill(byId("overview"), element(`div.sheet${selector}`, element("h2", element("bdi", title)), content));
+  if (document.activeElement !== byId("search") || place().page === "find") byId("overview").focus();
+}
+
+function stepEntry(step) {
+  const entries = [...byId("overview").querySelectorAll(".entry")].filter((each) => each.checkVisibility());
+  entries[Math.max(0, entries.indexOf(document.activeElement) + step)]?.focus();
+}
+
+const openStory = () => byId("detail").querySelector(".places a[href^='#']")?.click();
+
+const PAGE_KEYS = [
+  [["j"], "", () => stepEntry(1), true],
+  [["k"], "", () => stepEntry(-1), true],
+  [["s"], "Decide the group on a sample", offerDraw],
+  [["e"], "Explain the row's business", openStory],
+  [["/"], "Find a business", () => byId("search").select(), true],
+  [["h"], "Home: all regions, and what comes next", () => (location.hash === "#/" ? route() : (location.hash = "#/")), true],
+  [["d"], "Everyone's latest decisions", () => byId("latest").click(), true],
+];
+
+function start() {
+  connectControls(PAGE_KEYS);
+  byId("undo").disabled = !steps.length;
+  byId("finder").onsubmit = (event) => {
+    event.preventDefault();
+    const text = byId("search").value.trim();
+    if (text) location.hash = address("find", { text });
+  };
+  byId("work").addEventListener("move", onMove);
+  byId("list").addEventListener("scroll", ({ target }) => {
+    if (target.scrollTop + 2 * target.clientHeight > target.scrollHeight) quietly(readOn(true));
+  });
+  addEventListener("hashchange", route);
+  addEventListener("beforeunload", (event) => isRecording && event.preventDefault());
+  setInterval(() => !document.hidden && !isRecording && quietly(watch()), WATCH_MS);
+  route();
+}
+
+start();

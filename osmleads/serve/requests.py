@@ -1,0 +1,86 @@
+"""What the page may send. Anything else is refused before the sidecar is asked."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from osmleads.planning.approving import MAX_ID
+from osmleads.sampling.groups import Facet, Group
+
+MAX_ROWS = 200
+
+
+def _split(value: Any) -> Any:
+    return [part for part in value.split(",") if part] if isinstance(value, str) else value
+
+
+Id = Annotated[int, Field(ge=1, le=MAX_ID)]
+Ids = Annotated[list[Id], BeforeValidator(_split), Field(max_length=MAX_ROWS)]
+Text = Annotated[str, Field(max_length=2000, pattern=r"^[^\x00]*$")]
+Score = Annotated[float, Field(ge=0, le=1)]
+Answer = Literal["accept", "reject", "replaced", "take_back"]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class OfRegion(Request):
+    region: Text | None = None
+
+
+class OfGroup(OfRegion):
+    kind: Text
+    pattern: Text | None = None
+    reasons: Text | None = None
+    min_score: Score | None = None
+    max_score: Score | None = None
+    is_finding: bool = False
+
+    @property
+    def group(self) -> Group:
+        return Group(**self.model_dump(include=set(OfGroup.model_fields)))
+
+
+class Page(OfGroup):
+    after: Annotated[int, Field(ge=0, le=MAX_ID)] = 0
+
+
+class Split(OfGroup):
+    by: Facet
+
+
+class Draw(OfGroup):
+    accept: bool
+
+
+class Rows(Request):
+    actions: Ids = []
+    candidates: Ids = []
+
+
+class Search(Request):
+    text: Text
+
+
+class Decision(Request):
+    """`seen` is what the page showed: for an action its decision's id, for a candidate 1 if it was answered."""
+
+    table: Literal["action", "candidate"]
+    id: Id
+    seen: Annotated[int, Field(ge=0, le=MAX_ID)]
+    answer: Answer
+
+
+class Decisions(Request):
+    decisions: Annotated[list[Decision], Field(min_length=1, max_length=MAX_ROWS)]
+    sample: Id | None = None
+
+
+class OfSample(Request):
+    sample: Id
+
+
+class SampleStep(OfSample):
+    step: Literal["skip", "decide_rest", "give_up", "take_back"]
+    row: Id | None = None

@@ -1,0 +1,1 @@
+"""Approvals that a person gives in advance, for named patterns of creates and refreshes."""

@@ -1,0 +1,1 @@
+"""Status, backups and pruning."""

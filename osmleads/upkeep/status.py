@@ -1,0 +1,147 @@
+"""Where each region stands: the age of its data, what waits for a person, and unfinished applies."""
+
+from typing import Any
+
+from osmleads.config.workspace import Workspace
+from osmleads.regions.decisions import is_retired
+from osmleads.terminal import counted, one_line
+from osmleads_core.sidecar.connection import Connection, Row, scalar
+from osmleads_core.sidecar.locks import region_is_locked, writer_is_locked
+from osmleads_core.statements import statement
+from osmleads_writer.journal import MAX_PLAN_AGE
+
+_SNAPSHOT = """
+    select id as snapshot_id, data_time, extract(day from now() - data_time)::integer as data_age_days,
+        now() - data_time > make_interval(days => %(max_age)s) as is_too_old_for_deletes,
+        reconciliation_completed_at is not null as is_planned
+    from ledger.source_snapshot where region_id = %(region)s and is_in_sequence
+    order by data_time desc limit 1
+"""
+_NO_SNAPSHOT = dict.fromkeys(["snapshot_id", "data_time", "data_age_days"]) | {
+    "is_too_old_for_deletes": False,
+    "is_planned": False,
+}
+_LAST_LOAD = """
+    select id as snapshot_id, completeness_status, downloaded_at, failure_reason
+    from ledger.source_snapshot where region_id = %(region)s order by downloaded_at desc limit 1
+"""
+_UNSETTLED_PLANS = """
+    select array(
+        select distinct plan_id from ledger.action where id in (
+            select action_id from ledger.write_journal group by action_id
+            having max(id) = max(id) filter (where event = 'intent')
+        )
+    )
+"""
+_CANDIDATES = """
+    select kind, count(*), count(*) filter (where is_question is not false) as questions
+    from ledger.open_candidate join ledger.adoption_candidate on id = candidate_id
+    where region_id = %(region)s and review_outcome is null and kind <> 'unmatched'
+    group by kind order by kind
+"""
+_PENDING = """
+    select (summary_json #>> '{eligibility,pending_review}')::bigint from ledger.plan
+    where region_id = %(region)s and kind = 'sync' order by id desc limit 1
+"""
+_OPEN_WORK = ("undecided", "to_apply", "failed")
+
+
+def known_regions(workspace: Workspace, connection: Connection) -> list[str]:
+    """Those of the settings, and those that have left the settings and still have data."""
+    loaded = connection.execute("select distinct region_id from ledger.source_snapshot where is_in_sequence")
+    return sorted({*workspace.settings.regions, *(row["region_id"] for row in loaded)})
+
+
+def read_status(workspace: Workspace) -> dict[str, Any]:
+    with workspace.connect() as connection:
+        values = {
+            "max_age": workspace.settings.safety.max_snapshot_age_days,
+            "max_plan_age": MAX_PLAN_AGE,
+            "rules_hash": workspace.rules.hash,
+            "unsettled_plans": scalar(connection, _UNSETTLED_PLANS),
+        }
+        is_applying = writer_is_locked(connection)
+        return {
+            "leads": connection.execute(
+                "select id as snapshot_id, taken_at, row_count as rows from raw.lead_snapshot "
+                "order by id desc limit 1"
+            ).fetchone(),
+            "is_applying": is_applying,
+            "regions": {
+                region: _region(workspace, connection, values | {"region": region}, is_applying)
+                for region in known_regions(workspace, connection)
+            },
+        }
+
+
+def _region(workspace: Workspace, connection: Connection, values: Row, is_applying: bool) -> Row:
+    region = values["region"]
+    candidates = connection.execute(_CANDIDATES, values).fetchall()
+    state = {
+        "is_in_settings": region in workspace.settings.regions,
+        "is_retired": is_retired(connection, region),
+        "is_busy": region_is_locked(connection, region),
+        **(connection.execute(_SNAPSHOT, values).fetchone() or _NO_SNAPSHOT),
+        "last_load": connection.execute(_LAST_LOAD, values).fetchone(),
+        "plans": connection.execute(statement(__file__, "plans"), values).fetchall(),
+        "open_candidates": {row["kind"]: row["count"] for row in candidates},
+        "open_questions": {row["kind"]: row["questions"] for row in candidates if row["questions"]},
+        "pending_review": scalar(connection, _PENDING, values) or 0,
+    }
+    # During an apply, an open intent is a write on its way.
+    unsettled = [] if is_applying else [plan for plan in state["plans"] if plan["unsettled"]]
+    cut_off = [
+        f"The apply of plan {plan['plan_id']} was cut off with {counted(plan['unsettled'], 'write')} "
+        f"unsettled: osmleads apply {plan['plan_id']}"
+        for plan in unsettled
+    ]
+    in_use = [] if state["is_retired"] else [*_data_tasks(region, state), *_decision_tasks(region, state)]
+    return state | {"waiting": cut_off + in_use}
+
+
+def _data_tasks(region: str, state: Row) -> list[str]:
+    if not state["is_in_settings"]:
+        return [
+            f"It has left the settings and can still hold deletes: osmleads region retire {region} --by NAME"
+        ]
+    if state["is_busy"]:
+        return []
+    load = state["last_load"]
+    if load and load["completeness_status"] != "complete":
+        reason = one_line(load["failure_reason"] or f"It was cut off: osmleads load osm {region}", 600)
+        return [f"The last load, of {load['downloaded_at']:%Y-%m-%d}, did not count. {reason}"]
+    if state["snapshot_id"] is None:
+        return [f"Nothing is loaded: osmleads run {region}"]
+    if state["is_too_old_for_deletes"]:
+        return [f"The data is too old for deletes: osmleads run {region}"]
+    return [] if state["is_planned"] else [f"The data is not planned yet: osmleads plan {region}"]
+
+
+def _decision_tasks(region: str, state: Row) -> list[str]:
+    tasks = []
+    for plan in state["plans"]:
+        number = plan["plan_id"]
+        if plan["obstacle"] == "superseded" or not any(plan[count] for count in _OPEN_WORK):
+            continue
+        if plan["obstacle"]:
+            again = {"sync": f": osmleads plan {region}"}.get(
+                plan["kind"], f"; make the {plan['kind']} plan again"
+            )
+            tasks.append(f"Plan {number} is {plan['obstacle']}, and cannot be applied{again}")
+            continue
+        if plan["undecided"]:
+            undecided = counted(plan["undecided"], "action")
+            tasks.append(f"Plan {number} has {undecided} to decide: osmleads review {number}")
+        if left := plan["to_apply"] + plan["failed"]:
+            failed = f", {plan['failed']:,} of them failed before" if plan["failed"] else ""
+            tasks.append(
+                f"Plan {number} has {counted(left, 'action')} to apply{failed}: osmleads apply {number}"
+            )
+    if candidates := state["open_questions"]:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in candidates.items())
+        newest = max(plan["plan_id"] for plan in state["plans"] if plan["kind"] != "undo")
+        total = counted(sum(candidates.values()), "candidate")
+        tasks.append(f"{total} to resolve ({kinds}): osmleads review {newest}")
+    if pending := state["pending_review"]:
+        tasks.append(f"{counted(pending, 'object')} pending in a profile: osmleads profile pending {region}")
+    return tasks

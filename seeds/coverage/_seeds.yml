@@ -1,0 +1,12 @@
+seeds:
+  - name: coverage_limits
+    description: One row for each rule that can keep an OSM lead from being kept current.
+    config:
+      column_types: {rule: text, reason: text, remedy: text}
+    columns:
+      - name: rule
+        description: The value of `lead_coverage.limited_by`.
+      - name: reason
+        description: What is true of such leads, as a plan prints it.
+      - name: remedy
+        description: What an operator can do about it.

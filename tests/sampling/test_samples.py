@@ -1,0 +1,363 @@
+"""Deciding a group on a sample, and the ways in which a sample could be made to look better than its group."""
+
+import itertools
+from dataclasses import replace
+
+import psycopg
+import pytest
+from psycopg.types.json import Jsonb
+
+from osmleads.planning import approving, parting, resolving
+from osmleads.sampling import samples
+from osmleads.sampling.groups import Group, open_groups, parts, row_ids
+from osmleads.sampling.progress import progress
+from osmleads_core.sidecar.connection import scalar
+from osmleads_core.sidecar.errors import Refused, WrongCall
+from tests.support.open_rows import ask, ask_about, propose
+
+MATCHES = Group("match", "match from 0.99, suggested")
+CREATES = Group("create", "cafe (luxeillum)")
+NUMBERS = range(1, 401)
+
+
+@pytest.fixture(scope="module")
+def sidecar(story_town):
+    with story_town.workspace.connect() as connection:
+        yield connection
+
+
+@pytest.fixture
+def ledger(sidecar, monkeypatch):
+    seeds = itertools.count()
+    monkeypatch.setattr(samples.secrets, "token_hex", lambda _: str(next(seeds)))
+    with sidecar.transaction(force_rollback=True):
+        yield sidecar
+
+
+@pytest.fixture
+def plan(ledger, story_town):
+    return lambda *arguments, **options: propose(ledger, story_town.workspace, *arguments, **options)
+
+
+def draw(ledger, group=MATCHES, accept=True):
+    return samples.draw(ledger, "Ann", group, accept=accept, tolerance=0.1)
+
+
+def answer(ledger, sample, *, right=True, by="Ann"):
+    return samples.answer(ledger, by, sample.id, sample.shown_id, accept=sample.accept == right)
+
+
+def answer_until_offered(ledger, sample):
+    while sample.state != "offered":
+        sample = answer(ledger, sample)
+    return sample
+
+
+def decide(ledger, sample):
+    return samples.decide_rest(ledger, "Ann", answer_until_offered(ledger, sample).id)
+
+
+def waiting(ledger):
+    return sum(each.rows for each in open_groups(ledger))
+
+
+def mapped(ledger):
+    return scalar(ledger, "select count(*) from ledger.noco_lead_mapping where active")
+
+
+def test_the_same_pattern_in_many_regions_is_one_group(ledger, plan):
+    ask_about(ledger, range(1, 4))
+    ask_about(ledger, range(4, 6), region="port")
+    ask_about(ledger, [6], score=0.6, is_suggested=False)
+    plan("create", range(10, 14))
+
+    assert [(each.group, each.rows_by_region) for each in open_groups(ledger)] == [
+        (MATCHES, {"town": 3, "port": 2}),
+        (CREATES, {"town": 4}),
+        (Group("match", "match from 0.50"), {"town": 1}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "pattern"),
+    [
+        ([["website", "http://www.a-b.test", "https://a-b.test/"]], "website reformatted"),
+        ([["website", "https://a-b.test", "https://ab.test"]], "website changed"),
+        ([["phone", "+377 93-25", "+3779325"]], "phone reformatted"),
+        ([["address", "1-3 High St", "13 High St"]], "address changed"),
+        ([["email", None, "a@b.test"]], "email added"),
+        ([["city", "", "Monaco"], ["name", "A", "B"], ["phone", "", "1"]], "name changed; blanks filled"),
+        ([["business_status", "", "CLOSED"]], "marked CLOSED"),
+        ([["phone", "1", None]], "phone cleared"),
+    ],
+)
+def test_a_refreshs_pattern_tells_new_values_from_new_spellings(ledger, changes, pattern):
+    sides = [Jsonb({change[0]: change[side] for change in changes} | {"job_status": side}) for side in (1, 2)]
+
+    assert scalar(ledger, "select ledger.refresh_pattern(%s, %s)", sides) == pattern
+
+
+def test_an_action_that_was_rejected_in_another_region_waits_nowhere(ledger, plan):
+    town, _ = plan("create", [1, 2]), plan("create", [1, 2], region="port")
+
+    approving.approve(ledger, town, "Ben", ids=row_ids(ledger, CREATES, limit=1), reject=True)
+
+    assert open_groups(ledger)[0].rows_by_region == {"town": 1, "port": 1}
+
+
+@pytest.mark.parametrize("accept", [True, False])
+def test_the_rest_of_a_clean_group_is_decided_and_keeps_its_sample(ledger, accept):
+    ask_about(ledger, NUMBERS)
+    drawn = draw(ledger, accept=accept)
+
+    sample = decide(ledger, drawn)
+
+    assert (sample.state, sample.answers, sample.rest) == ("decided", drawn.answers_needed, 400 - 28)
+    assert sample.bound < 0.1
+    assert (waiting(ledger), mapped(ledger)) == (0, 400 if accept else 0)
+    assert scalar(ledger, "select count(*) from ledger.sampled_decision") == sample.rest
+
+
+def test_the_rest_is_refused_one_answer_early(ledger):
+    ask_about(ledger, NUMBERS)
+    sample = draw(ledger)
+    while sample.answers_needed > 1:
+        sample = answer(ledger, sample)
+
+    with pytest.raises(Refused, match="1 more right answer"):
+        samples.decide_rest(ledger, "Ann", sample.id)
+    assert mapped(ledger) == sample.answers
+
+
+def test_one_wrong_answer_is_forgiven_after_more_right_ones(ledger):
+    ask_about(ledger, NUMBERS)
+
+    sample = decide(ledger, answer(ledger, draw(ledger), right=False))
+
+    assert (sample.wrong, mapped(ledger)) == (1, 399)
+    assert 28 < sample.answers < 120
+
+
+def test_drawing_again_resumes_the_sample_with_its_tolerance_and_way(ledger):
+    ask_about(ledger, NUMBERS)
+    sample = answer(ledger, draw(ledger), right=False)
+
+    assert samples.draw(ledger, "Ben", MATCHES, accept=True, tolerance=0.2) == sample
+    with pytest.raises(Refused, match="drawn to accept"):
+        draw(ledger, accept=False)
+    with pytest.raises(Refused, match="no other open sample"):
+        draw(ledger, Group("match"))
+
+
+def test_rows_that_had_a_sample_must_prove_more_however_they_are_regrouped(ledger):
+    ask(ledger, ({"lead": n, "osm_id": n, "score": 0.99 + n % 8 / 1000} for n in range(1, 801)))
+    first = samples.give_up(ledger, "Ann", draw(ledger).id)
+
+    with pytest.raises(Refused, match="Split the group"):
+        draw(ledger)
+    quarters = parts(ledger, MATCHES, "score")
+    part = samples.give_up(ledger, "Ann", draw(ledger, quarters[0].group).id)
+    for quarter in quarters[1:]:
+        samples.give_up(ledger, "Ann", draw(ledger, quarter.group).id)
+    merged = draw(ledger, Group("match"))
+
+    assert [(each.group.min_score, each.rows) for each in quarters[:2]] == [(0.996, 200), (0.994, 200)]
+    assert (first.attempt, part.attempt, part.size, merged.attempt) == (1, 2, 200, 3)
+    assert merged.answers_needed > 3 * first.answers_needed
+
+
+def test_a_new_score_does_not_make_a_question_new(ledger):
+    ask_about(ledger, NUMBERS)
+    samples.give_up(ledger, "Ann", draw(ledger).id)
+    ledger.execute("delete from ledger.open_candidate")
+    ask_about(ledger, NUMBERS, score=0.96)
+
+    assert draw(ledger, Group("match", "match from 0.95, suggested")).attempt == 2
+
+
+def test_a_skipped_row_counts_as_wrong_and_stays_open(ledger):
+    ask_about(ledger, NUMBERS)
+    drawn = draw(ledger)
+
+    sample = decide(ledger, samples.move_on(ledger, "Ann", drawn.id, drawn.shown_id))
+
+    assert (sample.wrong, row_ids(ledger, MATCHES)) == (1, [drawn.shown_id])
+
+
+def test_a_row_that_lapses_once_it_was_shown_counts_as_wrong(ledger):
+    ask_about(ledger, NUMBERS)
+    drawn = draw(ledger)
+    ledger.execute("delete from ledger.open_candidate where candidate_id = %s", [drawn.shown_id])
+
+    assert samples.move_on(ledger, "Ann", drawn.id, drawn.shown_id).wrong == 1
+
+
+@pytest.mark.parametrize("right", [True, False])
+def test_an_answer_that_is_taken_back_counts_as_wrong(ledger, right):
+    ask_about(ledger, NUMBERS)
+    drawn = draw(ledger, accept=not right)
+    answer(ledger, drawn, right=right)
+
+    parting.reopen(ledger, "Ann", [drawn.shown_id])
+
+    assert progress(ledger, drawn.id).wrong == 1
+
+
+def test_an_approval_that_is_overturned_ends_the_offer(ledger, plan):
+    plan_id = plan("create", NUMBERS)
+    drawn = draw(ledger, CREATES)
+    answer_until_offered(ledger, drawn)
+
+    approving.approve(ledger, plan_id, "Ben", ids=[drawn.shown_id], reject=True)
+
+    assert progress(ledger, drawn.id).state == "sampling"
+
+
+def test_only_the_shown_row_counts_and_only_once(ledger):
+    ids = ask_about(ledger, NUMBERS)
+    drawn = draw(ledger)
+    sample = answer(ledger, drawn)
+    others = [number for number in ids if number not in (drawn.shown_id, sample.shown_id)]
+
+    for row_id in (drawn.shown_id, others[0]):
+        with pytest.raises(Refused, match="answered before you"):
+            samples.answer(ledger, "Ben", drawn.id, row_id, accept=True)
+    resolving.resolve(ledger, "Ben", dict.fromkeys(others[:100], True))
+    assert progress(ledger, drawn.id) == sample
+
+
+def test_rows_that_came_later_or_were_decided_elsewhere_are_not_covered(ledger):
+    ids = ask_about(ledger, NUMBERS)
+    drawn = draw(ledger)
+    late = ask_about(ledger, range(500, 510))
+    resolving.resolve(ledger, "Ben", {max(set(ids) - {drawn.shown_id}): False})
+
+    decide(ledger, answer(ledger, answer_until_offered(ledger, drawn)))
+
+    assert (row_ids(ledger, MATCHES), mapped(ledger)) == (late, 399)
+
+
+def test_a_group_that_shrank_needs_its_bound_anew(ledger):
+    ids = ask_about(ledger, NUMBERS)
+    sample = answer_until_offered(ledger, draw(ledger))
+    lapsed = [number for number in ids[:200] if number != sample.shown_id]
+    ledger.execute("delete from ledger.open_candidate where candidate_id = any(%s)", [lapsed])
+
+    with pytest.raises(Refused, match="Nothing was decided"):
+        samples.decide_rest(ledger, "Ann", sample.id)
+    recounted = progress(ledger, sample.id)
+
+    assert recounted.state == "sampling"
+    assert recounted.bound == pytest.approx(sample.bound * 400 / recounted.members)
+    assert decide(ledger, recounted).bound < 0.1
+
+
+def test_rivals_are_left_out_of_a_group_that_is_to_be_accepted(ledger):
+    ask_about(ledger, NUMBERS)
+    ask(ledger, [{"lead": 1, "osm_id": 999}])
+
+    assert (decide(ledger, draw(ledger)).size, waiting(ledger)) == (399, 2)
+
+
+def test_a_sample_goes_on_in_a_new_plan_and_covers_each_region(ledger, plan):
+    plan("refresh", NUMBERS)
+    sample = answer(ledger, draw(ledger, Group("refresh", "phone changed")))
+    plan("refresh", range(1, 404))
+    plan("refresh", range(1, 51), region="port")
+
+    decided = decide(ledger, sample)
+
+    assert (decided.wrong, decided.members) == (0, 400)
+    assert open_groups(ledger)[0].rows_by_region == {"town": 3}
+
+
+@pytest.mark.parametrize("accept", [True, False])
+@pytest.mark.parametrize("group", [MATCHES, CREATES])
+def test_the_rest_waits_again_once_it_is_taken_back(ledger, plan, group, accept):
+    plan("create", NUMBERS) if group.is_of_actions else ask_about(ledger, NUMBERS)
+    sample = decide(ledger, draw(ledger, group, accept))
+
+    result = samples.take_back(ledger, "Ben", sample.id)
+
+    assert (result["taken_back"], result["left"], waiting(ledger)) == (372, 0, 372)
+    assert mapped(ledger) == (28 if accept and group == MATCHES else 0)
+    assert scalar(ledger, "select count(*) from ledger.action_state where decision is not null") in (0, 28)
+    with pytest.raises(Refused, match="was taken back"):
+        samples.take_back(ledger, "Ben", sample.id)
+    with pytest.raises(Refused, match="was taken back"):
+        draw(ledger, group, accept)
+
+
+def test_taking_back_reaches_later_plans_and_leaves_what_was_sent_or_decided_since(ledger, plan):
+    plan("create", NUMBERS)
+    sample = decide(ledger, draw(ledger, CREATES))
+    newer = plan("create", NUMBERS)
+    carried = """
+        select array(
+            select action_id from ledger.action_decision
+            where carried_from_decision_id in (select action_decision_id from ledger.sampled_decision)
+        )
+    """
+    sent, rejected, *_ = scalar(ledger, carried)
+    ledger.execute("insert into ledger.write_journal (action_id, event) values (%s, 'intent')", [sent])
+    approving.approve(ledger, newer, "Ben", ids=[rejected], reject=True)
+
+    assert samples.take_back(ledger, "Ann", sample.id)["left"] == 2
+    states = "select decision, count(*) from ledger.action_state where plan_id = %s group by 1"
+    assert {row["decision"]: row["count"] for row in ledger.execute(states, [newer])} == {
+        "approved": 29,
+        "rejected": 1,
+        None: 370,
+    }
+
+
+def test_a_bad_group_is_failing_and_a_small_one_runs_out(ledger):
+    ask_about(ledger, range(1, 5))
+    sample, states = draw(ledger), []
+    while sample.is_open:
+        sample = answer(ledger, sample, right=False)
+        states.append(sample.state)
+
+    assert states == ["sampling", "sampling", "failing", "exhausted"]
+    assert (sample.bound, sample.shown_id) == (1, None)
+
+
+def test_no_sample_covers_a_delete(ledger, plan):
+    approving.approve(ledger, plan("delete", [1]), "Ann", kinds=["delete"])
+    plan("create", NUMBERS, region="port")
+    sample = draw(ledger, CREATES)
+
+    with pytest.raises(Refused, match="never decided on a sample"):
+        draw(ledger, Group("delete"))
+    for statement in (
+        f"insert into ledger.sampled_decision select {sample.id}, null, id from ledger.action_decision",
+        "insert into ledger.sample select 0, 'delete', '{}', 'accepted', 0.1, 1, '', 1, 'Ann', now()",
+    ):
+        with pytest.raises(psycopg.errors.IntegrityError), ledger.transaction():
+            ledger.execute(statement)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "update ledger.sample set tolerance = 0.5",
+        "update ledger.sample_member set position = -position",
+        "update ledger.sample_showing set is_right = true",
+        "delete from ledger.sample_showing",
+    ],
+)
+def test_a_sample_is_history(ledger, statement):
+    ask_about(ledger, NUMBERS)
+    answer(ledger, draw(ledger), right=False)
+
+    with pytest.raises(psycopg.errors.IntegrityError, match="is history"), ledger.transaction():
+        ledger.execute(statement)
+
+
+def test_a_wrong_call_names_its_cause(ledger):
+    with pytest.raises(WrongCall, match="no sample"):
+        progress(ledger, 10**30)
+    with pytest.raises(WrongCall, match="NUL"):
+        replace(MATCHES, pattern="\0")
+    with pytest.raises(WrongCall, match="Split a group by"):
+        parts(ledger, CREATES, "score")

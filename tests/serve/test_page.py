@@ -1,0 +1,166 @@
+"""The served page in headless Chromium."""
+
+import pytest
+
+from tests.serve.conftest import MARKUP
+from tests.support.browsing import DESKTOP, PHONE
+from tests.support.deciding import MANY_DELETES
+
+CAFES = "list?kind=create&pattern=cafe+(luxeillum)"
+
+
+@pytest.mark.parametrize(
+    "size", [DESKTOP, DESKTOP | {"color_scheme": "dark"}, PHONE], ids=["desk", "dark", "phone"]
+)
+def test_every_view_is_accessible_and_fits_the_screen(desk, sit_down, story, size):
+    screen = sit_down(desk.town, "Ann", size)
+    lead = story.leads["Miramar"]
+
+    for address in (
+        "",
+        CAFES,
+        "list?kind=delete&at=1",
+        "list?kind=reused_id&at=1",
+        "find?text=twin",
+        f"story?text={lead}",
+    ):
+        assert screen.go(address).faults() == [], address
+        assert screen.text("#notices") == ""
+    screen.go(CAFES).press("s")
+    assert screen.faults() == []
+
+
+def test_a_candidate_is_decided_at_a_glance(desk, sit_down):
+    weights = '[{"feature": "name", "says": "the names are alike", "value": 0.9, "weight": 4.25}]'
+    desk.town.sql(
+        "set session_replication_role = replica; update ledger.adoption_candidate "
+        f"""set evidence_json = evidence_json || '{{"weights": {weights}}}' where kind = 'match'"""
+    )
+    screen = sit_down(desk.town, "Ann")
+
+    assert screen.go("list?kind=match").text(".weights li").split("\n") == ["the names are alike", "+4.3"]
+
+    screen.go("list?kind=remap").wait_for(".map text", MARKUP[:20])
+    assert screen.text(".map b") == "30 m apart"
+    assert screen.texts(".agrees td:first-child") == ["name", "category"]
+
+    screen.go("list?kind=reused_id").press("t")
+    assert "Answered with a new tenant by Ann" in screen.text(".standing")
+
+    screen.go("list?kind=collision").press("aj")
+    assert "has settled this" in screen.text("#answers")
+    screen.press("u")
+    assert screen.texts(".line .mark.yes") == []
+    screen.press("ja")
+    assert screen.texts(".line:nth-child(2) .mark.yes") == [""]
+
+
+def test_one_deliberate_act_accepts_one_delete(desk, sit_down):
+    desk.freeze(MANY_DELETES)
+    screen = sit_down(desk.town, "Ann").go("list?kind=delete")
+
+    def accepted():
+        return len(desk.town.sql("select from ledger.action_state where decision = 'approved'"))
+
+    screen.page.dblclick("#answers .yes", delay=150)
+    screen.settled().press(["Shift+A"])
+    assert accepted() == 1
+    for _ in range(4):
+        screen.page.keyboard.down("a")
+        screen.settled()
+    screen.page.keyboard.up("a")
+    assert accepted() == 2
+
+    screen.press("a" * 8)
+    assert screen.text("#notices") == ""
+    screen.press("a")
+    assert "--allow-deletes 11" in screen.text("#notices")
+
+
+def test_the_place_and_the_way_back_survive_a_reload(desk, sit_down):
+    screen = sit_down(desk.town, "Ann").go(CAFES)
+    screen.press("jjrj")
+    name = screen.text("#detail h2")
+
+    screen.page.reload()
+    assert screen.settled().text("#detail h2") == name
+    screen.press(["Shift+A", "Tab", "Enter"])
+    assert len(desk.decisions()) == 40
+    assert MARKUP not in desk.decisions()
+
+    screen.page.reload()
+    screen.settled().press("uu")
+    assert desk.decisions() == {}
+
+
+def test_two_reviewers_see_each_other_and_neither_overrules_unawares(desk, sit_down):
+    ann, ben = (sit_down(desk.town, name).go(CAFES) for name in ("Ann", "Ben"))
+    name = ann.text("#detail h2")
+    # Ann's page hears nothing until she has decided.
+    ann.page.route("**/api/rows?*", lambda route: route.abort())
+    ben.press("r")
+
+    ann.press("a")
+    assert f"The create of {name} was rejected by Ben on 20" in ann.text("#notices")
+    ann.page.unroute("**/api/rows?*")
+    ann.wait_for(".standing", "Rejected by Ben")
+    ann.press("a")
+    assert desk.decisions() == {name: "rejected"}
+    ann.press(["Tab", "Enter"])
+    assert desk.decisions() == {name: "approved"}
+
+    ben.press("u")
+    assert "was approved by Ann" in ben.text("#notices")
+    ann.press("u")
+    assert desk.decisions() == {name: "rejected"}
+
+
+def test_a_sample_offers_the_rest_once_its_bound_is_low_and_can_be_taken_back(desk, sit_down):
+    screen = sit_down(desk.town, "Ann").go(CAFES)
+    screen.press("s")
+    screen.page.click("dialog .yes")
+    screen.wait_for("#sampling", "to go")
+    screen.press("aaa")
+    screen.page.reload()
+    screen.settled()
+    assert "3 accepted, 0 not" in screen.text("#sampling")
+    assert screen.faults() == []
+
+    while "to go" in screen.text("#sampling"):
+        screen.press("a")
+    answers = len(desk.decisions())
+    screen.press(["s", "Tab", "Enter"])
+    assert answers < 15 < len(desk.decisions()) == 40
+
+    screen.page.click("#sampling button")
+    screen.press(["Tab", "Enter"])
+    assert len(desk.decisions()) == answers
+
+
+def test_a_failing_sample_is_split(desk, sit_down):
+    screen = sit_down(desk.town, "Ann").go(CAFES)
+    screen.press("s")
+    screen.page.click("dialog .yes")
+    screen.wait_for("#sampling", "to go")
+    screen.press("rrr")
+
+    screen.page.click("#sampling .primary")
+    screen.page.click("text=By region")
+    screen.page.locator("dialog .entry", has_text="coast").click()
+
+    screen.wait_for("#sampling", "Decide on a sample")
+    assert "region=coast" in screen.page.url
+    assert [row["event"] for row in desk.town.sql("select event from ledger.sample_event")] == ["given_up"]
+
+
+def test_a_protected_business_is_found_and_lead_text_stays_text(desk, sit_down):
+    screen = sit_down(desk.town, "Ann")
+
+    screen.press(["/", *"gulls nest", "Enter", "j", "Enter"])
+    assert "Protected from deletion" in screen.text("#overview")
+
+    screen.press(["/", *"onerror", "Enter", "j", "Enter"])
+    assert screen.text(".sheet > h2") == MARKUP
+    screen.press(["j", "Enter"])
+    assert screen.text("#detail h2") == MARKUP
+    assert screen.page.locator("img, a[href^=javascript]").count() == 0

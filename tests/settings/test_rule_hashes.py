@@ -1,0 +1,74 @@
+"""Which edits of the dbt project void open plans, and which normalise every lead again."""
+
+import functools
+import shutil
+
+import pytest
+
+from osmleads.dbt.rule_hashes import hash_of_lead_rules, hash_of_rules
+from osmleads.dbt.rules import prepare_rules, shipped_project
+from osmleads.dbt.runner import parsed_rules
+
+
+def hashes(project):
+    rules = prepare_rules(project, project / "seeds")
+    return rules.hash, hash_of_lead_rules(parsed_rules(rules))
+
+
+@functools.cache
+def shipped_hashes():
+    return hashes(shipped_project())
+
+
+@pytest.mark.parametrize(
+    ("edits", "voids_plans", "normalises_again"),
+    [
+        (
+            [
+                ("int_leads_normalized.yml", "One row", "A single row"),
+                ("int_leads_normalized.sql", "with leads as (", "-- The owner's note.\nwith leads as\n("),
+                ("name_key.sql", "declare", "{# A note. #}\ndeclare"),
+                ("profiles.csv", "Lodging, ", "Hotels, "),
+            ],
+            False,
+            False,
+        ),
+        (
+            [
+                ("score_weights.csv", "base,-", "base,-1"),
+                ("category_neighbours.csv", "events,lodging\n", ""),
+                ("profile_rules.csv", "hotel|motel", "hotel"),
+            ],
+            True,
+            False,
+        ),
+        ([("name_words.csv", "\n", "\nzzyzx,trade,\n")], True, True),
+        ([("punycode.sql", "72", "73")], True, True),
+    ],
+    ids=["words", "matching", "a seed of names", "a function that a function calls"],
+)
+def test_an_edit_costs_only_what_it_changes(tmp_path, edits, voids_plans, normalises_again):
+    project = shutil.copytree(prepare_rules(None, tmp_path).folder, tmp_path / "project")
+    for name, old, new in edits:
+        (path,) = project.rglob(name)
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new, 1))
+
+    changed = [ours != shipped for ours, shipped in zip(hashes(project), shipped_hashes(), strict=True)]
+
+    assert changed == [voids_plans, normalises_again]
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("select '-- a'", "select '-- b'"),
+        ("select 'a  b'", "select 'a b'"),
+        ("-- it's\nselect '-- a'", "-- it's\nselect '-- b'"),
+        ("-- depends_on: {{ ref('a') }}\nselect 1", "-- depends_on: {{ ref('b') }}\nselect 1"),
+        ("{{ \"'\" }} || '--a'", "{{ \"'\" }} || '--b'"),
+    ],
+)
+def test_what_only_looks_like_a_comment_counts(one, other):
+    assert hash_of_rules({"a.sql": one.encode()}) != hash_of_rules({"a.sql": other.encode()})

@@ -1,0 +1,1 @@
+"""A package, so that its story ends before another test empties the lead table."""

@@ -1,0 +1,3 @@
+{% include 'actions.sql' %}
+where id = any(:ids)
+order by id

@@ -1,0 +1,8 @@
+{% include 'actions.sql' %}
+where id = any(:ids) and (
+    select decision = 'approved' and decided_hash = ledger.action_hash(action)
+    from ledger.action_state where action_id = action.id
+) and not exists (
+    select from ledger.write_journal where action_id = action.id and event = 'applied'
+)
+order by id

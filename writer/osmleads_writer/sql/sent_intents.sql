@@ -1,0 +1,1 @@
+select id, intent, checked from ({% include 'sent.sql' %}) as sent
