@@ -52,6 +52,7 @@ models:
     provenance: *regional
     safety: *regional
     actions: *regional
+    changes: *regional
     reports:
       # They read only `raw` and `ledger` too, and are replaced in place, so that others' views on them last.
       +materialized: lasting_view

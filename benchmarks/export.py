@@ -23,7 +23,7 @@ _SEED = """
     select 'node', n, jsonb_build_object('lat', 43 + n / 1e7, 'lon', 7 + n / 1e7) from numbers;
     insert into ledger.osm_source_presence (region_id, osm_type, osm_id, source_presence_state, completeness_status)
     select 'town', 'node', n, 'present', 'complete' from numbers;
-    insert into ledger.noco_lead_mapping (
+    insert into ledger.stored_mapping (
         noco_table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule, first_mapped_at,
         last_confirmed_at
     )

@@ -67,6 +67,12 @@
 {%- endmacro %}
 
 
+{# An accepted match, collision or remap became a mapping, so only these kinds can come up again with an answer. #}
+{% macro kinds_that_return_answered() -%}
+    ('duplicate', 'reused_id', 'tombstone', 'removed_lead')
+{%- endmacro %}
+
+
 {# The hash is of keys, which a release or a word list may respell. What the person saw then decides. #}
 {% macro answer_stands(decided, compared_hash, evidence) -%}
     (
@@ -100,6 +106,15 @@
 {%- endmacro %}
 
 
+{# A lead's row in a table of all leads, by its index: the cost follows the leads asked for. #}
+{% macro row_by_key(table, key, leads) -%}
+    lateral (
+        select * from {{ table }} as own where own.{{ key }} = {{ leads }}.noco_record_id
+        {{ computed_once() }}
+    )
+{%- endmacro %}
+
+
 {# From the settings, else from Geofabrik's index as the last download recorded it. #}
 {% macro region_countries() -%}
     coalesce(
@@ -117,6 +132,12 @@
     select {{ column }} from {{ source('ledger', 'source_snapshot') }}
     where region_id = {{ this_region() }} and is_in_sequence
     order by data_time desc limit 1
+{%- endmacro %}
+
+
+{# An assessment names no extract while its payload is that of the newest. #}
+{% macro snapshot_of(assessed) -%}
+    coalesce({{ assessed }}.payload_snapshot_id, ({{ newest_snapshot('id') }}))
 {%- endmacro %}
 
 

@@ -4,16 +4,8 @@
 #}
 {% materialization table, adapter='postgres' %}
     {%- set relation = this.incorporate(type='table') -%}
-    {%- set create_sql %}
-        {#- dbt would fill a table under contract by an insert, which PostgreSQL runs on one core. -#}
-        {%- if config.get('contract').enforced %}{{ get_assert_columns_equivalent(sql) }}{% endif %}
-        create {{ 'unlogged' if config.get('unlogged') }} table {{ relation }} as (
-            {{ sql }}
-        );
-        -- It is analysed at once and never changes, so a vacuum would only take a core from the build.
-        alter table {{ relation }} set (autovacuum_enabled = false);
-    {% endset -%}
-    {{ return(drop_and_build(relation, create_sql)) }}
+    {#- It is analysed at once and never changes, so a vacuum would only take a core from the build. -#}
+    {{ return(drop_and_build(relation, create_table(relation, 'autovacuum_enabled = false'))) }}
 {% endmaterialization %}
 
 
@@ -34,6 +26,12 @@
     {{ adapter.commit() }}
     {{ return({'relations': [relation]}) }}
 {% endmaterialization %}
+
+
+{% macro create_table(relation, options) %}
+    {{ postgres__create_table_as(false, relation, sql) }}
+    alter table {{ relation }} set ({{ options }});
+{% endmacro %}
 
 
 {% macro drop_and_build(relation, create_sql) %}

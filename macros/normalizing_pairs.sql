@@ -5,6 +5,9 @@
 {% macro token_block_limit() -%} 25 {%- endmacro %}
 {% macro comparisons_per_lead() -%} 30 {%- endmacro %}
 
+{# From so many namesakes on, a name counts for as little as it can. #}
+{% macro most_namesakes() -%} 16 {%- endmacro %}
+
 
 {# One number for an object's type and id, which joins and sorts faster than the two. #}
 {% macro object_number() -%}
@@ -137,6 +140,43 @@
 
 {% macro tokens_of_row() -%}
     name_tokens || case when is_main_name then site_keys || phone_keys || (street || '|' || house_number) end
+{%- endmacro %}
+
+
+{# One row for each token of each lead, with the lead's places. Its four nearest cells hold all within half a cell. #}
+{% macro lead_tokens(profiled, placed) -%}
+    select noco_record_id, {{ token_hash('unnest(tokens)') }} as token, places
+    from (
+        select
+            noco_record_id,
+            tokens,
+            array_remove(array[
+                {{ token_hash('city_key') }}, {{ token_hash('postcode_key') }}, {{ token_hash('street') }},
+                {{ token_hash("'?' || city_key") }}, {{ token_hash("'?'") }},
+                {{ grid_cell(-0.5, -0.5) }}, {{ grid_cell(-0.5, 0.5) }},
+                {{ grid_cell(0.5, -0.5) }}, {{ grid_cell(0.5, 0.5) }}
+            ], null) as places
+        from (
+            select
+                noco_record_id, {{ tokens_of_row() }} as tokens, street, city_key, postcode_key,
+                coalesce(lat, likely_lat) as lat, coalesce(lon, likely_lon) as lon
+            from {{ profiled }} as profiled
+            left join {{ placed }} as placed using (noco_record_id)
+        ) as positioned
+        {{ computed_once() }}
+    ) as leads
+{%- endmacro %}
+
+
+{# The four spots nearest to a pin. #}
+{% macro nearest_spot_cells() -%}
+    array[{{ spot_cell(-0.5, -0.5) }}, {{ spot_cell(-0.5, 0.5) }}, {{ spot_cell(0.5, -0.5) }}, {{ spot_cell(0.5, 0.5) }}]
+{%- endmacro %}
+
+
+{# Each telling word of a name, as a hash. #}
+{% macro hashed_words(side) -%}
+    {{ token_hash("unnest(string_to_array(rtrim(" ~ side ~ ".core_words), ' '))") }}
 {%- endmacro %}
 
 

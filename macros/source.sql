@@ -20,8 +20,25 @@
 {%- endmacro %}
 
 
+{# The tags whose meaning changes with the date alone, so that their objects are judged again each month. #}
+{% macro date_tags(as_list=false) -%}
+    {%- set keys = ['start_date', 'opening_date', 'end_date'] -%}
+    {{ return(keys if as_list else 'array' ~ keys) }}
+{%- endmacro %}
+
+
+{# osmleads refuses to build under a known version whose rules have changed. #}
+{% macro approved_profile_versions() -%}
+    select profile_id, profile_version from {{ source('ledger', 'profile_version') }}
+    where approved_at is not null
+    union
+    select profile_id, version as profile_version from {{ ref('shipped_profile_versions') }}
+{%- endmacro %}
+
+
 {# How a tag's date, which may be a year or a month, compares with a time: `<` only once all of it is over. #}
 {% macro tagged_date_is(key, operator, time) -%}
+    {%- if key not in date_tags(as_list=true) %}{{ exceptions.raise_compiler_error('Add ' ~ key ~ ' to date_tags.') }}{% endif -%}
     (
         (tags ->> '{{ key }}') collate "C" ~ '^[0-9]{4}(-[0-9]{2}){0,2}$'
         and (tags ->> '{{ key }}') collate "C"

@@ -5,13 +5,14 @@ exposures:
     type: application
     description: >
       Once the build's tests have passed, `osmleads plan` sums these models up and copies presence, mappings,
-      baselines, candidates and actions to the ledger in one transaction. The next build replaces the models' tables.
+      baselines, candidates and actions to the ledger in one transaction. The next build changes the models' tables.
     owner: {name: Whoever plans the month}
     depends_on:
       - ref('actions')
       - ref('business_identities')
       - ref('candidates')
       - ref('held_actions')
+      - ref('int_adoptions_evidenced')
       - ref('int_baselines_new')
       - ref('int_baselines_renewed')
       - ref('int_leads_inspected')

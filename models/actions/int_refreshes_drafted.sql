@@ -36,7 +36,7 @@ select
     jsonb_build_object(
         'name', sorted.record ->> 'name',
         'payload', sorted.payload,
-        'snapshot_id', sorted.payload_snapshot_id,
+        'snapshot_id', {{ snapshot_of('sorted') }},
         'record', sorted.record,
         'changed_fields', array(select jsonb_object_keys(sorted.changes)),
         'kept', coalesce(sorted.kept, '{}')

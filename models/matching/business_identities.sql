@@ -1,5 +1,9 @@
+{{ kept(['osm_type', 'osm_id'], follows=['lead_mappings.has_lead', 'int_objects_normalized']) }}
+
 with identities as (
-    select distinct
+    select
+        osm_type,
+        osm_id,
         objects.name_key as normalized_name,
         objects.site_keys[1] as normalized_domain,
         objects.phone_keys[1] as normalized_phone,
@@ -7,7 +11,7 @@ with identities as (
         objects.country,
         objects.city_key as city,
         {{ function('geohash') }}(objects.lat, objects.lon) as geohash
-    from {{ ref('lead_mappings') }}
+    from {{ touched(ref('lead_mappings')) }} as mappings
     inner join {{ ref('int_objects_keyed') }} as objects using (osm_type, osm_id)
     where objects.was_business
 )

@@ -1,14 +1,20 @@
 models:
   - name: business_identities
     description: >
-      One row for each distinct set of normalised values that a mapped business has. A plan adds the new ones to
+      One row for each mapped business, with its normalised values. A plan adds new sets of values to
       `ledger.business_identity`.
     config: {contract: {enforced: true}}
     data_tests:
       - grain:
           arguments:
-            columns: [identity_hash]
+            columns: [osm_type, osm_id]
     columns:
+      - name: osm_type
+        data_type: text
+        description: "{{ doc('osm_type') }}"
+      - name: osm_id
+        data_type: bigint
+        description: "{{ doc('osm_id') }}"
       - name: normalized_name
         data_type: text
         description: "{{ doc('name_key') }}"
@@ -32,4 +38,4 @@ models:
         description: The position as a geohash of seven characters, a cell of about 150 m.
       - name: identity_hash
         data_type: text
-        description: A hash of all other columns.
+        description: A hash of the normalised values.

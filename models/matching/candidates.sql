@@ -1,17 +1,22 @@
+{{ kept(['noco_record_id'], follows=[
+    'int_questions_on_adoption', 'int_questions_on_identity', 'int_pairs_similar', 'int_pairs_barred',
+    'int_leads_inspected', 'lead_mappings', 'lead_duplicates', 'int_leads_to_ask_about',
+]) }}
+
 with leads as not materialized (
-    select * from {{ ref('int_leads_inspected') }}
+    select * from {{ touched(ref('int_leads_inspected')) }} as leads
 ),
 
 barred as not materialized (
-    select * from {{ ref('int_pairs_barred') }}
+    select * from {{ touched(ref('int_pairs_barred')) }} as barred
 ),
 
 questions as (
     select distinct on (kind, noco_record_id, osm_type, osm_id) *
     from (
-        select * from {{ ref('int_questions_on_adoption') }}
+        select * from {{ touched(ref('int_questions_on_adoption')) }} as asked
         union all
-        select * from {{ ref('int_questions_on_identity') }}
+        select * from {{ touched(ref('int_questions_on_identity')) }} as asked
     ) as raised
     where
         kind in ('tombstone', 'reused_id') or details ? 'is_detached'
@@ -44,8 +49,11 @@ described as (
                 'website', tombstones.last_known_domain
             )))
         end
-        || jsonb_build_object('reasons', questions.reasons) || (questions.details - 'compared') as evidence_json
+        || jsonb_build_object('reasons', questions.reasons) || (questions.details - 'compared')
+        || case when questions.kind = 'match' then jsonb_build_object('weights', scored.weights) else '{}' end
+            as evidence_json
     from questions
+    left join {{ ref('int_pairs_similar') }} as scored using (noco_record_id, osm_type, osm_id)
     left join leads using (noco_record_id)
     left join {{ source('raw', 'lead') }} as table_rows on questions.noco_record_id = table_rows.id
     left join {{ ref('int_objects_keyed') }} as objects
@@ -54,13 +62,12 @@ described as (
         on (questions.details ->> 'tombstone_id')::bigint = tombstones.id
 ),
 
--- An accepted match, collision or remap became a mapping, so only these kinds can come up again with an answer.
 answers as (
     select distinct on (kind, noco_record_id, osm_type, osm_id) kind, noco_record_id, osm_type, osm_id, decided.decision
     from {{ ref('stg_decided_candidates') }} as decided
     inner join described using (kind, noco_record_id, osm_type, osm_id)
     where
-        kind in ('duplicate', 'reused_id', 'tombstone', 'removed_lead')
+        kind in {{ kinds_that_return_answered() }}
         and {{ answer_stands('decided', 'described.compared_hash', 'described.evidence_json') }}
         -- Accepting ended the mapping. If there is one again, the row came back and was removed a second time.
         and not (

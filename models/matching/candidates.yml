@@ -102,6 +102,7 @@ unit_tests:
       - {input: ref('int_objects_keyed'), rows: []}
       - {input: "source('raw', 'lead')", rows: []}
       - {input: "source('ledger', 'osm_lead_tombstone')", rows: []}
+      - {input: ref('int_pairs_similar'), rows: []}
     expect:
       rows:
         - {noco_record_id: 1, result_status: ambiguous, proposed_outcome: high_confidence, holds_create: true, holds_lead: false}

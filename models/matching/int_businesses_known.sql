@@ -1,3 +1,4 @@
+{{ kept(['known_id']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 with objects as not materialized (
@@ -147,6 +148,8 @@ known as (
     )
 )
 
-select row_number() over () as known_id, *
+select
+    {{ token_hash("concat_ws(' ', standing, noco_record_id, tombstone_id, osm_type, osm_id)") }} as known_id,
+    *
 from known
 where name_key is not null

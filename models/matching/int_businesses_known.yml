@@ -6,10 +6,11 @@ models:
     data_tests:
       - grain:
           arguments:
-            columns: [known_id]
+            columns: [known_id, name_key, site_keys, phone_keys, address_key, city_key, postcode_key, category_group]
+            nullable: [site_keys, phone_keys, address_key, city_key, postcode_key, category_group]
     columns:
       - name: known_id
-        description: The row's number, which holds within one build only.
+        description: "{{ doc('matching_known_id') }}"
       - name: standing
         description: "{{ doc('matching_standing') }}"
       - name: noco_record_id

@@ -1,7 +1,8 @@
+{{ kept(['known_id'], follows=['int_businesses_known', 'int_businesses_to_pair']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 with known as not materialized (
-    select * from {{ ref('int_businesses_known') }}
+    select * from {{ touched(ref('int_businesses_known')) }} as known
 ),
 
 targets as not materialized (
@@ -18,81 +19,54 @@ targets as not materialized (
         objects.lon,
         wanted.osm_id is not null as is_wanted
     from {{ ref('int_objects_keyed') }} as objects
-    left join known as wanted
+    left join {{ ref('int_businesses_known') }} as wanted
         on wanted.standing = 'wanted' and objects.osm_type = wanted.osm_type and objects.osm_id = wanted.osm_id
     where objects.is_live_business
 ),
 
--- Only businesses that share a block are compared: a site, a phone, a name with an address, or the start of a
--- word of any name in a grid cell. An outline is in all cells that it may reach, and a known business also looks
--- into those within 100 m.
-{% for side, metres, columns in [
-    ('targets', 0, 'side.is_wanted'), ('known', 100, 'side.known_id, side.standing, side.is_chain')
-] %}
-    words_of_{{ side }} as (
-        select
-            side.osm_type, side.osm_id, side.lat, side.lon, side.outline_m, {{ columns }},
-            greatest(side.outline_m, {{ metres }}) / 111000::float8 as reach,
-            left(string_to_table(array_to_string(side.name_keys || side.old_name_keys, ' '), ' '), 3) as word
-        from {{ side }} as side
-    ),
-
-    rows_of_{{ side }} as (
-        select
-            *,
-            reach / greatest(cos(radians(lat)), 0.05) as reach_lon,
-            generate_series(floor((lat - reach) / 0.003)::integer, floor((lat + reach) / 0.003)::integer) as grid_row
-        from words_of_{{ side }}
-    ),
-
-    blocks_of_{{ side }} as (
-        select
-            side.osm_type, side.osm_id, side.lat, side.lon, side.outline_m, {{ columns }}, false as is_cell,
-            {{ token_hash(
-                "unnest(side.site_keys || side.phone_keys || ('at ' || left(side.name_key, 4) || side.address_key))"
-            ) }} as block
-        from {{ side }} as side
-        union all
-        select
-            side.osm_type, side.osm_id, side.lat, side.lon, side.outline_m, {{ columns }}, true as is_cell,
-            {{ token_hash('side.word', 'side.grid_row::bigint * 1000000 + (90000 + generate_series(
-                floor((side.lon - side.reach_lon) / 0.004)::integer, floor((side.lon + side.reach_lon) / 0.004)::integer
-            )) % 90000') }} as block
-        from rows_of_{{ side }} as side
-    ),
-{% endfor %}
-
--- A crowded block says nothing, and leaving it out keeps the work linear.
-target_blocks as materialized (
-    select * from (
-        select *, count(*) over (partition by block) as crowd
-        from (
-            select distinct on (block, osm_id, osm_type) * from blocks_of_targets
-            where block is not null
-            order by block, osm_id, osm_type
-        ) as members
-    ) as blocks
-    where crowd <= 50
+known_blocks as not materialized (
+    select known.*, blocks.block, blocks.is_cell
+    from known
+    inner join {{ ref('int_known_blocks') }} as blocks using (known_id)
 ),
 
+target_blocks as not materialized (
+    select targets.*, blocks.block
+    from targets
+    inner join {{ ref('int_target_blocks') }} as blocks using (osm_type, osm_id)
+),
+
+-- A crowded block says nothing, and leaving it out keeps the work linear.
+crowded as materialized (
+    select block from {{ ref('int_target_blocks') }}
+    group by block
+    having count(*) > 50
+),
+
+-- Only businesses that share a block are compared. As two joins, each with one small side.
 neighbours as (
-    select distinct known_blocks.known_id, target_blocks.osm_type, target_blocks.osm_id
-    from blocks_of_known as known_blocks
-    inner join target_blocks using (block)
-    where
-        (target_blocks.is_wanted or known_blocks.standing = 'ended')
-        and (known_blocks.osm_type, known_blocks.osm_id) is distinct from (target_blocks.osm_type, target_blocks.osm_id)
-        and case
-            when known_blocks.is_cell or (known_blocks.is_chain and known_blocks.lat is not null)
-                then {{ function('distance_m') }}(
-                    known_blocks.lat, known_blocks.lon, target_blocks.lat, target_blocks.lon
-                ) <= greatest(100, known_blocks.outline_m, target_blocks.outline_m)
-            else true
-        end
+    {% for condition in ['target_blocks.is_wanted', "known_blocks.standing = 'ended'"] %}
+        {% if not loop.first %}union{% endif %}
+        select known_blocks.known_id, target_blocks.osm_type, target_blocks.osm_id
+        from known_blocks
+        inner join target_blocks using (block)
+        where
+            {{ condition }}
+            and known_blocks.block not in (select crowded.block from crowded)
+            and (known_blocks.osm_type, known_blocks.osm_id)
+            is distinct from (target_blocks.osm_type, target_blocks.osm_id)
+            and case
+                when known_blocks.is_cell or (known_blocks.is_chain and known_blocks.lat is not null)
+                    then {{ metres_between('known_blocks', 'target_blocks') }}
+                        <= greatest(100, known_blocks.outline_m, target_blocks.outline_m)
+                else true
+            end
+    {% endfor %}
 ),
 
 compared as (
     select
+        known.known_id,
         known.standing,
         known.noco_record_id,
         known.tombstone_id,
@@ -123,12 +97,13 @@ compared as (
 ),
 
 alike as (
-    select *, bool_and(is_offshoot) over (partition by standing, known_osm_type, known_osm_id) as has_no_better
+    select *, bool_and(is_offshoot) over (partition by known_id) as has_no_better
     from compared
     where reason is not null
 )
 
-select distinct on (standing, noco_record_id, tombstone_id, known_osm_type, known_osm_id, osm_type, osm_id)
+select distinct on (known_id, osm_type, osm_id)
+    known_id,
     standing,
     noco_record_id,
     tombstone_id,
@@ -142,6 +117,4 @@ select distinct on (standing, noco_record_id, tombstone_id, known_osm_type, know
 from alike
 -- A wanted object always stays, since its pair is what holds its create.
 where is_wanted or not is_offshoot or has_no_better
-order by
-    standing asc, noco_record_id asc, tombstone_id asc, known_osm_type asc, known_osm_id asc, osm_type asc, osm_id asc,
-    score desc, reason collate "C" asc
+order by known_id asc, osm_type asc, osm_id asc, score desc, reason collate "C" asc

@@ -4,11 +4,10 @@ models:
       One row for each known business and each other live object that is likely the same business. The other object is
       one that is about to get a lead, or any business where the known one has ended.
     data_tests:
-      - grain:
-          arguments:
-            columns: [standing, noco_record_id, tombstone_id, known_osm_type, known_osm_id, osm_type, osm_id]
-            nullable: [noco_record_id, tombstone_id, known_osm_type, known_osm_id]
+      - grain: {arguments: {columns: [known_id, osm_type, osm_id]}}
     columns:
+      - name: known_id
+        description: "{{ doc('matching_known_id') }}"
       - name: standing
         description: "{{ doc('matching_standing') }}"
       - name: noco_record_id
@@ -55,6 +54,12 @@ unit_tests:
           - {<<: *live, osm_id: 15, lat: 5.017986, phone_keys: "{+37793010105}"}
           - {<<: *live, osm_id: 16, lat: 6.00036, name_key: orion, name_keys: "{orion}", old_name_keys: "{miramar}"}
           - {<<: *live, osm_id: 17, lat: 7.0, name_key: orion, name_keys: "{orion}"}
+      - input: ref('int_known_blocks')
+        format: sql
+        rows: select n as known_id, n as block, n not in (4, 5) as is_cell from generate_series(1, 7) as n
+      - input: ref('int_target_blocks')
+        format: sql
+        rows: select case n when 3 then 'relation' else 'node' end as osm_type, 10 + n as osm_id, n as block from generate_series(1, 7) as n
     expect:
       rows:
         - {known_osm_id: 1, osm_id: 11, distance_m: 99}
@@ -97,6 +102,12 @@ unit_tests:
           - {<<: *way, osm_id: 16, lat: 6.00009, category_group: food_drink}
           - {<<: *way, osm_id: 17, lat: 7.00054, name_key: orion, name_keys: "{orion}", old_name_keys: "{miramar}"}
           - {<<: *way, osm_id: 18, lat: 8.0, lon: -179.9999, outline_m: null}
+      - input: ref('int_known_blocks')
+        format: sql
+        rows: select n as known_id, n as block, true as is_cell from generate_series(1, 8) as n
+      - input: ref('int_target_blocks')
+        format: sql
+        rows: select 'way' as osm_type, 10 + n as osm_id, n as block from generate_series(1, 8) as n
     expect:
       rows:
         - {known_osm_id: 1, osm_id: 11, score: "1.00"}

@@ -1,9 +1,6 @@
 models:
   - name: int_leads_inspected
-    description: >
-      One row for each lead that may concern the region: it names or is mapped to one of its objects, or lies in one
-      of its countries. A lead without a country, or from just over the border, counts if it shares a name, site,
-      phone or address with an object. One without a country also counts if it has an id or a problem.
+    description: One row for each lead of `int_leads_listed`, with its keys and marks.
     config: {contract: {enforced: true}}
     data_tests:
       - grain:

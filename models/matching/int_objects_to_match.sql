@@ -1,3 +1,5 @@
+{{ kept(['osm_type', 'osm_id'], follows=['int_objects_normalized', 'int_objects_chained']) }}
+
 select
     objects.osm_type,
     objects.osm_id,
@@ -8,5 +10,5 @@ select
     objects.lon,
     objects.is_chain,
     nullif(objects.source_fields ->> 'website', '') as website
-from {{ ref('int_objects_keyed') }} as objects
+from {{ touched(ref('int_objects_keyed')) }} as objects
 where objects.is_live_business

@@ -1,3 +1,5 @@
+{{ kept(['noco_record_id']) }}
+
 with last_mappings as (
     select distinct on (noco_record_id, osm_type, osm_id) * from {{ ref('stg_mappings') }}
     where noco_record_id in (

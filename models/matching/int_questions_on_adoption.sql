@@ -1,3 +1,4 @@
+{{ kept(['noco_record_id']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 with proposed as not materialized (
@@ -68,7 +69,7 @@ select
     pairs.reasons,
     jsonb_strip_nulls(jsonb_build_object(
         'place', pairs.place, 'distance_m', round(pairs.distance_m), 'mapped_record_id', taken.noco_record_id,
-        'weights', pairs.weights, 'caution', pairs.caution
+        'caution', pairs.caution
     )) as details
 from {{ ref('int_pairs_similar') }} as pairs
 inner join leads using (noco_record_id)

@@ -1,3 +1,4 @@
+{{ kept(['noco_record_id']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 with mappings as not materialized (

@@ -1,3 +1,5 @@
+{{ kept(['noco_record_id']) }}
+
 select
     link_id,
     noco_record_id,

@@ -33,11 +33,6 @@ models:
       - name: has_lead
         data_type: boolean
         description: False when someone deleted or trashed the lead.
-      - name: evidence_json
-        data_type: jsonb
-        description: >
-          For a new adoption, both sides as they read and as they were compared. Null for a mapping that the ledger
-          has.
 
 unit_tests:
   - name: only_an_unopposed_pair_is_adopted
@@ -59,7 +54,6 @@ unit_tests:
       - {input: ref('int_objects_keyed'), rows: [{osm_type: node, osm_id: 1}]}
       - input: ref('int_leads_inspected')
         rows: [{noco_record_id: 1}, {noco_record_id: 2}, {noco_record_id: 3}, {noco_record_id: 4}]
-      - {input: "source('raw', 'lead')", rows: [{id: 1}, {id: 2}, {id: 3}, {id: 4}]}
     expect:
       rows:
         - {noco_record_id: 1, adoption_outcome: exact, adoption_rule: rank_2, has_lead: true}

@@ -12,7 +12,7 @@ with scraped as (
 
 select
     assessed.noco_record_id,
-    assessed.payload_snapshot_id,
+    {{ snapshot_of('assessed') }} as payload_snapshot_id,
     assessed.payload,
     renewed -> 'values' as field_values,
     renewed -> 'evidence' as evidence

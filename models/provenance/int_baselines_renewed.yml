@@ -36,6 +36,7 @@ unit_tests:
             relationships: {baseline: {values: {name: Blue Door, phone: "9301"}, evidence: {proofs: {}}}}
           - {<<: *scraped, noco_record_id: 2, record: {phone: "9301"}}
           - {<<: *scraped, noco_record_id: 3, provenance: {phone: {class: manual_owned}}}
+      - {input: "source('ledger', 'source_snapshot')", rows: []}
     expect:
       rows:
         - {noco_record_id: 1, field_values: {name: Blue Door, phone: "9302"}}

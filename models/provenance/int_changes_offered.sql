@@ -1,3 +1,5 @@
+{{ kept(['noco_record_id'], follows=['int_leads_versioned']) }}
+
 with mapped as (
     select
         mappings.noco_record_id,
@@ -11,7 +13,7 @@ with mapped as (
         baselines.field_values ->> 'raw_tags_json' as known_tags,
         baselines.evidence #>> '{proofs,business_status}' = 'refresh' as is_status_ours,
         {{ source_record('table_rows') }} as record
-    from {{ ref('lead_mappings') }} as mappings
+    from {{ touched(ref('lead_mappings')) }} as mappings
     inner join {{ ref('int_objects_seen') }} as objects using (osm_type, osm_id)
     inner join {{ ref('int_objects_keyed') }} as keyed using (osm_type, osm_id)
     inner join {{ ref('int_baselines_current') }} as baselines using (noco_record_id)

@@ -1,3 +1,5 @@
+{{ kept(['noco_record_id'], follows=['int_leads_versioned']) }}
+
 with questions as (
     {{ holding_questions() }}
 ),
@@ -14,13 +16,17 @@ select
     objects.is_live,
     out_of_scope.osm_id is not null as is_cleanup,
     questions.noco_record_id is not null as is_questioned,
-    objects.payload_snapshot_id,
+    case when steady.is_steady and objects.is_payload_of_newest then null else objects.payload_snapshot_id end
+        as payload_snapshot_id,
     {{ payload_of('objects') }} as payload,
     coalesce(offers.offered, '{}') as offered,
     offers.gone_reason,
     raw.lead_record(table_rows) as record,
-    {{ planned_evidence('mappings', 'baselines', 'presence', 'questions') }} as planned_evidence
-from {{ ref('lead_mappings') }} as mappings
+    case
+        when steady.is_steady then planned.evidence #- '{mapping,id}' #- '{baseline,id}' #- '{presence,last_seen_at}'
+        else planned.evidence
+    end as planned_evidence
+from {{ touched(ref('lead_mappings')) }} as mappings
 inner join {{ ref('int_objects_seen') }} as objects using (osm_type, osm_id)
 inner join {{ ref('source_presence') }} as presence using (osm_type, osm_id)
 inner join {{ ref('int_baselines_current') }} as baselines using (noco_record_id)
@@ -30,6 +36,11 @@ left join questions using (noco_record_id)
 left join changed using (noco_record_id)
 left join {{ ref('int_objects_out_of_scope') }} as out_of_scope
     on mappings.osm_type = out_of_scope.osm_type and mappings.osm_id = out_of_scope.osm_id
+-- A lead that cannot be deleted leaves out what every month changes, so that its assessment can be kept.
+cross join lateral (select objects.is_live and out_of_scope.osm_id is null as is_steady) as steady
+cross join lateral (
+    select {{ planned_evidence('mappings', 'baselines', 'presence', 'questions') }} as evidence
+) as planned
 where
     not objects.is_live
     or offers.noco_record_id is not null
@@ -58,7 +69,7 @@ select
             'evidence', baselines.provenance_evidence_json
         )
     ) as planned_evidence
-from {{ ref('int_leads_replaced') }} as mappings
+from {{ touched(ref('int_leads_replaced')) }} as mappings
 inner join {{ source('ledger', 'noco_source_baseline') }} as baselines
     on mappings.mapping_id = baselines.mapping_id and baselines.superseded_at is null
 inner join {{ source('raw', 'lead') }} as table_rows on mappings.noco_record_id = table_rows.id

@@ -1,8 +1,10 @@
+{{ kept(['noco_record_id'], follows=['int_leads_versioned']) }}
+
 with evidenced as (
     select
         *,
         {{ function('lead_evidence') }}(record, osm_type, osm_id, null) || planned_evidence as relationships
-    from {{ ref('int_leads_in_question') }}
+    from {{ touched(ref('int_leads_in_question')) }} as leads
     {{ computed_once() }}
 ),
 

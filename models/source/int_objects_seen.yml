@@ -35,6 +35,9 @@ models:
       - name: payload_snapshot_id
         data_type: text
         description: "{{ doc('payload_snapshot_id') }}"
+      - name: is_payload_of_newest
+        data_type: boolean
+        description: That extract is the region's newest.
       - name: first_seen_at
         data_type: timestamptz
         description: "{{ doc('source_first_seen_at') }}"
@@ -86,43 +89,26 @@ models:
         description: When it was last seen as a business. Null while it is a live one, and if it never was one.
 
 unit_tests:
-  - name: a_country_is_the_tagged_one_else_the_positions_else_the_regions
+  - name: what_the_newest_extract_shows_bears_its_date
+    description: 1 is a live business, 2 has lost its tags, 3 is absent, and 4 never was a business.
     model: int_objects_seen
+    overrides:
+      macros: {this_region: "'here'"}
     given:
       - input: ref('stg_osm_snapshots')
         rows:
-          - {snapshot_id: one, region_id: here, data_time: 2026-01-01}
-      - input: ref('int_region_countries')
-        format: sql
-        rows: select array['FR'] as countries, 'FR' as only_country
-      - input: ref('int_profile_rules_parsed')
-        rows: []
-      - input: source('raw', 'osm_object')
-        format: sql
-        rows: |
-          select
-              'here' as region_id, 'node' as osm_type, osm_id, 1 as osm_version, tags::jsonb,
-              lat::float8, 0::float8 as lon, timestamptz '2026-01-01' as first_seen_at,
-              null::timestamptz as last_seen_at, null::text as last_snapshot_id
-          from (values
-              (1, '{"addr:country": "it"}', 1), (2, '{}', 1), (3, '{}', 2), (4, '{}', 3), (5, '{}', 4), (6, '{}', 5)
-          ) as given (osm_id, tags, lat)
-      - input: source('raw', 'osm_position')
-        format: sql
-        rows: |
-          select lat::float8, 0::float8 as lon, countries::text[]
-          from (values (1, '{MC}'), (2, '{}'), (3, '{RE,FR}'), (4, '{HK,CN}')) as given (lat, countries)
-      - {input: "source('raw', 'osm_late_sighting')", rows: []}
-      - {input: "source('ledger', 'osm_deletion')", rows: []}
-      - {input: "source('ledger', 'osm_source_presence')", rows: []}
-    overrides:
-      macros:
-        this_region: "'here'"
+          - {snapshot_id: january, region_id: here, data_time: 2026-01-01}
+          - {snapshot_id: february, region_id: here, data_time: 2026-02-01}
+          - {snapshot_id: march, region_id: there, data_time: 2026-03-01}
+      - input: ref('int_objects_resolved')
+        rows:
+          - {osm_id: 1, is_live: true, is_business: true, tags: {shop: tea}}
+          - {osm_id: 2, is_live: true, is_business: false, former_business_tags: {shop: art}, business_seen_at: 2026-01-01}
+          - {osm_id: 3, is_live: false, is_business: false, payload_snapshot_id: january}
+          - {osm_id: 4, is_live: true, is_business: false}
     expect:
       rows:
-        - {osm_id: 1, country: IT, stated_country: IT}
-        - {osm_id: 2, country: MC, stated_country: FR}
-        - {osm_id: 3, country: null, stated_country: FR}
-        - {osm_id: 4, country: FR, stated_country: FR}
-        - {osm_id: 5, country: HK, stated_country: FR}
-        - {osm_id: 6, country: FR, stated_country: FR}
+        - {osm_id: 1, payload_snapshot_id: february, business_tags: {shop: tea}, business_seen_at: 2026-02-01}
+        - {osm_id: 2, payload_snapshot_id: february, business_tags: {shop: art}, business_seen_at: 2026-01-01}
+        - {osm_id: 3, payload_snapshot_id: january, business_tags: null, business_seen_at: null}
+        - {osm_id: 4, payload_snapshot_id: february, business_tags: null, business_seen_at: null}

@@ -1,3 +1,4 @@
+{{ kept(['osm_type', 'osm_id'], follows=['profile_eligibility', 'int_objects_resolved']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 select distinct on (eligibility.osm_id, eligibility.osm_type)
@@ -10,7 +11,7 @@ select distinct on (eligibility.osm_id, eligibility.osm_type)
     btrim(rules.selector_id) as selector_id,
     btrim(rules.industry_slug) as industry_slug,
     coalesce({{ function('business_category') }}(objects.tags), objects.tags ->> btrim(rules.tag_key)) as category
-from {{ ref('profile_eligibility') }} as eligibility
+from {{ touched(ref('profile_eligibility')) }} as eligibility
 inner join {{ ref('int_objects_seen') }} as objects using (osm_id, osm_type)
 inner join {{ source('raw', 'region_setting') }} as region using (region_id)
 inner join {{ ref('profile_rules') }} as rules

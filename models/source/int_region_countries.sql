@@ -1,3 +1,5 @@
+{{ kept(['countries']) }}
+
 with region as (
     select
         {{ region_countries() }} as countries,

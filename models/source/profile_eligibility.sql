@@ -1,21 +1,12 @@
+{{ kept(['osm_type', 'osm_id'], follows=['int_objects_versioned']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 with objects as not materialized (
-    select * from {{ ref('int_objects_seen') }}
+    select * from {{ touched(ref('int_objects_seen')) }}
 ),
 
--- osmleads refuses to build under a known version whose rules have changed.
 approved_versions as (
-    select
-        profile_id,
-        profile_version
-    from {{ source('ledger', 'profile_version') }}
-    where approved_at is not null
-    union
-    select
-        profile_id,
-        version as profile_version
-    from {{ ref('shipped_profile_versions') }}
+    {{ approved_profile_versions() }}
 ),
 
 all_rules as (

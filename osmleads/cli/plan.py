@@ -24,8 +24,9 @@ from osmleads.cli.frame import Outcome, cli, command, open_workspace
     is_flag=True,
     help="With --cleanup: also the leads of live businesses that the profile never covered.",
 )
+@click.option("--full", is_flag=True, help="Work everything out again, and not only what changed.")
 def plan_command(
-    region: str, report_only: bool, out: Path | None, cleanup: str | None, include_uncovered: bool
+    region: str, report_only: bool, out: Path | None, cleanup: str | None, include_uncovered: bool, full: bool
 ) -> Outcome:
     """Decide what should change in a region, and freeze it as a plan.
 
@@ -42,8 +43,8 @@ def plan_command(
     from osmleads.review.files import plan_report
 
     if not report_only:
-        summary = plan(open_workspace(), region, cleanup_profile=cleanup, include_uncovered=include_uncovered)
+        summary = plan(open_workspace(), region, cleanup_profile=cleanup, include_uncovered=include_uncovered, full=full)
         return Outcome(summary, describe_plan(summary))
-    summary = plan_report(open_workspace(), region, out, cleanup, include_uncovered=include_uncovered)
+    summary = plan_report(open_workspace(), region, out, cleanup, include_uncovered=include_uncovered, full=full)
     *lines, next_step = describe_plan(summary).splitlines()
     return Outcome(summary, "\n".join([*lines, f"Read {summary['files']['report']}", next_step]))

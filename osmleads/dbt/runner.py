@@ -65,7 +65,7 @@ def dbt_variables(dsn: str, prefix: str, threads: int) -> dict[str, str]:
 def dbt_build(
     workspace: Workspace,
     select: Sequence[str],
-    variables: Mapping[str, str] | None = None,
+    variables: Mapping[str, Any] | None = None,
     *,
     full_refresh: bool = False,
 ) -> dict[str, float]:
@@ -123,7 +123,7 @@ def parsed_rules(rules: Rules) -> Any:
         )
 
 
-def _invoke(rules: Rules, command: list[str], variables: Mapping[str, str], database: str) -> list[Any]:
+def _invoke(rules: Rules, command: list[str], variables: Mapping[str, Any], database: str) -> list[Any]:
     from dbt.cli.main import dbtRunner
 
     manifest = parsed_rules(rules)

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from osmleads.config.workspace import Workspace
-from osmleads.dbt.runner import dbt_build, region_schema
+from osmleads.dbt.region_build import COPIED_TO_THE_LEDGER, build_region, empty_spent_models
+from osmleads.dbt.runner import region_schema
 from osmleads.dbt.search_packs import pack_objects
 from osmleads.dbt.shared_build import ensure_shared, newest_lead_snapshot, shared_is_current
 from osmleads.jobs.loading_leads import check_schema, load_noco, snapshot_is_behind_our_writes
@@ -38,13 +39,14 @@ def plan(
     report_only: bool = False,
     cleanup_profile: str | None = None,
     include_uncovered: bool = False,
+    full: bool = False,
     on_report: Callable[[Connection, Summary], None] | None = None,
 ) -> Summary:
     """`on_report` sees a report-only build while no other plan can replace its tables."""
     profiles = workspace.region(region).profiles
     if cleanup_profile is not None and cleanup_profile not in profiles:
         raise WrongCall(f"{region} has no profile {cleanup_profile}; clean up one of {', '.join(profiles)}.")
-    variables = {"region": region}
+    variables: dict[str, Any] = {"region": region}
     if cleanup_profile:
         variables |= {"cleanup_profile": cleanup_profile, "include_uncovered": str(include_uncovered)}
     with workspace.connect() as connection, region_lock(connection, region):
@@ -57,8 +59,7 @@ def plan(
             for _ in range(MAX_BUILDS):
                 with recording_lock(connection):
                     marks = ledger_marks(connection)
-                log.info("Deciding %s", region)
-                dbt_build(workspace, ["tag:regional"], variables)
+                build_region(workspace, connection, variables, in_full=full)
                 summary = summarize_build(connection, region, "cleanup" if cleanup_profile else "sync")
                 summary["left_behind"] = leads_left_behind(workspace, connection, region)
                 if cleanup_profile:
@@ -127,6 +128,7 @@ def _record(workspace: Workspace, connection: Connection, region: str, summary: 
     # A clean-up weighs other deletes, so it cannot say why a gone lead is kept.
     if summary["kind"] == "sync":
         record_standings(connection, region)
+    empty_spent_models(connection, region, COPIED_TO_THE_LEDGER)
     pack_objects(connection, region_schema(region), region)
     return freeze_plan(
         connection,

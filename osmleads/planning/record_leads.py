@@ -9,7 +9,6 @@ from osmleads_core.statements import statement
 
 # The files in sql/, in the order in which they must run.
 _STATEMENTS = (
-    "confirm_mappings",
     "record_mappings",
     "end_lapsed_links",
     "record_links",
@@ -22,7 +21,7 @@ _STATEMENTS = (
     "list_open_candidates",
 )
 _ANALYZE_KEYS = """
-    analyze ledger.noco_lead_mapping (id, noco_record_id, osm_type, osm_id, active),
+    analyze ledger.stored_mapping (id, noco_record_id, osm_type, osm_id, active),
         ledger.noco_source_baseline (id, mapping_id, superseded_at),
         ledger.adoption_candidate (id, fingerprint, review_outcome), ledger.open_candidate
 """

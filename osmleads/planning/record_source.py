@@ -17,21 +17,6 @@ from osmleads_loader.osm.validation import check_countries
 log = logging.getLogger("osmleads")
 
 
-_OBJECT_KEY = ["region_id", "osm_type", "osm_id"]
-_PRESENCE_VALUES = [
-    "source_presence_state",
-    "first_seen_at",
-    "last_seen_at",
-    "first_missing_at",
-    "consecutive_missing_snapshots",
-    "last_seen_snapshot_id",
-    "first_missing_snapshot_id",
-    "latest_snapshot_id",
-    "extract_metadata_json",
-    "completeness_status",
-]
-
-
 def check_source(workspace: Workspace, connection: Connection, region: str) -> None:
     """Raises unless the region can be planned. Writes nothing."""
     profiles = region_profiles(workspace, region)
@@ -66,16 +51,8 @@ def check_source(workspace: Workspace, connection: Connection, region: str) -> N
 def record_source(connection: Connection, region: str) -> None:
     """Copies what changed from the region's build to the ledger, inside the caller's transaction."""
     _record_versions(connection, region)
-    connection.execute(statement(__file__, "record_objects", schema=region_schema(region)), {})
-    _record_changed_rows(connection, region, "source_presence", _OBJECT_KEY, _PRESENCE_VALUES)
-    _record_changed_rows(
-        connection,
-        region,
-        "profile_eligibility",
-        [*_OBJECT_KEY, "profile_id", "profile_version"],
-        ["eligibility_state", "rule_evidence_json"],
-        stamp="evaluated_at",
-    )
+    for name in ("record_objects", "record_snapshot", "record_presence", "record_eligibility"):
+        connection.execute(statement(__file__, name, schema=region_schema(region)), {"region": region})
     connection.execute(
         "update ledger.source_snapshot set reconciliation_completed_at = now() "
         "where region_id = %s and completeness_status = 'complete' and reconciliation_completed_at is null",
@@ -91,23 +68,3 @@ def _record_versions(connection: Connection, region: str) -> None:
     for profile in parse_profiles(*seeds).values():
         if profile.id in in_use:
             record_version(connection, profile)
-
-
-def _record_changed_rows(
-    connection: Connection,
-    region: str,
-    model: str,
-    key: list[str],
-    values: list[str],
-    stamp: str = "",
-) -> None:
-    query = statement(
-        __file__,
-        "record_changed_rows",
-        schema=region_schema(region),
-        model=model,
-        key=key,
-        values=values,
-        stamp=stamp,
-    )
-    connection.execute(query, {"region": region})

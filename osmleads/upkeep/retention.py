@@ -22,7 +22,7 @@ RULE_COPY_DAYS = 30
 _DOWNLOAD = re.compile(r".+-[0-9a-f]{12}\.osm\.pbf|[0-9a-f]{32}\.part")
 _REWRITTEN_TABLES = (
     "raw.osm_object, raw.osm_staged, raw.lead, raw.downstream_row, ledger.osm_source_object, "
-    "ledger.osm_source_presence, ledger.osm_profile_eligibility, ledger.noco_lead_mapping"
+    "ledger.stored_presence, ledger.osm_profile_eligibility, ledger.stored_mapping"
 )
 
 _SPENT = f"{SHARED_SCHEMA}.spent_spans(%(region)s, %(months)s)"

@@ -1,36 +1,7 @@
 {{ config(pre_hook=prefer_hash_joins()) }}
 
-with positioned as (
-    select
-        profiled.noco_record_id,
-        {{ tokens_of_row() }} as tokens,
-        profiled.street,
-        profiled.city_key,
-        profiled.postcode_key,
-        coalesce(profiled.lat, placed.likely_lat) as lat,
-        coalesce(profiled.lon, placed.likely_lon) as lon
-    from {{ ref('int_leads_profiled') }} as profiled
-    left join {{ ref('int_leads_placed') }} as placed on profiled.noco_record_id = placed.noco_record_id
-),
-
--- The four cells nearest to a lead hold all within half a cell of it.
-leads as (
-    select
-        noco_record_id,
-        tokens,
-        array_remove(array[
-            {{ token_hash('city_key') }}, {{ token_hash('postcode_key') }}, {{ token_hash('street') }},
-            {{ token_hash("'?' || city_key") }}, {{ token_hash("'?'") }},
-            {{ grid_cell(-0.5, -0.5) }}, {{ grid_cell(-0.5, 0.5) }},
-            {{ grid_cell(0.5, -0.5) }}, {{ grid_cell(0.5, 0.5) }}
-        ], null) as places
-    from positioned
-    {{ computed_once() }}
-),
-
-lead_tokens as (
-    select noco_record_id, {{ token_hash('unnest(tokens)') }} as token, places
-    from leads
+with lead_tokens as (
+    {{ lead_tokens(leads_listed_in('int_leads_to_block', ref('int_leads_profiled')), ref('int_leads_placed')) }}
 ),
 
 -- A rare token brings its block. A common one is looked up again in each of the lead's places.

@@ -1,3 +1,4 @@
+{{ kept(['noco_record_id'], rebuilt_by=['int_leads_profiled', 'int_objects_profiled']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 with lead_lookups as materialized (

@@ -1,12 +1,10 @@
-with towns as (
-    select distinct city_key as town from {{ ref('int_objects_to_match') }}
-),
+{{ kept(['noco_record_id'], follows=['int_leads_to_match', 'int_pairs_ranked']) }}
 
-names as (
+with names as (
     select
         unidentified.*,
         unnest(array[name_key] || {{ function('loose_name_keys') }}(array[name_key])) as name
-    from {{ ref('int_leads_to_match') }} as unidentified
+    from {{ touched(ref('int_leads_to_match')) }} as unidentified
     where
         (name_key is not null or phone_keys <> '{}' or site_keys <> '{}')
         and not exists (
@@ -25,7 +23,5 @@ leads as (
 
 select
     noco_record_id,
-    towns.town is not null as is_town_known,
     {{ likeness_columns() }}
 from leads
-left join towns on leads.city_key = towns.town

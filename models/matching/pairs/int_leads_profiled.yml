@@ -50,5 +50,3 @@ models:
         description: This is the row of the name that the business is listed under. Each has one.
       - name: website
         description: "{{ doc('matching_website') }}"
-      - name: is_town_known
-        description: Some object has the lead's city.

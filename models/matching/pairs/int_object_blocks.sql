@@ -1,3 +1,4 @@
+{{ kept(['token'], rebuilt_by=['int_objects_profiled']) }}
 {{ config(pre_hook=prefer_hash_joins() ~ '; set local enable_hashagg = off') }}
 
 with objects as (
@@ -27,7 +28,7 @@ object_tokens as materialized (
 tokens as materialized (
     select
         token,
-        case when count(*) <= {{ token_block_limit() }} then array_agg(object_number) end as members
+        case when count(*) <= {{ token_block_limit() }} then array_agg(object_number order by object_number) end as members
     from object_tokens
     group by token
 ),
@@ -47,7 +48,7 @@ select token, false as is_local, members
 from tokens
 where token is not null
 union all
-select token, true as is_local, array_agg(object_number) as members
+select token, true as is_local, array_agg(object_number order by object_number) as members
 from local_tokens
 group by token
 having count(*) <= {{ token_block_limit() }}

@@ -1,21 +1,11 @@
-with names as (
-    select
-        *,
-        unnest(case
-            when cardinality(name_keys || old_name_keys || loose_name_keys) <= 1 then array[name_key]
-            else {{ sorted_set('name_key || name_keys || old_name_keys[:5] || loose_name_keys[:5]') }}
-        end) as name
-    from {{ ref('int_objects_to_match') }}
-    where name_key is not null
-),
+{{ kept(['osm_type', 'osm_id'], follows=['int_objects_to_match', 'int_objects_named']) }}
 
-objects as (
+with objects as (
     select
         *,
-        {{ function('name_core') }}(name) as name_core,
-        count(*) over (partition by name) as namesakes,
-        count(*) over (partition by name, city_key) as namesakes_in_city
-    from names
+        {{ function('name_core') }}(name) as name_core
+    from {{ touched(ref('int_objects_named')) }} as names
+    inner join {{ ref('int_objects_to_match') }} using (osm_type, osm_id)
     {{ computed_once() }}
 )
 

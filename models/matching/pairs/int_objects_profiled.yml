@@ -13,7 +13,7 @@ models:
       - name: osm_id
         description: "{{ doc('osm_id') }}"
       - name: namesakes
-        description: How many businesses bear this name, this one included.
+        description: How many businesses bear this name, this one included, up to 16.
       - name: namesakes_in_city
         description: How many of those are in the same city.
       - name: country

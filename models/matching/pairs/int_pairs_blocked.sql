@@ -1,6 +1,15 @@
+{{ kept(['noco_record_id'], follows=['int_leads_to_block']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
-with object_spots as (
+with leads as not materialized (
+    select * from {{ touched(ref('int_leads_profiled')) }} as profiled
+),
+
+towns as (
+    select distinct city_key from {{ ref('int_objects_to_match') }}
+),
+
+object_spots as (
     select object_number, lat, lon, {{ spot_cell() }} as cell, count(*) over (partition by {{ spot_cell() }}) as crowd
     from {{ ref('int_objects_profiled') }}
     where is_main_name
@@ -11,11 +20,8 @@ lead_spots as (
         noco_record_id,
         lat,
         lon,
-        unnest(array[
-            {{ spot_cell(-0.5, -0.5) }}, {{ spot_cell(-0.5, 0.5) }},
-            {{ spot_cell(0.5, -0.5) }}, {{ spot_cell(0.5, 0.5) }}
-        ]) as cell
-    from {{ ref('int_leads_profiled') }}
+        unnest({{ nearest_spot_cells() }}) as cell
+    from leads
     where lat is not null and is_main_name
 ),
 
@@ -33,11 +39,11 @@ on_the_spot as (
 select noco_record_id, object_number from on_the_spot
 union
 select noco_record_id, object_number from {{ ref('int_pairs_exact') }}
-where noco_record_id in (select profiled.noco_record_id from {{ ref('int_leads_profiled') }} as profiled)
+where noco_record_id in (select leads.noco_record_id from leads)
 union
 select leads.noco_record_id, objects.object_number
 from {{ ref('int_lead_blocks') }} as blocks
-inner join {{ ref('int_leads_profiled') }} as leads on blocks.noco_record_id = leads.noco_record_id
+inner join leads on blocks.noco_record_id = leads.noco_record_id
 cross join unnest(blocks.members) as member
 inner join {{ ref('int_objects_profiled') }} as objects on member = objects.object_number
 where
@@ -61,8 +67,9 @@ where
             or {{ trigram_containment('leads.street_signature', 'objects.street_signature') }} >= 0.8
             and leads.house_number = objects.house_number
             -- No object calls its town so: it may be the same one in another language.
-            or not leads.is_town_known and objects.namesakes = 1
-            and {{ trigram_containment('leads.name_signature', 'objects.name_signature') }} >= 0.7,
+            or objects.namesakes = 1
+            and {{ trigram_containment('leads.name_signature', 'objects.name_signature') }} >= 0.7
+            and (leads.city_key in (select towns.city_key from towns)) is not true,
             false
         )
     end

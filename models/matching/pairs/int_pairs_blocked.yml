@@ -42,6 +42,7 @@ unit_tests:
           - {noco_record_id: 5, members: "{4}"}
       - {input: ref('int_pairs_exact'), rows: []}
       - {input: ref('int_region_countries'), rows: []}
+      - {input: ref('int_objects_to_match'), rows: []}
     expect:
       rows:
         - {noco_record_id: 1, object_number: 4}

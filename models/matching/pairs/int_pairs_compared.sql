@@ -1,3 +1,7 @@
+{{ kept(
+    ['noco_record_id'],
+    follows=['int_pairs_blocked', 'int_leads_profiled', 'int_leads_placed', 'int_leads_to_compare']
+) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 with compared as (
@@ -60,7 +64,7 @@ with compared as (
         placed.radius_m,
         placed.likely_lat,
         placed.likely_lon
-    from {{ ref('int_pairs_blocked') }} as blocked
+    from {{ touched(ref('int_pairs_blocked')) }} as blocked
     inner join {{ ref('int_leads_profiled') }} as leads on blocked.noco_record_id = leads.noco_record_id
     left join {{ ref('int_leads_placed') }} as placed on blocked.noco_record_id = placed.noco_record_id
     inner join {{ ref('int_objects_profiled') }} as objects on blocked.object_number = objects.object_number

@@ -1,3 +1,4 @@
+{{ kept(['noco_record_id'], rebuilt_by=['int_objects_to_match', 'int_leads_to_match']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 with objects as not materialized (

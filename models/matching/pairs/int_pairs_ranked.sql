@@ -1,3 +1,5 @@
+{{ kept(['noco_record_id'], rebuilt_by=['int_pairs_exact']) }}
+
 with unopposed as (
     select
         *,

@@ -1,3 +1,4 @@
+{{ kept(['noco_record_id'], follows=['int_leads_to_score', 'int_pairs_exact']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
 with weights as materialized (
@@ -14,6 +15,9 @@ alone as (
     from {{ ref('int_pairs_compared') }} as compared
     cross join weights
     left join {{ ref('int_pairs_barred') }} as barred using (noco_record_id, osm_type, osm_id)
+    {% if is_continued() %}
+        where compared.object_number in (select own.object_number from {{ touched(ref('int_pairs_compared')) }} as own)
+    {% endif %}
     {{ computed_once() }}
 ),
 
@@ -37,7 +41,7 @@ rivalled as (
         coalesce(abs(other_objects_edge) < 1, false) as equal_object,
         coalesce(other_objects_edge >= 1, false) as better_object,
         coalesce(other_leads_edge >= 1, false) as better_lead
-    from with_rivals
+    from {{ touched('with_rivals') }} as pairs
 ),
 
 scored as (

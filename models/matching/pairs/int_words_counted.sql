@@ -1,6 +1,8 @@
+{{ kept(['word'], rebuilt_by=['int_objects_profiled']) }}
+
 with words as materialized (
     select
-        {{ token_hash("unnest(string_to_array(rtrim(core_words), ' '))") }} as word,
+        {{ hashed_words('objects') }} as word,
         {{ area_cell('objects') }} as area
     from {{ ref('int_objects_profiled') }} as objects
 ),

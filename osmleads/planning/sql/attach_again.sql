@@ -1,5 +1,5 @@
 -- A new mapping like one that was ended.
-insert into ledger.noco_lead_mapping (
+insert into ledger.stored_mapping (
     noco_table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule, confidence,
     evidence_json, first_mapped_at, last_confirmed_at
 )

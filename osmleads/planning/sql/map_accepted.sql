@@ -1,5 +1,5 @@
 -- The mappings that accepted candidates propose. One that succeeds another has its id already.
-insert into ledger.noco_lead_mapping (
+insert into ledger.stored_mapping (
     id, noco_table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule, confidence,
     evidence_json, first_mapped_at, last_confirmed_at
 )

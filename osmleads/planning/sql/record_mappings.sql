@@ -1,4 +1,4 @@
-insert into ledger.noco_lead_mapping (
+insert into ledger.stored_mapping (
     noco_table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule, confidence, evidence_json,
     first_mapped_at, last_confirmed_at
 )
@@ -8,4 +8,6 @@ select
         'run_id', :run_id::text, 'code_version', :code_version::text, 'rule_version', :rules_hash::text
     ),
     now(), now()
-from {{ schema }}.lead_mappings where mapping_id is null order by noco_record_id
+from {{ schema }}.lead_mappings
+left join {{ schema }}.int_adoptions_evidenced using (noco_record_id)
+where mapping_id is null order by noco_record_id

@@ -1,7 +1,7 @@
 with batch as materialized ({% include 'batch.sql' %}),
 
 mapped as (
-    insert into ledger.noco_lead_mapping (
+    insert into ledger.stored_mapping (
         noco_table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule, confidence,
         evidence_json, first_mapped_at, last_confirmed_at
     )
