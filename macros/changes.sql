@@ -2,7 +2,7 @@
     Stands first in a model whose table lasts from one plan to the next. Rows are replaced by `key`.
 
     follows     Only the keys that changed in these models are worked out again; `touched` narrows the inputs to them.
-                A model that is not kept gives all its keys. `model.column` heeds that column alone.
+                A model that is not kept gives all its keys. `model.a, b` heeds those columns alone.
     rebuilt_by  The whole is worked out again, but only if one of these changed.
 
     With neither, the whole is worked out in every build, for the sake of the models that follow it.

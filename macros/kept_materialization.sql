@@ -23,9 +23,6 @@
     {%- set touched = companion(model.name, 'touched') -%}
     {%- set fresh = companion(model.name, 'fresh') -%}
     {%- set changes = companion(model.name, 'changes') -%}
-    {%- set same_row -%}
-        (was.{{ kept.key | join(', was.') }}) = (fresh.{{ kept.key | join(', fresh.') }}) and was *= fresh
-    {%- endset -%}
     {% if kept.follows %}
         create unlogged table {{ touched }} as
         select distinct * from (
@@ -50,12 +47,14 @@
             set local default_statistics_target = 20;
             analyze {{ fresh }} ({{ key }});
             create unlogged table {{ changes }} as
-            select * from {{ relation }} as was
-            where
-                {% if kept.follows %}({{ key }}) in (table {{ touched }}) and{% endif %}
-                not exists (select from {{ fresh }} as fresh where {{ same_row }})
-            union all
-            select * from {{ fresh }} as fresh where not exists (select from {{ relation }} as was where {{ same_row }});
+            select (coalesce(was.whole, fresh.whole)).*
+            from (
+                select {{ key }}, own as whole from {{ relation }} as own
+                {% if kept.follows %}where ({{ key }}) in (table {{ touched }}){% endif %}
+            ) as was
+            full join (select {{ key }}, row(own.*)::{{ relation.include(database=false) }} as whole from {{ fresh }} as own) as fresh
+                on (was.{{ kept.key | join(', was.') }}) = (fresh.{{ kept.key | join(', fresh.') }}) and was.whole *= fresh.whole
+            where was.{{ kept.key[0] }} is null or fresh.{{ kept.key[0] }} is null;
             analyze {{ changes }};
             if exists (select from {{ changes }}) then
                 delete from {{ relation }} where ({{ key }}) in (select {{ key }} from {{ changes }});
@@ -72,11 +71,11 @@
 
 
 {% macro keys_touched_by(followed, key) -%}
-    {%- set name, _, column = followed.partition('.') -%}
+    {%- set name, _, columns = followed.partition('.') -%}
     {%- if graph.nodes['model.' ~ project_name ~ '.' ~ name].config.materialized != 'kept' -%}
         select {{ key }} from {{ ref(name) }}
-    {%- elif column -%}
-        select {{ key }} from {{ companion(name, 'changes') }} group by {{ key }}, {{ column }} having count(*) = 1
+    {%- elif columns -%}
+        select {{ key }} from {{ companion(name, 'changes') }} group by {{ key }}, {{ columns }} having count(*) = 1
     {%- else -%}
         select {{ key }} from {{ companion(name, 'changes') }}
     {%- endif -%}

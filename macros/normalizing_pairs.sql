@@ -17,9 +17,12 @@
 
 {# What ranks 3 to 6 join on, for either side: `id` and a key. `names` has a row for each name of `side`. #}
 {% macro exact_keys(side, names, id) -%}
-    select {{ id }}, {{ token_hash("site || ' ' || phone || ' ' || country") }} as exact_key
-    from {{ side }}, unnest(site_keys) as site, unnest(phone_keys) as phone
-    where site_keys <> '{}' and phone_keys <> '{}' and country is not null and name_key is not null
+    select {{ id }}, {{ token_hash('unnest(phone_keys)', 'site') }} as exact_key
+    from (
+        select {{ id }}, phone_keys, {{ token_hash('unnest(site_keys)', token_hash('country')) }} as site
+        from {{ side }}
+        where phone_keys <> '{}' and country is not null and name_key is not null
+    ) as sites
     union all
     select
         {{ id }},

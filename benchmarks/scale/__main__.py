@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.scale import loads, matching, plans, writes
+from benchmarks.scale import loads, matching, plans, regions, writes
 from benchmarks.scale.bench import Bench, Comparison, Figure
 from osmleads import sandbox
 from osmleads_core.sidecar.errors import Failed, WrongCall
@@ -19,9 +19,11 @@ COMPARISONS = {
     "load-noco": loads.load_noco,
     "plan-table": plans.plan_table,
     "second-month": plans.second_month,
+    "replan": plans.replan,
     "apply": writes.apply,
     "ranks": matching.ranks,
     "plan-size": plans.plan_size,
+    "regions": regions.run_all,
     "storage": plans.storage,
 }
 
@@ -45,7 +47,7 @@ COMPARISONS = {
 def main(scale: float, only: bool, names: tuple[str, ...], folder: Path, seed: int, as_json: bool) -> None:
     """Measure osmleads beside its peers. A wrong answer fails; a missed target does not.
 
-    A NAME is load-osm, load-noco, plan-table, second-month, apply, ranks, plan-size or storage.
+    A NAME is load-osm, load-noco, plan-table, second-month, replan, apply, ranks, plan-size, regions or storage.
 
     \b
     Example: python -m benchmarks.scale --scale 0.05 --only load-noco plan-table

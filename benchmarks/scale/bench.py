@@ -49,6 +49,7 @@ class Planned:
     summary: dict[str, Any]
     decisions: dict[str, int]
     gigabytes: float
+    peak_gigabytes: float
 
 
 class Bench:
@@ -87,7 +88,8 @@ class Bench:
     def planned(self, site: Site, month: int) -> Planned:
         site.load_month(month)
         log.info("Planning month %d in %s", month, site.database)
-        measured, summary = site.run("plan", REGION)
+        with site.watching_disk() as sizes:
+            measured, summary = site.run("plan", REGION)
         log.info("It took %.0f s, with a peak of %d MB", measured.seconds, measured.process_mb)
         answers.check_plan(site, month)
-        return Planned(site, measured, summary, answers.decisions(site), site.gigabytes())
+        return Planned(site, measured, summary, answers.decisions(site), site.gigabytes(), max(sizes))

@@ -15,6 +15,7 @@ with plot as materialized (
             as stamp
     from generate_series(1::bigint, ($objects * (1 + 0.003 * ($month - 1)))::bigint) as n
     cross join lateral business(n, $month)
+    where n % $parts = $part
 )
 
 select (

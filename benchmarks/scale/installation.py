@@ -2,6 +2,10 @@
 
 import json
 import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +20,8 @@ from osmleads_core.sidecar.connection import Connection, connect, scalar
 
 REGION = "land"
 OSMLEADS = (sys.executable, "-m", "osmleads")
+# With the files of sorts and joins, and without the write-ahead log.
+_BYTES = "select pg_database_size(current_database()) + coalesce(sum(size), 0) from pg_ls_tmpdir()"
 
 
 def servers_of(sandbox: Sandbox) -> list[psutil.Process]:
@@ -35,6 +41,9 @@ class Site:
         self.config = world.folder / f"{name}.toml"
         self.config.with_suffix(".dsn").write_text(self.dsn)
         self.config.write_text(tomlkit.dumps(self._settings(rules)))
+
+    def configure(self, **sections: Any) -> None:
+        self.config.write_text(tomlkit.dumps(tomlkit.loads(self.config.read_text()).unwrap() | sections))
 
     def exists(self) -> bool:
         with self._server() as server:
@@ -58,7 +67,24 @@ class Site:
 
     def gigabytes(self) -> float:
         with self.connect() as connection:
-            return round(float(scalar(connection, "select pg_database_size(current_database())")) / 1e9, 1)
+            return round(float(scalar(connection, _BYTES)) / 1e9, 2)
+
+    @contextmanager
+    def watching_disk(self) -> Iterator[list[float]]:
+        """The sidecar's gigabytes, once a second while the block runs."""
+        sizes, has_ended = [self.gigabytes()], threading.Event()
+
+        def watch() -> None:
+            while not has_ended.wait(1):
+                sizes.append(self.gigabytes())
+
+        with ThreadPoolExecutor(1) as pool:
+            watcher = pool.submit(watch)
+            try:
+                yield sizes
+            finally:
+                has_ended.set()
+            watcher.result()
 
     def measure(self, *command: str | Path) -> Measured:
         return measure(command, servers_of(self.world.sandbox))

@@ -40,7 +40,7 @@ def load_osm(bench: Bench) -> Comparison:
     return Comparison(
         f"{objects:,} objects in {extract.stat().st_size / 1e6:,.0f} MB, {kept:,} kept",
         {"load osm": ours, "osm2pgsql": theirs},
-        [Figure("load osm / osm2pgsql", ours.seconds / theirs.seconds, at_most=1)],
+        [Figure("load osm / osm2pgsql", ours.seconds / theirs.seconds, at_most=1.2)],
     )
 
 

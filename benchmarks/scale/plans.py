@@ -4,11 +4,18 @@ import logging
 
 from benchmarks.scale import answers
 from benchmarks.scale.bench import OBJECTS, ROWS, Bench, Comparison, Figure, Planned
-from benchmarks.scale.installation import Site
+from benchmarks.scale.installation import REGION, Site
 from osmleads_core.sidecar.connection import scalar
 
 MONTHS = 12
 HISTORY_SHARE = 0.02
+ANSWERS = 100
+_OPEN_MATCHES = """
+    select distinct on (candidate_osm_id) id
+    from ledger.adoption_candidate inner join ledger.open_candidate on candidate_id = id
+    where kind = 'match' and review_outcome is null and not evidence_json ? 'mapped_record_id' and {}
+    order by candidate_osm_id, id limit %s
+"""
 
 log = logging.getLogger("benchmark")
 
@@ -33,8 +40,27 @@ def second_month(bench: Bench) -> Comparison:
     return Comparison(
         f"{bench.world.objects:,} objects; {bench.world.rows:,} leads",
         {"plan, first month": first.measured, "plan, second month": second.measured},
-        [Figure("second / first", second.measured.seconds / first.measured.seconds, at_most=0.8)],
+        [Figure("second / first", second.measured.seconds / first.measured.seconds, at_most=0.3)],
         _outcome(second),
+    )
+
+
+def replan(bench: Bench) -> Comparison:
+    """A reviewer answers some questions, and plans again with no new data."""
+    first = bench.first_plan
+    site = first.site
+    with site.connect() as connection:
+        accepted, rejected = (
+            [str(row["id"]) for row in connection.execute(_OPEN_MATCHES.format(which), [ANSWERS // 2])]
+            for which in ("is_suggested and confidence > 0.9", "confidence < 0.1")
+        )
+    site.run("resolve", "--by", "benchmark", "--accept", *accepted, "--reject", *rejected)
+    measured, summary = site.run("plan", REGION)
+    answers.expect("the number of accepted matches", summary["mappings"].get("accepted_match"), len(accepted))
+    return Comparison(
+        f"{bench.world.objects:,} objects; {len(accepted) + len(rejected)} answers",
+        {"plan, first month": first.measured, "plan, after resolve": measured},
+        [Figure("again / first", measured.seconds / first.measured.seconds, at_most=0.15)],
     )
 
 
@@ -43,6 +69,8 @@ def plan_size(bench: Bench) -> Comparison:
         bench.planned(Site("sized", bench.generated(objects), bench.rules).create(), month=1)
         for objects in (100_000, 1_000_000)
     )
+    large.site.run("prune", "--drop-builds")
+    pruned, millions = large.site.gigabytes(), large.site.world.objects / 1e6
     large.site.drop()
     return Comparison(
         f"{large.site.world.objects:,} and {small.site.world.objects:,} objects, with twice as many leads",
@@ -50,8 +78,10 @@ def plan_size(bench: Bench) -> Comparison:
         [
             Figure("large / small", large.measured.seconds / small.measured.seconds, at_most=12),
             Figure("Python's peak in MB", large.measured.process_mb, at_most=500),
+            Figure("GB at the peak, for a million objects", large.peak_gigabytes / millions, at_most=10),
+            Figure("GB kept, for a million objects", large.gigabytes / millions, at_most=5),
         ],
-        {"sidecar in GB": [large.gigabytes, small.gigabytes]},
+        {"GB after `prune --drop-builds`, for a million objects": round(pruned / millions, 1)},
     )
 
 
@@ -95,4 +125,4 @@ def _table_bytes(site: Site) -> dict[str, int]:
 
 def _outcome(planned: Planned) -> dict[str, object]:
     counts = {key: planned.summary[key] for key in ("actions", "mappings", "open_candidates")}
-    return counts | {"sidecar in GB": planned.gigabytes}
+    return counts | {"sidecar in GB": planned.gigabytes, "at the peak": planned.peak_gigabytes}

@@ -140,14 +140,14 @@ class World:
                 },
             ).rowcount
 
-    def extract(self, month: int, *, whole_map: bool = False) -> Path:
+    def extract(self, month: int, *, whole_map: bool = False, part: int = 0, parts: int = 1) -> Path:
         """In the whole map businesses are 1% of the objects. A plan sees only them, and can do with less."""
         nodes, ways = (87, 13) if whole_map else (5, 1)
-        query = self._script("extract.sql", month=month, nodes=nodes, ways=ways)
+        query = self._script("extract.sql", month=month, nodes=nodes, ways=ways, part=part, parts=parts)
         digest = hashlib.sha256(f"{self.schema} {query}".encode()).hexdigest()[:8]
         path = self.folder / f"{self.objects}-month-{month}-{digest}.osm.pbf"
         if not path.exists():
-            log.info("Generating an extract of %s objects", f"{self.objects * (nodes + ways):,}")
+            log.info("Generating an extract of %s objects", f"{self.objects * (nodes + ways) // parts:,}")
             text, draft = path.with_suffix(".opl"), path.with_suffix(".new.pbf")
             with self.connect() as connection, text.open("w", encoding="utf-8") as file:
                 for plot in connection.cursor().stream(query, size=1000):

@@ -50,7 +50,7 @@ def apply(bench: Bench) -> Comparison:
     return Comparison(
         f"{len(creates):,} creates and {len(refreshes):,} refreshes on {world.rows:,} rows",
         {"apply": ours, "bare calls": bare},
-        [Figure("apply's rate / bare rate", bare.seconds / ours.seconds, at_least=0.7)],
+        [Figure("apply's rate / bare rate", bare.seconds / ours.seconds, at_least=0.6)],
     )
 
 

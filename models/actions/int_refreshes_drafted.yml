@@ -29,7 +29,7 @@ unit_tests:
   - name: a_refresh_writes_only_the_sources_fields_or_is_held
     model: int_refreshes_drafted
     overrides: &fixed_time_and_box
-      macros: {sync_time: "timestamp '2026-04-01 12:00'", region_box: "'{}'::jsonb"}
+      macros: {sync_time: "timestamp '2026-04-01 12:00'", region_box: "'{}'::jsonb", snapshot_of: "'april'::text"}
     given:
       - input: ref('lead_assessments')
         rows:

@@ -1,8 +1,12 @@
 {{ kept(['noco_record_id']) }}
-{{ config(pre_hook='set local enable_memoize = off') }}
+{{ config(pre_hook='set local enable_memoize = off', indexes=[{'columns': ['noco_record_id'], 'unique': true}]) }}
 
 with leads as not materialized (
-    select * from {{ ref('int_leads_normalized') }}
+    select
+        *,
+        -- Other scrapers may keep ids of their own in the id columns, so those count on OSM rows only.
+        osm_id is not null and (is_osm_source or url_osm_id is not null) as has_own_id
+    from {{ ref('int_leads_normalized') }}
 ),
 
 objects as not materialized (
@@ -33,13 +37,15 @@ leads_from_elsewhere as (
     where (select region_countries.countries = '{}' from region_countries)
 ),
 
-inspected as (
+in_countries as materialized (
+    select noco_record_id, loaded_in, osm_type, osm_id, has_own_id from leads
+    where country = any((select region_countries.countries from region_countries)::text[])
+),
+
+others as (
     select leads.noco_record_id from leads inner join objects using (osm_type, osm_id)
     union
     select mappings.noco_record_id from mappings inner join objects using (osm_type, osm_id)
-    union
-    select noco_record_id from leads
-    where country = any((select region_countries.countries from region_countries)::text[])
     union
     select noco_record_id from leads
     where country is null and (osm_id is not null or problems <> '{}')
@@ -57,19 +63,17 @@ inspected as (
     where (country, postcode_key, address_key) in (
         select objects.country, objects.postcode_key, objects.address_key from objects
     )
+    except
+    select noco_record_id from in_countries
 ),
 
 -- The planner overrates how many leads that is, and would read the whole table. So each is looked up by its key.
 identified as (
-    select
-        leads.noco_record_id,
-        leads.loaded_in,
-        leads.osm_type,
-        leads.osm_id,
-        -- Other scrapers may keep ids of their own in the id columns, so those count on OSM rows only.
-        leads.osm_id is not null and (leads.is_osm_source or leads.url_osm_id is not null) as has_own_id
-    from inspected
-    cross join {{ row_by_key('leads', 'noco_record_id', 'inspected') }} as leads
+    select * from in_countries
+    union all
+    select leads.noco_record_id, leads.loaded_in, leads.osm_type, leads.osm_id, leads.has_own_id
+    from others
+    cross join {{ row_by_key('leads', 'noco_record_id', 'others') }} as leads
 )
 
 select

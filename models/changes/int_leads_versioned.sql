@@ -15,7 +15,7 @@ downstream as (
     select
         leads.noco_record_id,
         sum({{ token_hash("concat(used.table_name, ' ', used.is_in_campaign)", 'leads.key_hash') }}) as hits
-    from (select noco_record_id, unnest(key_hashes) as key_hash from {{ ref('int_leads_downstream_keyed') }}) as leads
+    from (select noco_record_id, unnest(downstream_keys) as key_hash from {{ ref('int_leads_read') }}) as leads
     inner join {{ ref('int_downstream_rows_keyed') }} as used on leads.key_hash = {{ token_hash('used.match_key') }}
     group by leads.noco_record_id
 ),

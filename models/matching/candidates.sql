@@ -1,6 +1,6 @@
 {{ kept(['noco_record_id'], follows=[
     'int_questions_on_adoption', 'int_questions_on_identity', 'int_pairs_similar', 'int_pairs_barred',
-    'int_leads_inspected', 'lead_mappings', 'lead_duplicates', 'int_leads_to_ask_about',
+    'int_leads_read', 'lead_mappings.has_lead', 'lead_duplicates', 'int_leads_to_ask_about',
 ]) }}
 
 with leads as not materialized (

@@ -1,16 +1,8 @@
-{{ kept(['noco_record_id'], follows=['int_leads_listed']) }}
-{{ config(pre_hook='set local enable_memoize = off') }}
+{{ config(materialized='view') }}
 
+-- Recording an adoption gives it an id, which must not rewrite the lead's wide row. Few queries pay for the join.
 select
     leads.*,
-    listed.has_own_id,
-    listed.mapping_id,
-    listed.is_own_id_here,
-    listed.belongs_elsewhere,
-    nullif(left(table_rows.website, 500), '') as website,
-    table_rows.created_at,
-    {{ filled_columns('table_rows', 'workflow') }} as workflow_columns,
-    {{ filled_columns('table_rows', 'other_source') }} as other_source_columns
-from {{ touched(ref('int_leads_listed')) }} as listed
-cross join {{ row_by_key(ref('int_leads_normalized'), 'noco_record_id', 'listed') }} as leads
-cross join {{ row_by_key(source('raw', 'lead'), 'id', 'listed') }} as table_rows
+    listed.mapping_id
+from {{ ref('int_leads_read') }} as leads
+left join {{ ref('int_leads_listed') }} as listed using (noco_record_id)

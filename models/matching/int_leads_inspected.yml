@@ -87,6 +87,9 @@ models:
         description: >
           The lead names an object by a URL, or by the id columns of an `OSM` row. Other scrapers may keep ids of
           their own in those columns.
+      - name: downstream_keys
+        data_type: bigint[]
+        description: Its id, sites and email addresses as hashes, by which a downstream table may know it.
       - name: mapping_id
         data_type: bigint
         description: The lead's active mapping, in any region. Null if it has none.

@@ -43,8 +43,12 @@ def plan_command(
     from osmleads.review.files import plan_report
 
     if not report_only:
-        summary = plan(open_workspace(), region, cleanup_profile=cleanup, include_uncovered=include_uncovered, full=full)
+        summary = plan(
+            open_workspace(), region, cleanup_profile=cleanup, include_uncovered=include_uncovered, full=full
+        )
         return Outcome(summary, describe_plan(summary))
-    summary = plan_report(open_workspace(), region, out, cleanup, include_uncovered=include_uncovered, full=full)
+    summary = plan_report(
+        open_workspace(), region, out, cleanup, include_uncovered=include_uncovered, full=full
+    )
     *lines, next_step = describe_plan(summary).splitlines()
     return Outcome(summary, "\n".join([*lines, f"Read {summary['files']['report']}", next_step]))

@@ -9,7 +9,12 @@ from osmleads.dbt.runner import dbt_build, region_schema
 from osmleads_core.sidecar.connection import Connection, scalar
 
 # Large, rebuilt by every plan, and of no use once the build has ended or has been recorded.
-STEPS_OF_A_BUILD = ("int_baselines_current", "int_creates_drafted", "int_lead_blocks", "int_refreshes_drafted")
+STEPS_OF_A_BUILD = (
+    "int_baselines_current",
+    "int_creates_drafted",
+    "int_lead_blocks",
+    "int_refreshes_drafted",
+)
 COPIED_TO_THE_LEDGER = ("int_adoptions_evidenced", "int_baselines_new")
 
 log = logging.getLogger("osmleads")

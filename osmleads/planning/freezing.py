@@ -39,7 +39,9 @@ def freeze_plan(
         {**(params or {}), "frozen_plan_id": plan_id, "frozen_run_id": run_id},
     ).rowcount
     if inserted > ANALYZED_FROM:
-        connection.execute("analyze ledger.action")
+        connection.execute(
+            "analyze ledger.action (id, plan_id, kind, noco_record_id, osm_type, osm_id, fingerprint)"
+        )
     carried = carry_approvals(
         connection, "select id from ledger.action where plan_id = %(id)s", {"id": plan_id}
     )

@@ -126,15 +126,9 @@ def _read_audit(connection: Connection, schema: str) -> dict[str, Any]:
 def _report_hash(connection: Connection, schema: str, read_audit: dict[str, Any]) -> str:
     digest = hashlib.sha256(json.dumps(read_audit, sort_keys=True).encode())
     for table, columns in _HASHED.items():
-        digest.update(
-            scalar(
-                connection,
-                f"""
-                select sha256(coalesce(string_agg(uuid_send(row_hash), '' order by row_hash), ''))
-                from (select md5(row({columns})::text)::uuid as row_hash from {schema}.{table} offset '0') as hashed
-                """,
-            )
-        )
+        # A sum needs no sort, and several cores can share it.
+        query = f"select sum(hashtextextended(row({columns})::text, 0)) from {schema}.{table}"
+        digest.update(f"{scalar(connection, query)} ".encode())
     return digest.hexdigest()
 
 

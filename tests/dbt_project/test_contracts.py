@@ -30,7 +30,9 @@ def test_a_broken_contract_stops_a_plan_and_names_the_column(analyst, project):
 
 def test_a_table_under_contract_is_filled_by_its_create_statement(analyst, build):
     """PostgreSQL may run that on several cores, and an insert never."""
-    tables = [model for model in build.all("model").values() if model["config"]["materialized"] == "table"]
+    tables = [
+        model for model in build.all("model").values() if model["config"]["materialized"] in ("table", "kept")
+    ]
     statements = [
         (analyst.target / "run" / "osmleads" / model["original_file_path"]).read_text()
         for model in tables

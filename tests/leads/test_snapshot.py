@@ -13,7 +13,7 @@ from osmleads.jobs.loading_leads import check_schema
 from osmleads_core.sidecar.connection import connect
 from osmleads_core.sidecar.errors import Failed, Refused
 from osmleads_core.sidecar.migrate import migrate
-from osmleads_loader.leads import merge
+from osmleads_loader.leads import merge, transports
 
 pytestmark = pytest.mark.quick
 
@@ -139,6 +139,21 @@ def test_drift_just_after_the_check_is_refused_too(lead_table, loader, monkeypat
     with pytest.raises(Refused, match="has drifted"):
         loader.load()
     assert loader.records() == {}
+
+
+@pytest.mark.parametrize("method", ["fdw"], indirect=True)
+def test_versions_travel_in_ranges_of_ids_and_none_is_lost(lead_table, loader, monkeypatch, method):
+    monkeypatch.setattr(transports, "IDS_IN_A_VALUE", 3)
+    leads = [lead_table.insert(id=lead, name="Before") for lead in (1, 3, 4, 6, 7, 2_147_483_647)]
+    loader.load()
+    for lead in leads[1:]:
+        lead_table.update(lead, name="After")
+
+    loader.load()
+
+    assert {lead: record["name"] for lead, record in loader.records().items()} == {
+        1: "Before"
+    } | dict.fromkeys(leads[1:], "After")
 
 
 def test_a_write_during_the_load_belongs_to_the_next_snapshot(lead_table, loader, method, monkeypatch):

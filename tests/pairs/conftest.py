@@ -5,6 +5,7 @@ MODELS = (
     "int_leads_to_match",
     "int_pairs_exact",
     "int_pairs_ranked",
+    "int_objects_named",
     "int_objects_profiled",
     "int_leads_profiled",
     "int_leads_placed",

@@ -11,7 +11,7 @@ from tests.support._serving import serving
 
 
 class Geofabrik(ThreadingHTTPServer):
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files = {}

@@ -25,6 +25,7 @@ PARTS = (
     "models/shared/int_leads_normalized.sql",
     "models/shared/int_leads_normalized.yml",
     "models/matching/pairs",
+    *(f"models/changes/int_leads_to_{step}.sql" for step in ("block", "compare", "score")),
     *(path.relative_to(ROOT) for path in (ROOT / "models").rglob("*.md")),
 )
 PLACE_COLUMNS = (

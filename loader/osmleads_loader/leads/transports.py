@@ -13,6 +13,8 @@ from osmleads_loader.leads.shape import arriving_columns, arriving_definition
 from osmleads_loader.leads.sources import LeadSource
 
 SERVER = "osmleads_lead_table"
+# Some 200 MB as text. PostgreSQL allows one value 1 GB.
+IDS_IN_A_VALUE = 10_000_000
 # Those of libpq's parameters that mean the same on another host.
 _SERVER_OPTIONS = ("host", "hostaddr", "port", "dbname", "sslmode", "sslrootcert", "channel_binding")
 
@@ -78,18 +80,22 @@ class ForeignTable:
             raise NoForeignServer(first_line(error)) from None
 
     def copy_versions(self, table: str) -> None:
-        # The other server packs all ids and versions into one value, which travels quicker than rows.
-        self._connection.execute(f"""
-            insert into {table}
-            select packed & 4294967295, packed >> 32
-            from (
-                select unnest(versions) as packed
+        # The other server packs a range's ids and versions into one value, which travels quicker than rows.
+        first = scalar(self._connection, "select min(id) from raw.foreign_version")
+        while first is not None:
+            last = first + IDS_IN_A_VALUE - 1
+            self._connection.execute(f"""
+                insert into {table}
+                select packed & 4294967295, packed >> 32
                 from (
-                    select array_agg((id::bigint << 32) | int8in(xidout(row_version))) as versions
-                    from raw.foreign_version
-                ) as remote
-            ) as unpacked
-        """)
+                    select unnest(versions) as packed
+                    from (
+                        select array_agg((id::bigint << 32) | int8in(xidout(row_version))) as versions
+                        from raw.foreign_version where id between {first:d} and {last:d}
+                    ) as remote
+                ) as unpacked
+            """)
+            first = scalar(self._connection, f"select min(id) from raw.foreign_version where id > {last:d}")
 
     def rows(self, request: PageRequest) -> Iterator[str]:
         bounds = ["true"]
