@@ -13,7 +13,8 @@ leads as not materialized (
 changed_blocks as materialized (
     select token, is_local from {{ changes_of(ref('int_object_blocks')) }} as changed
     union
-    select token, is_local from (select token, is_local, unnest(members) as member from {{ ref('int_object_blocks') }}) as blocks
+    select token, is_local
+    from (select token, is_local, unnest(members) as member from {{ ref('int_object_blocks') }}) as blocks
     where member in (select object_number from changed_objects)
 ),
 

@@ -1,10 +1,8 @@
 {{ config(materialized='view') }}
 
+-- Not through a staging view: each `load noco` replaces those, and would drop this one with them.
 with newest as not materialized (
-    select snapshot_id, data_time from {{ ref('stg_osm_snapshots') }}
-    where region_id = {{ this_region() }}
-    order by data_time desc
-    limit 1
+    {{ newest_snapshot('id as snapshot_id, data_time') }}
 ),
 
 objects as (

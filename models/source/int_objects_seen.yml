@@ -95,11 +95,11 @@ unit_tests:
     overrides:
       macros: {this_region: "'here'"}
     given:
-      - input: ref('stg_osm_snapshots')
+      - input: source('ledger', 'source_snapshot')
         rows:
-          - {snapshot_id: january, region_id: here, data_time: 2026-01-01}
-          - {snapshot_id: february, region_id: here, data_time: 2026-02-01}
-          - {snapshot_id: march, region_id: there, data_time: 2026-03-01}
+          - {id: january, region_id: here, data_time: 2026-01-01, is_in_sequence: true}
+          - {id: february, region_id: here, data_time: 2026-02-01, is_in_sequence: true}
+          - {id: march, region_id: there, data_time: 2026-03-01, is_in_sequence: true}
       - input: ref('int_objects_resolved')
         rows:
           - {osm_id: 1, is_live: true, is_business: true, tags: {shop: tea}}

@@ -20,6 +20,8 @@ def live_through_spring(town):
     _add_leads_of_another_scraper(town)
     town.add("n20", name="Not Wanted")
     town.scraped_lead(town.add("n21", name="Out Of Scope", amenity="bank"))
+    for number in (24, 25, 26):
+        town.add(f"n{number}", name="Chain Reaction", website="https://chain.example")
     street = [town.add("n30", name="Market Stall")]
     street += [town.add(f"n{30 + n}", name=f"Stall {n}", near="n30", metres=10 * n) for n in range(1, 7)]
     town.month("2026-01-01")

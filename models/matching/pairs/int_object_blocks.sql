@@ -28,7 +28,8 @@ object_tokens as materialized (
 tokens as materialized (
     select
         token,
-        case when count(*) <= {{ token_block_limit() }} then array_agg(object_number order by object_number) end as members
+        case when count(*) <= {{ token_block_limit() }} then array_agg(object_number order by object_number) end
+            as members
     from object_tokens
     group by token
 ),
