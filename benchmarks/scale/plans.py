@@ -57,9 +57,11 @@ def replan(bench: Bench) -> Comparison:
     site.run("resolve", "--by", "benchmark", "--accept", *accepted, "--reject", *rejected)
     measured, summary = site.run("plan", REGION)
     answers.expect("the number of accepted matches", summary["mappings"].get("accepted_match"), len(accepted))
+    in_full, rebuilt = site.run("plan", REGION, "--full")
+    answers.expect("the report's hash", summary["report_hash"], rebuilt["report_hash"])
     return Comparison(
         f"{bench.world.objects:,} objects; {len(accepted) + len(rejected)} answers",
-        {"plan, first month": first.measured, "plan, after resolve": measured},
+        {"plan, first month": first.measured, "plan, after resolve": measured, "plan --full": in_full},
         [Figure("again / first", measured.seconds / first.measured.seconds, at_most=0.15)],
     )
 

@@ -113,7 +113,7 @@ def test_historical_baselines_remain_available(ledger):
 @pytest.mark.parametrize(
     "table",
     [
-        "noco_lead_mapping",
+        "stored_mapping",
         "adoption_candidate",
         "osm_lead_tombstone",
         "action",

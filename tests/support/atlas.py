@@ -31,6 +31,7 @@ PARTS = (
     "models/staging/_sources.yml",
     "models/staging/stg_osm_*",
     "models/source/*",
+    "models/changes/int_objects_versioned.*",
     "models/_columns.md",
 )
 SETTINGS = """

@@ -5,7 +5,9 @@
 create table ledger.recorded_snapshot (
     region_id text primary key,
     snapshot_id text not null references ledger.source_snapshot (id),
-    data_time timestamptz not null
+    data_time timestamptz not null,
+    -- Earlier plans stamped the mappings themselves.
+    first_recorded_at timestamptz not null default now()
 );
 
 -- Here a null `last_seen_at`, `last_seen_snapshot_id` or `latest_snapshot_id` stands for that extract.
@@ -55,11 +57,13 @@ select
     greatest(last_confirmed_at, (
         select max(snapshot.reconciliation_completed_at)
         from ledger.osm_source_presence as presence
+        join ledger.recorded_snapshot as recorded using (region_id)
         join ledger.source_snapshot as snapshot using (region_id)
         where
             (presence.osm_id, presence.osm_type) = (stored.osm_id, stored.osm_type)
             and snapshot.is_in_sequence and snapshot.data_time <= presence.last_seen_at
-            and snapshot.reconciliation_completed_at <= coalesce(stored.ended_at, 'infinity')
+            and snapshot.reconciliation_completed_at
+            between recorded.first_recorded_at and coalesce(stored.ended_at, 'infinity')
     )) as last_confirmed_at,
     superseded_by_mapping_id,
     ended_at,
