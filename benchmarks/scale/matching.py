@@ -19,7 +19,7 @@ from osmleads_core.sidecar.connection import Connection
 from osmleads_core.sidecar.errors import WrongCall
 
 _BUILDS = {
-    "keys": ["+int_leads_inspected,tag:regional"],
+    "keys": ["+int_pairs_barred,tag:regional", "+int_duplicates_standing,tag:regional"],
     "ranks": [
         "int_objects_to_match+,+int_pairs_similar",
         "int_pairs_barred+,+int_pairs_similar",
