@@ -178,8 +178,8 @@
 
 
 {# Each telling word of a name, as a hash. #}
-{% macro hashed_words(side) -%}
-    {{ token_hash("unnest(string_to_array(rtrim(" ~ side ~ ".core_words), ' '))") }}
+{% macro hashed_words(core_words) -%}
+    {{ token_hash("unnest(string_to_array(rtrim(" ~ core_words ~ "), ' '))") }}
 {%- endmacro %}
 
 

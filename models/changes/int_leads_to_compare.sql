@@ -8,7 +8,7 @@ with changed_words as not materialized (
 words as (
     select
         pairs.noco_record_id,
-        {{ token_hash("unnest(string_to_array(rtrim(concat(leads.core_words, objects.core_words)), ' '))") }} as word,
+        {{ hashed_words('concat(leads.core_words, objects.core_words)') }} as word,
         {{ area_cell('objects') }} as area
     from {{ ref('int_pairs_blocked') }} as pairs
     inner join {{ ref('int_leads_profiled') }} as leads using (noco_record_id)

@@ -2,7 +2,7 @@
 
 with words as materialized (
     select
-        {{ hashed_words('objects') }} as word,
+        {{ hashed_words('objects.core_words') }} as word,
         {{ area_cell('objects') }} as area
     from {{ ref('int_objects_profiled') }} as objects
 ),
