@@ -18,7 +18,7 @@ region as materialized (
 
 objects as (
     select osm_type, osm_id, min(first_seen_at) as first_seen_at
-    from {{ source('raw', 'osm_object') }}
+    from {{ source('raw', 'osm_span') }}
     where region_id = {{ this_region() }}
     group by osm_type, osm_id
 ),
@@ -57,9 +57,11 @@ cross join lateral (
         -- To any other object, a further extract that shows it as it was is no news.
         bool_or(
             own.region_id <> {{ this_region() }}
-            or coalesce(own.last_seen_at >= region.data_time, own.tags ?| {{ date_tags() }})
+            or coalesce(own.last_seen_at >= region.data_time, (
+                select tags ?| {{ date_tags() }} from {{ source('ledger', 'osm_tags') }} where tags_hash = own.tags_hash
+            ))
         ) as is_dated
-    from {{ source('raw', 'osm_object') }} as own
+    from {{ source('raw', 'osm_span') }} as own
     left join newest_snapshots as newest on own.region_id = newest.region_id
     left join {{ source('raw', 'osm_position') }} as positions on own.lat = positions.lat and own.lon = positions.lon
     where own.osm_id = objects.osm_id and own.osm_type = objects.osm_type

@@ -8,8 +8,10 @@ sources:
         description: Each configured region's countries and profiles.
       - name: osm_watch
         description: Ids that loads look for whatever their tags.
-      - name: osm_object
+      - name: osm_span
         description: One row for each stretch of snapshots in which an object kept its tags and position.
+      - name: osm_object
+        description: The spans with their tags.
       - name: osm_position
         description: The countries in which the extracts' own boundaries put each position.
       - name: osm_late_sighting
@@ -35,6 +37,8 @@ sources:
         description: Every attempt to load an extract.
       - name: snapshot_boundary
         description: The rings of each snapshot's boundary.
+      - name: osm_tags
+        description: Each set of tags once, by its hash.
       - name: osm_source_object
         description: The newest recorded payload of each object.
       - name: osm_source_presence

@@ -21,13 +21,13 @@ DAY = 86_400
 RULE_COPY_DAYS = 30
 _DOWNLOAD = re.compile(r".+-[0-9a-f]{12}\.osm\.pbf|[0-9a-f]{32}\.part")
 _REWRITTEN_TABLES = (
-    "raw.osm_object, raw.osm_staged, raw.lead, raw.downstream_row, ledger.osm_source_object, "
+    "raw.osm_span, raw.osm_staged, raw.lead, raw.downstream_row, ledger.osm_source_object, "
     "ledger.stored_presence, ledger.osm_profile_eligibility, ledger.stored_mapping"
 )
 
 _SPENT = f"{SHARED_SCHEMA}.spent_spans(%(region)s, %(months)s)"
 _DELETE = f"""
-    delete from raw.osm_object as span using {_SPENT} as spent
+    delete from raw.osm_span as span using {_SPENT} as spent
     where span.region_id = %(region)s
         and (span.osm_id, span.osm_type) = (spent.osm_id, spent.osm_type)
         and span.first_seen_at = spent.first_seen_at

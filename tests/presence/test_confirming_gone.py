@@ -67,7 +67,7 @@ def test_a_confirmation_lapses_when_the_object_is_seen_again(atlas, filler):
 
 def test_it_lifts_no_position_but_not_a_border_that_moved(atlas):
     atlas.load("2025-01-01", atlas.cafe("r1"), *mall(atlas, lon=7.5))
-    atlas.sql("update raw.osm_object set lat = null, lon = null where osm_type = 'relation'")
+    atlas.sql("update raw.osm_span set lat = null, lon = null where osm_type = 'relation'")
     for day in ("2025-02-01", "2025-04-01"):
         atlas.load(day, box=(7.0, 43.0, 7.4, 44.0))
     atlas.plan()

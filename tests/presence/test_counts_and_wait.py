@@ -176,7 +176,7 @@ def test_pruning_old_spans_keeps_the_first_sighting(atlas):
     atlas.load("2025-02-01", atlas.cafe("n1", name="Renamed"))
     atlas.plan()
 
-    atlas.sql("delete from raw.osm_object where last_seen_at is not null")
+    atlas.sql("delete from raw.osm_span where last_seen_at is not null")
     atlas.plan()
 
     assert atlas.presence("n1")["first_seen_at"] == datetime(2025, 1, 1, tzinfo=UTC)

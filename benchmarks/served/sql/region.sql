@@ -18,10 +18,14 @@ leads as (
     from numbers
 ),
 
+tags as (
+    insert into ledger.osm_tags
+    select md5(word)::uuid, jsonb_build_object('amenity', 'cafe', 'name', word) from numbers
+),
+
 objects as (
-    insert into raw.osm_object (region_id, osm_type, osm_id, first_seen_at, first_snapshot_id, tags, lat, lon)
-    select :region, 'node', n, now(), :region, jsonb_build_object('amenity', 'cafe', 'name', word), lat, lon
-    from numbers
+    insert into raw.osm_span (region_id, osm_type, osm_id, first_seen_at, first_snapshot_id, tags_hash, lat, lon)
+    select :region, 'node', n, now(), :region, md5(word)::uuid, lat, lon from numbers
 ),
 
 known as (

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from osmleads_core.sidecar.connection import Connection
+from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_core.sidecar.locks import watch_lock
 from osmleads_loader.osm.boundary import Point
 from osmleads_loader.osm.elements import Element
@@ -14,6 +14,7 @@ from osmleads_loader.osm.snapshots import Snapshot
 _ROWS_AT_ONCE = 500
 _NULL = r"\N"
 _COLUMNS = "osm_type, osm_id, osm_version, tags, lat, lon"
+_SPAN_COLUMNS = "osm_type, osm_id, osm_version, tags_hash, lat, lon"
 _SNAPSHOTS_UP_TO = "select id from ledger.source_snapshot where region_id = %s and data_time <= %s"
 _LISTED = "unnest(%(types)s::text[], %(ids)s::bigint[]) as listed (osm_type, osm_id)"
 _SAME_OBJECT = "span.osm_id = found.osm_id and span.osm_type = found.osm_type"
@@ -29,7 +30,8 @@ def merging(connection: Connection) -> Iterator[None]:
         # Not the tags: their statistics take long and serve no query.
         connection.execute(
             """
-            analyze raw.osm_object (region_id, osm_type, osm_id, first_seen_at, last_seen_at);
+            analyze raw.osm_span (region_id, osm_type, osm_id, first_seen_at, last_seen_at, tags_hash);
+            analyze ledger.osm_tags (tags_hash);
             analyze raw.osm_watch;
             analyze raw.osm_position (lat, lon)
             """
@@ -43,7 +45,7 @@ def fill_found(connection: Connection, objects: Iterable[tuple[Element, Point | 
         while some := list(itertools.islice(rows, _ROWS_AT_ONCE)):
             copy.write("".join(some))
             kept += len(some)
-    connection.execute("analyze found (osm_type, osm_id)")
+    connection.execute("analyze found (osm_type, osm_id, tags_hash)")
     return kept
 
 
@@ -94,18 +96,18 @@ def fill_found_from_stage(connection: Connection, snapshot_id: str) -> None:
     connection.execute(
         f"insert into found select {_COLUMNS} from raw.osm_staged where snapshot_id = %s", [snapshot_id]
     )
-    connection.execute("analyze found (osm_type, osm_id)")
+    connection.execute("analyze found (osm_type, osm_id, tags_hash)")
 
 
 def close_spans(connection: Connection, previous: Snapshot) -> None:
     """What has changed or gone was last seen so in the previous snapshot."""
     connection.execute(
         f"""
-        update raw.osm_object as span
+        update raw.osm_span as span
         set last_seen_at = %s, last_snapshot_id = %s
         where span.region_id = %s and span.last_seen_at is null and not exists (
             select from found
-            where {_SAME_OBJECT} and span.tags = found.tags
+            where {_SAME_OBJECT} and span.tags_hash = found.tags_hash
                 and span.lat is not distinct from found.lat and span.lon is not distinct from found.lon
         )
         """,
@@ -114,48 +116,55 @@ def close_spans(connection: Connection, previous: Snapshot) -> None:
 
 
 def open_spans(connection: Connection, region: str, snapshot_id: str, time: datetime) -> None:
-    connection.execute(
-        f"""
-        insert into raw.osm_object (region_id, first_seen_at, first_snapshot_id, {_COLUMNS})
-        select %(region)s, %(time)s, %(snapshot)s, {_COLUMNS}
-        from found
-        where not exists (
-            select from raw.osm_object as span
-            where {_SAME_OBJECT} and span.region_id = %(region)s and span.last_seen_at is null
-        )
-        """,
-        {"region": region, "time": time, "snapshot": snapshot_id},
-    )
+    _add_spans(connection, region, snapshot_id, time, is_open=True)
 
 
 def add_first_sightings(connection: Connection, region: str, snapshot_id: str, time: datetime) -> int:
     """From an older file, for objects that the region never saw."""
-    return connection.execute(
-        f"""
-        insert into raw.osm_object
-        (region_id, first_seen_at, first_snapshot_id, last_seen_at, last_snapshot_id, {_COLUMNS})
-        select %(region)s, %(time)s, %(snapshot)s, %(time)s, %(snapshot)s, {_COLUMNS}
-        from found
-        where not exists (
-            select from raw.osm_object as span where {_SAME_OBJECT} and span.region_id = %(region)s
+    return _add_spans(connection, region, snapshot_id, time, is_open=False)
+
+
+def _add_spans(
+    connection: Connection, region: str, snapshot_id: str, time: datetime, *, is_open: bool
+) -> int:
+    """Only under the watch lock, so two loads never wait for each other's tags and `prune` removes none meanwhile."""
+    query = f"""
+        with added as (
+            insert into raw.osm_span
+            (region_id, first_seen_at, first_snapshot_id, last_seen_at, last_snapshot_id, {_SPAN_COLUMNS})
+            select
+                %(region)s, %(time)s, %(snapshot)s,
+                {"null, null" if is_open else "%(time)s, %(snapshot)s"}, {_SPAN_COLUMNS}
+            from found
+            where not exists (
+                select from raw.osm_span as span
+                where {_SAME_OBJECT} and span.region_id = %(region)s
+                    {"and span.last_seen_at is null" if is_open else ""}
+            )
+            returning tags_hash
+        ),
+        stored as (
+            insert into ledger.osm_tags
+            select tags_hash, tags from found where tags_hash in (select tags_hash from added)
+            on conflict do nothing
         )
-        """,
-        {"region": region, "time": time, "snapshot": snapshot_id},
-    ).rowcount
+        select count(*) from added
+    """
+    return int(scalar(connection, query, {"region": region, "time": time, "snapshot": snapshot_id}))
 
 
 def carry_on(connection: Connection, old: Snapshot, region: str) -> int:
     """Gives a region the last sighting of each object that only its predecessor saw. `old` is that one's newest."""
     return connection.execute(
         f"""
-        insert into raw.osm_object
-        (region_id, first_seen_at, first_snapshot_id, last_seen_at, last_snapshot_id, {_COLUMNS})
+        insert into raw.osm_span
+        (region_id, first_seen_at, first_snapshot_id, last_seen_at, last_snapshot_id, {_SPAN_COLUMNS})
         select distinct on (osm_id, osm_type)
             %(region)s, first_seen_at, first_snapshot_id,
-            coalesce(last_seen_at, %(time)s), coalesce(last_snapshot_id, %(snapshot)s), {_COLUMNS}
-        from raw.osm_object as found
+            coalesce(last_seen_at, %(time)s), coalesce(last_snapshot_id, %(snapshot)s), {_SPAN_COLUMNS}
+        from raw.osm_span as found
         where found.region_id = %(old)s and not exists (
-            select from raw.osm_object as span where {_SAME_OBJECT} and span.region_id = %(region)s
+            select from raw.osm_span as span where {_SAME_OBJECT} and span.region_id = %(region)s
         )
         order by osm_id, osm_type, first_seen_at desc
         """,
@@ -204,7 +213,7 @@ def _add_late_sightings(connection: Connection, shown: str, values: dict[str, ob
         insert into raw.osm_late_sighting (osm_type, osm_id, snapshot_id, seen_at)
         select found.osm_type, found.osm_id, found.snapshot_id, found.seen_at
         from ({shown}) as found
-        inner join raw.osm_object as span on {_SAME_OBJECT}
+        inner join raw.osm_span as span on {_SAME_OBJECT}
         group by found.osm_type, found.osm_id, found.snapshot_id, found.seen_at
         having found.seen_at > coalesce(
             max(coalesce(span.last_seen_at, 'infinity')) filter (where span.region_id = %(region)s),
@@ -232,7 +241,8 @@ def _create_found(connection: Connection) -> None:
         """
         drop table if exists pg_temp.found;
         create temporary table found (
-            osm_type text, osm_id bigint, osm_version bigint, tags jsonb, lat float8, lon float8
+            osm_type text, osm_id bigint, osm_version bigint, tags jsonb, lat float8, lon float8,
+            tags_hash uuid generated always as (md5(tags::text)::uuid) stored
         )
         """
     )
