@@ -13,7 +13,9 @@
 
 
 {% macro sync_stamps() -%}
-    (select jsonb_build_object('job_status', 'completed', 'scraped_at', {{ sync_time() }}, 'lead_updated_at', {{ sync_time() }}))
+    (select jsonb_build_object('job_status', 'completed'
+        {%- for name in columns_stamped_with(['sync_time']) %}, '{{ name }}', {{ sync_time() }}{% endfor -%}
+    ))
 {%- endmacro %}
 
 

@@ -24,6 +24,16 @@
 {%- endmacro %}
 
 
+{% macro columns_stamped_with(stamps) -%}
+    {{ return(query_seed('field_ownership', 'column_name', "where stamp in ('" ~ stamps | join("', '") ~ "')") | sort) }}
+{%- endmacro %}
+
+
+{% macro column_array(names) -%}
+    '{ {{- names | join(',') -}} }'::text[]
+{%- endmacro %}
+
+
 {# The part of a lead's record that the source's values are held against. The whole is slow to make. #}
 {% macro source_record(lead) -%}
     jsonb_build_object('source', {{ lead }}.source

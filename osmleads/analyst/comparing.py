@@ -5,6 +5,7 @@ from typing import Any
 from osmleads.analyst.environment import analyst_dsn, check_rights
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.runner import region_schema
+from osmleads_core.ownership import stamped_with
 from osmleads_core.sidecar.connection import Connection, Row, connect, scalar
 from osmleads_core.sidecar.errors import Refused
 from osmleads_core.statements import statement
@@ -13,7 +14,7 @@ _MODELS = ("lead_mappings", "mappings_in_doubt", "candidates", "actions", "held_
 PARTS = ("mappings", "candidates", "actions")
 CHANGES = ("added", "removed", "changed")
 
-_STAMPS = ["job_id", "scraped_at", "lead_created_at", "lead_updated_at"]
+_STAMPS = list(stamped_with("run_id", "creation_time", "sync_time"))
 
 
 def compare(workspace: Workspace, region: str, prefix: str, examples: int) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from osmleads.config.seed_files import clean_seed
 from osmleads.dbt.rule_hashes import hash_of_files, hash_of_rules
+from osmleads_core.ownership import OWNERSHIP_SEED
+from osmleads_core.ownership import shipped_project as shipped_project
 from osmleads_core.sidecar.conda import cache_dir
 from osmleads_core.sidecar.errors import Refused, WrongCall
 
@@ -20,11 +22,6 @@ _HASH_FILE = "rules.hash"
 class Rules:
     folder: Path
     hash: str
-
-
-def shipped_project() -> Path:
-    root = Path(__file__).resolve().parents[2]
-    return root if (root / "dbt_project.yml").exists() else root / "osmleads_dbt"
 
 
 def prepare_rules(project: Path | None, own_seeds: Path) -> Rules:
@@ -71,10 +68,9 @@ def _lay_over(files: dict[str, bytes], own_seeds: Path) -> None:
 
 
 def _keep_ownership(files: dict[str, bytes], project: Path) -> None:
-    for path in (shipped_project() / "seeds").rglob(_FIXED_SEEDS[0]):
-        name = path.relative_to(shipped_project()).as_posix()
-        if files.get(name) != path.read_bytes().replace(b"\r\n", b"\n"):
-            raise Refused(f"The seed {path.name} cannot be overridden; restore {project / name} from {path}.")
+    name, path = OWNERSHIP_SEED.as_posix(), shipped_project() / OWNERSHIP_SEED
+    if files.get(name) != path.read_bytes().replace(b"\r\n", b"\n"):
+        raise Refused(f"The seed {path.name} cannot be overridden; restore {project / name} from {path}.")
 
 
 def _write_copy(files: dict[str, bytes], folder: Path) -> None:

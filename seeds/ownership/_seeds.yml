@@ -2,13 +2,19 @@ seeds:
   - name: field_ownership
     description: Who owns each column of the lead table. It cannot be overridden.
     config:
-      column_types: {column_name: text, title: text, owner: text}
+      column_types: {column_name: text, title: text, owner: text, stamp: text}
+      # A plain `dbt seed` keeps the columns of the table that it finds.
+      full_refresh: true
     columns:
       - name: owner
         description: >
           `source_value`, `source_id` and `source_tags` are the source's where a baseline proves them.
           `ride_along` columns change only beside a real change. `bookkeeping` is written once, at creation.
           Any value in an `other_source` or `workflow` column protects the row. `system` is NocoDB's.
+      - name: stamp
+        description: >
+          Set where a column says when or by which run a row was written, and nothing about the business. Every create
+          and refresh sets a `sync_time`. Only a create sets `creation_time` and `run_id`. A `check_time` is a workflow's.
 
   - name: workflow_markers
     description: >

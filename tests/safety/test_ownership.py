@@ -28,8 +28,22 @@ def test_every_workflow_column_is_a_marker():
     assert {row["column_name"] for row in seed("workflow_markers.csv")} == owned_by("workflow")
 
 
-def test_the_writers_own_list_agrees_with_the_seed():
-    refreshable = owned_by("source_value", "source_id", "source_tags", "ride_along")
+def test_the_writer_refreshes_and_creates_with_no_other_columns_than_these():
+    business = {"name", "category", "subcategory", "website", "phone", "email", "business_status"}
+    place = {
+        "address",
+        "city",
+        "area",
+        "state_region",
+        "postcode",
+        "lead_country",
+        "osm_type",
+        "osm_id",
+        "osm_url",
+    }
+    riding = {"raw_tags_json", "source_bbox_json", "job_status", "scraped_at", "lead_updated_at"}
+    run = {"source", "job_id", "lead_created_at", "country", "country_name", "country_code"}
+    query = {"query_name", "query_display_name", "selector_id", "industry_slug", "all_subcategories"}
 
-    assert set(fields.WRITABLE["refresh"]) == refreshable
-    assert set(fields.WRITABLE["create"]) == refreshable | owned_by("bookkeeping") | {"all_subcategories"}
+    assert set(fields.WRITABLE["refresh"]) == business | place | riding
+    assert set(fields.WRITABLE["create"]) == business | place | riding | run | query

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from osmleads_core.ownership import SYNC_TIMES
 from osmleads_core.sidecar.connection import Row
 from osmleads_writer.downstream import LateDownstream
 from osmleads_writer.journal import Action, Finding, Plan
@@ -43,7 +44,7 @@ class _Changes(Writes):
             if change["audit_id"] not in intent["audit_ids"]
             for name, value in change["new_values"].items()
             # The audit spells times its own way, and a sync time is nobody's work.
-            if name not in ("scraped_at", "lead_updated_at")
+            if name not in SYNC_TIMES
             and (name not in action.values or (value or "") != (action.values[name] or ""))
         }
 

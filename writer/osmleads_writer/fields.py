@@ -1,37 +1,20 @@
-"""What the writer may send. No plan widens these lists."""
+"""What the writer may send. No plan, setting or own dbt project widens these lists."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from osmleads_core.noco.contract import BY_NAME, COLUMNS
+from osmleads_core.noco.contract import BY_NAME
+from osmleads_core.ownership import owned_by
 
-_REFRESHED = (
-    *("name", "category", "subcategory", "website", "phone", "email", "business_status"),
-    *("address", "city", "area", "state_region", "postcode", "lead_country"),
-    *("raw_tags_json", "source_bbox_json", "job_status", "scraped_at", "lead_updated_at"),
-)
-# A refresh only fills these where they are blank, with the lead's own object; its undo blanks them again.
-_IDENTITY = ("osm_type", "osm_id", "osm_url")
-_SET_ONCE = (
-    *("source", "job_id", "country", "country_name", "country_code"),
-    *("query_name", "query_display_name", "selector_id", "industry_slug"),
-    *("all_subcategories", "lead_created_at"),
-)
-_KEPT_BY_NOCODB = (
-    "id",
-    "created_at",
-    "updated_at",
-    "created_by",
-    "updated_by",
-    "nc_row_meta",
-    "__nc_deleted",
-)
+# A refresh only fills a `source_id` where it is blank, with the lead's own object; its undo blanks it again.
+_REFRESHED = owned_by("source_value", "source_tags", "ride_along", "source_id")
 
 WRITABLE: Mapping[str, tuple[str, ...]] = {
-    "create": _REFRESHED + _IDENTITY + _SET_ONCE,
-    "refresh": _REFRESHED + _IDENTITY,
+    "create": (*_REFRESHED, *owned_by("bookkeeping"), "all_subcategories"),
+    "refresh": _REFRESHED,
     "delete": (),
-    "restore": tuple(column.name for column in COLUMNS if column.name not in _KEPT_BY_NOCODB),
+    # NocoDB keeps its own columns, but takes a row's place in the table.
+    "restore": (*_REFRESHED, *owned_by("bookkeeping", "other_source", "workflow"), "nc_order"),
 }
 
 

@@ -6,6 +6,7 @@ from psycopg import sql
 
 from osmleads_core.noco.contract import COLUMNS
 from osmleads_core.noco.schema import TableSchema, type_name
+from osmleads_core.ownership import SYNC_TIMES
 from osmleads_core.statements import statement
 
 STAMPS = ("updated_at", "updated_by")
@@ -23,6 +24,8 @@ def lead_statement(name: str, **names: object) -> str:
         columns=f"{listed(VALUE_COLUMNS)}, row_version, loaded_in",
         fields=FIELDS,
         time_columns=[column.name for column in COLUMNS if column.db_type == "timestamp"],
+        sync_times=list(SYNC_TIMES),
+        json_columns=[name for name in FIELDS if name.endswith("_json")],
         **names,
     )
 

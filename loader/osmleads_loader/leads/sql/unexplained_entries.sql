@@ -1,10 +1,7 @@
 {% import 'conditions.jinja' as when with context -%}
 {# Scrapers rewrite these on millions of rows. That they did is kept; the values are not. -#}
 {% set bulky -%}
-array[
-    'scraped_at', 'lead_updated_at', 'raw_tags_json', 'source_bbox_json', 'raw_json', 'categories_json',
-    'complete_address_json'
-]
+array['{{ (sync_times + json_columns) | join("', '") }}']
 {%- endset -%}
 -- Ours is an entry with an action's values before and after, at its time, by the writer's user.
 -- An open intent has no read-back to name the user. Its entries wait, and are read again once it is settled.
@@ -30,7 +27,7 @@ from (
             and not exists (
                 select from unnest(entry.changed_fields) as field
                 -- The audit gives these in UTC, and a plan as they are stored. They are nobody's work.
-                where field not in ('scraped_at', 'lead_updated_at')
+                where field not in ('{{ sync_times | join("', '") }}')
                     and (
                         not {{ when.same_value('field', 'entry.new_values ->> field', 'values_after ->> field') }}
                         or values_before ? field
