@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.twin.operating import Operator
 from benchmarks.twin.walk import Figures, Tally, Walk
 from osmleads.demo.legacy.rates import Rates
 from osmleads.sandbox import down, up
@@ -48,7 +49,7 @@ def main(
         folder = (keep or Path(scratch)).resolve()
         sandbox = up(folder / "sandbox")
         try:
-            figures = Walk(sandbox, folder, paths, Rates(seed)).run(answers, older)
+            figures = Walk(Operator(sandbox, folder), paths, Rates(seed)).run(answers, older)
         except OsmleadsError as error:
             raise click.ClickException(str(error)) from error
         finally:

@@ -41,7 +41,7 @@ _QUESTIONS = """
 
 class Operator:
     def __init__(self, sandbox: Sandbox, folder: Path) -> None:
-        self._sandbox, self.config = sandbox, folder / "osmleads.toml"
+        self.sandbox, self.config = sandbox, folder / "osmleads.toml"
         self.answers: Counter[str] = Counter()
 
     def run(self, *arguments: object, may_fail: bool = False) -> dict[str, Any]:
@@ -53,7 +53,7 @@ class Operator:
         return {"exit_code": exit_code, **json.loads(out.getvalue())}
 
     def set_up(self, countries: Sequence[str], oldest: datetime) -> None:
-        sandbox = self._sandbox
+        sandbox = self.sandbox
         started = self.run(
             *("init", "--url", sandbox.noco_url, "--table-id", sandbox.noco_table_id),
             *("--read-dsn-file", sandbox.dir / READ_DSN_FILE, "--token-file", sandbox.dir / TOKEN_FILE),

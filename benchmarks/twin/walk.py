@@ -16,7 +16,6 @@ from osmleads.demo.legacy.scraping import MANY_JOBS, Scrapers
 from osmleads.demo.legacy.table import LegacyTable, Origin
 from osmleads.demo.legacy.work import Work
 from osmleads.demo.real_place import RealPlace
-from osmleads.sandbox import Sandbox
 from osmleads_core.sidecar.errors import WrongCall
 
 # The table is made from this many extracts.
@@ -58,13 +57,13 @@ class Figures:
 
 
 class Walk:
-    def __init__(self, sandbox: Sandbox, folder: Path, paths: Sequence[Path], rates: Rates) -> None:
+    def __init__(self, operator: Operator, paths: Sequence[Path], rates: Rates) -> None:
         self._place, self._rates = RealPlace(paths), rates
         self._files = list(self._place.files.values())
         if len(self._files) <= SCRAPED:
             raise WrongCall(f"The twin is made from {SCRAPED} extracts and needs a later one; give more.")
         self._history = History([read_extract(file) for file in self._files])
-        self._table, self._operator = LegacyTable(sandbox), Operator(sandbox, folder)
+        self._table, self._operator = LegacyTable(operator.sandbox), operator
         self._figures = Figures()
         self._businesses: list[Business] = []
         self._counted: set[object] = set()
