@@ -67,7 +67,7 @@ def last_plans(workspace: Workspace) -> Iterator[Check]:
             [list(workspace.settings.regions)],
         ).fetchall()
     for plan in plans:
-        if not (coverage := plan["coverage"]) or not coverage["osm_leads"]:
+        if not (coverage := plan["coverage"])["osm_leads"]:
             continue
         kept, leads = coverage["kept_current"], coverage["osm_leads"]
         limits = "".join(

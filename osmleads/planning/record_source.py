@@ -36,12 +36,7 @@ def check_source(workspace: Workspace, connection: Connection, region: str) -> N
             f"The last load of {region} did not keep objects tagged {', '.join(lacking)}, which the rules "
             f"need, so nothing was planned; run `osmleads load osm {region}` again (the same file will do)."
         )
-    if "countries_seen" not in newest.extract_metadata_json:
-        log.warning(
-            f"The last load of {region} read no boundaries, so an object over the border may get a wrong "
-            f"country; run `osmleads load osm {region}` again (the same file will do)."
-        )
-    elif seen := newest.extract_metadata_json["countries_seen"]:
+    if seen := newest.extract_metadata_json.get("countries_seen"):
         for warning in check_countries(CountriesSeen(**seen), region, workspace.region(region).countries):
             log.warning(warning)
     for former in leads_left_behind(workspace, connection, region):

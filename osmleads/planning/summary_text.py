@@ -25,7 +25,7 @@ def describe_plan(summary: Mapping[str, Any]) -> str:
         *_holds(summary["held"]),
         *_questions(summary),
         *_comparison(summary),
-        *(_line("Standing", text) for text in describe_cover(summary.get("standing"))),
+        *(_line("Standing", text) for text in describe_cover(summary["standing"])),
         *_next_steps(summary),
     ]
     return "\n".join(lines)
@@ -58,8 +58,7 @@ def _adoptions(summary: Mapping[str, Any]) -> list[str]:
 
 
 def _duplicates(summary: Mapping[str, Any]) -> list[str]:
-    # Plans of the first release have no such count.
-    count = sum(summary.get("duplicates", {}).values())
+    count = sum(summary["duplicates"].values())
     if not count:
         return []
     return [_line("Duplicates", f"{counted(count, 'row')} linked to another lead of the same business")]
@@ -104,12 +103,13 @@ def _comparison(summary: Mapping[str, Any]) -> list[str]:
 
 
 def command_for_again(summary: Mapping[str, Any]) -> str:
-    """What makes a new plan of the same kind. The first release did not keep a clean-up's profile."""
+    """What makes a new plan of the same kind."""
     if summary["kind"] == "undo":
         return f"undo {summary['undoes_plan_id']}"
-    cleanup = f" --cleanup {summary.get('cleanup_profile', 'PROFILE')}" * (summary["kind"] == "cleanup")
-    uncovered = " --include-uncovered" if summary.get("include_uncovered") else ""
-    return f"plan {summary['region']}{cleanup}{uncovered}"
+    if summary["kind"] == "sync":
+        return f"plan {summary['region']}"
+    uncovered = " --include-uncovered" * summary["include_uncovered"]
+    return f"plan {summary['region']} --cleanup {summary['cleanup_profile']}{uncovered}"
 
 
 def _next_steps(summary: Mapping[str, Any]) -> list[str]:

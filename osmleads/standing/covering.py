@@ -17,9 +17,7 @@ def cover_plan(connection: Connection, plan_id: int, region: str) -> Row:
     return cover
 
 
-def describe_cover(cover: Mapping[str, Any] | None) -> list[str]:
-    if not cover:
-        return []
+def describe_cover(cover: Mapping[str, Any]) -> list[str]:
     if cover["approved"]:
         return [f"{counted(cover['approved'], 'action')} approved in advance"]
     return [

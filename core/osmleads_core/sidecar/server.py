@@ -28,7 +28,6 @@ OWNER = "osmleads"
 ANALYST = "osmleads_analyst"
 # May read the `reports` schema, and nothing else.
 REPORTS_READER = "osmleads_reports"
-ROLES = [ANALYST, REPORTS_READER]
 
 DEFAULT_PORT = 5432
 START_SECONDS = 600  # recovery after a crash can replay gigabytes
@@ -111,7 +110,7 @@ class EmbeddedServer:
                         "try again when that has ended."
                     )
                 self._stop()
-            if self._state() == "ready" and _lines(self._prepared) == ROLES and self._has_socket():
+            if self._state() == "ready" and self._prepared.exists() and self._has_socket():
                 return
             if self._state() == "stopping" or not self._has_socket():
                 self._stop()
@@ -181,6 +180,7 @@ class EmbeddedServer:
         if not self.data.exists():
             self._initialise(account)
         self._check_version()
+        self._prepared.unlink(missing_ok=True)
         account.take(self.data)
         self._release_pid_file(account)
         self._configure(account)
@@ -222,7 +222,6 @@ class EmbeddedServer:
         account.take(draft)
         account.write(draft / "pg_hba.conf", ACCESS_RULES)
         account.write(draft / "postgresql.conf", "include 'osmleads.conf'\n# Your own settings go below.\n")
-        self._prepared.unlink(missing_ok=True)
         draft.rename(self.data)
 
     def _check_version(self) -> None:
@@ -285,13 +284,11 @@ class EmbeddedServer:
             time.sleep(0.02)
 
     def _prepare(self) -> None:
-        if _lines(self._prepared) == ROLES:
-            return
         with psycopg.connect(self.dsn("postgres"), autocommit=True) as connection:
             with contextlib.suppress(psycopg.errors.DuplicateDatabase):
                 connection.execute(f"create database {DATABASE}")
-            for role in ROLES:
+            for role in (ANALYST, REPORTS_READER):
                 with contextlib.suppress(psycopg.errors.DuplicateObject):
                     connection.execute(f"create role {role} login")
             connection.execute(f"grant create on database {DATABASE} to {ANALYST}")
-        self._prepared.write_text("\n".join(ROLES))
+        self._prepared.touch()
