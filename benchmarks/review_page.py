@@ -95,8 +95,7 @@ def time_page(page_file: Path) -> dict[str, float]:
     steps: dict[str, Callable[[Page], object]] = {
         "open": lambda page: (page.goto(page_file.as_uri()), page.wait_for_selector(".ready")),
         "open_creates": lambda page: page.keyboard.press("4"),
-        "accept_one": lambda page: page.keyboard.press("a"),
-        "accept_all": lambda page: page.keyboard.press("Shift+A"),
+        "next_row": lambda page: page.keyboard.press("j"),
         "first_search": lambda page: page.fill("#search", "cafe ab"),
     }
     seconds: dict[str, list[float]] = {}

@@ -73,6 +73,4 @@ def approve_command(
         text += f"\nThat takes back {counted(result['taken_back'], 'rejection')}."
     if result["sent_already"]:
         text += f"\nLeft as they are, since they have been sent to NocoDB: {result['sent_already']:,}."
-    if result.get("rows_for_resolve"):
-        text += "\nThe file also has candidates; give it to `osmleads resolve --file` too."
     return Outcome(result, text)

@@ -170,8 +170,4 @@ def _answered(result: Row) -> Outcome:
         lines.append(f"This settles {counted(len(settled), 'rival candidate')}, such as {settled[0]}.")
     if left_open := result.get("left_open"):
         lines.append(f"{len(left_open):,} left open, such as {left_open[0]['id']}: {left_open[0]['reason']}.")
-    if result.get("rows_for_approve"):
-        lines.append(
-            "The file also has actions; give it to `osmleads approve PLAN --file` before planning again."
-        )
     return Outcome(result, "\n".join(lines))

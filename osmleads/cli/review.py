@@ -18,7 +18,7 @@ from osmleads.terminal import counted
     help="The folder; else reviews/plan-PLAN beside the settings.",
 )
 def review_command(plan_id: int, out: Path | None) -> Outcome:
-    """Write a plan as a page and two CSV files, to read it and to decide in.
+    """Write a plan as a page to read, and two CSV files to decide in.
 
     A CSV file to which someone added anything is never overwritten.
 
@@ -31,7 +31,7 @@ def review_command(plan_id: int, out: Path | None) -> Outcome:
     files, rows = result["files"], result["rows"]
     lines = [
         f"Plan {plan_id}: {counted(rows['actions'], 'action')}, {counted(rows['candidates'], 'candidate')}.",
-        f"Decide in {Path(files['report']).as_uri()}",
+        f"Read {Path(files['report']).as_uri()}",
     ]
     steps = {"actions": f"approve {plan_id}", "candidates": "resolve"}
     if commands := [
@@ -39,5 +39,8 @@ def review_command(plan_id: int, out: Path | None) -> Outcome:
         for name, step in steps.items()
         if rows[name]
     ]:
-        lines += ["or fill in the column `decision` with yes or no, and run", *commands]
+        lines += [
+            "Decide with `osmleads serve`, or write yes or no in the column `decision` and run",
+            *commands,
+        ]
     return Outcome(result, "\n".join(lines))

@@ -24,7 +24,6 @@ class Choice(NamedTuple):
     is_approved: bool
     seen: int | None = None
     made_in: str | None = None
-    download: int | None = None
 
 
 def find_plan(connection: Connection, plan_id: int) -> Row:
@@ -169,8 +168,7 @@ def carry_approvals(connection: Connection, actions: str, parameters: Row) -> in
 
 def _weigh(connection: Connection, plan: Row, by: str, choices: Iterable[Choice]) -> None:
     connection.execute(
-        "create temporary table choice "
-        "(action_id bigint, is_approved boolean, seen bigint, made_in text, download integer)"
+        "create temporary table choice (action_id bigint, is_approved boolean, seen bigint, made_in text)"
     )
     with connection.cursor().copy("copy choice from stdin") as copy:
         for choice in choices:
@@ -227,16 +225,16 @@ def _refuse_unseen(connection: Connection, plan_id: int) -> None:
         lines.append(f"{more:,} more were decided otherwise too.")
     raise Refused(
         "\n".join(lines) + "\nThe file says otherwise and was made without sight of that, so nothing was "
-        f"recorded. Empty those rows' decisions; or run `osmleads review {plan_id}`, reload the page and download "
-        f"again. To overturn a decision knowingly, use `osmleads approve {plan_id} --id`."
+        f"recorded. Empty those rows' decisions; or run `osmleads review {plan_id}` with another --out, and decide "
+        f"in its files. To overturn a decision knowingly, use `osmleads approve {plan_id} --id`."
     )
 
 
 def _record(connection: Connection, plan: Row, by: str) -> None:
     recorded = connection.execute(
         """
-        insert into ledger.action_decision (action_id, decision, decided_by, action_hash, made_in, download)
-        select action.id, wanted, %s, ledger.action_hash(action), made_in, download
+        insert into ledger.action_decision (action_id, decision, decided_by, action_hash, made_in)
+        select action.id, wanted, %s, ledger.action_hash(action), made_in
         from weighed join ledger.action on action.id = weighed.action_id
         where is_news order by action.id
         """,

@@ -74,7 +74,7 @@ def _write(
         for file in files.values():
             file.flush()
         # A large plan takes a while, and someone may have saved meanwhile.
-        overwriting.keep_copies(overwriting.check_folder(folder, names.values()))
+        overwriting.check_folder(folder, names.values())
     files_written = {name: str(path) for name, path in paths.items()}
     return {"out": str(folder.absolute()), "files": files_written, "rows": rows}
 

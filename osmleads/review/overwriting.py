@@ -3,22 +3,17 @@
 import csv
 import hashlib
 import re
-import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from osmleads.config.saved_text import DELIMITERS, column_name, open_saved_text
-from osmleads.review import sheets
+from osmleads.config.saved_text import DELIMITERS, open_saved_text
 from osmleads.review.saved_sheets import read_rows
 from osmleads_core.sidecar.errors import OsmleadsError, Refused, WrongCall
 
 PAGE = "report.html"
 _DIGEST = re.compile(rb'<meta name="(\w+\.csv)" content="([0-9a-f]{64})">')
 _HEAD_BYTES = 4096
-_OUR_COLUMNS = {
-    *(*sheets.ACTION_COLUMNS, *sheets.CANDIDATE_COLUMNS),
-    *(*sheets.PROTECTION_COLUMNS, *sheets.HELD_COLUMNS),
-}
 
 
 def digest_of(path: Path) -> str:
@@ -29,31 +24,20 @@ def digest_of(path: Path) -> str:
     return digest.hexdigest()
 
 
-def check_folder(folder: Path, names: Iterable[str]) -> list[Path]:
-    """Refuses if a file holds someone's work. Returns those that show none, but have no digest to prove it."""
+def check_folder(folder: Path, names: Iterable[str]) -> None:
+    """Refuses if a file may hold someone's work."""
     if not next(place for place in (folder, *folder.absolute().parents) if place.exists()).is_dir():
         raise WrongCall(f"{folder} is no folder; name one with --out.")
-    written, unproven = _written_digests(folder / PAGE), []
+    written = _written_digests(folder / PAGE)
     for path in (folder / name for name in names if name != PAGE):
         if not path.exists() or path.stat().st_size == 0:
             continue
-        try:
-            if path.name in written and digest_of(path) == written[path.name]:
+        with suppress(csv.Error):
+            if digest_of(path) == written.get(path.name):
                 continue
-            if path.name not in written and _looks_untouched(path):
-                unproven.append(path)
-                continue
-        except csv.Error:
-            pass
         raise Refused(
             f"{path} {_work_in(path)}, so nothing was written. Move it, or name another folder with --out."
         )
-    return unproven
-
-
-def keep_copies(unproven: Iterable[Path]) -> None:
-    for path in unproven:
-        shutil.copy2(path, path.with_suffix(f".before-{digest_of(path)[:8]}.csv"))
 
 
 def _written_digests(page: Path) -> dict[str, str]:
@@ -70,19 +54,9 @@ def _rows(path: Path) -> Iterator[list[str]]:
         yield from filter(any, csv.reader(file, delimiter=delimiter))
 
 
-def _looks_untouched(path: Path) -> bool:
-    rows = _rows(path)
-    header = list(map(column_name, next(rows, [])))
-    return set(header) <= _OUR_COLUMNS and all(
-        len(row) == len(header) and not dict(zip(header, row, strict=True)).get("decision") for row in rows
-    )
-
-
 def _work_in(path: Path) -> str:
-    try:
+    with suppress(OsmleadsError):
         for number, cells in read_rows(path, is_limited=False):
             if cells["decision"].strip():
                 return f"holds a decision in row {number}"
-    except OsmleadsError:
-        pass
-    return "is not as osmleads wrote it, and may hold someone's notes"
+    return f"is not as the {PAGE} beside it remembers it, and may hold someone's notes"

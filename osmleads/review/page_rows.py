@@ -34,7 +34,6 @@ def pack_action(action: Row, shared: SharedValues) -> list[Any]:
     evidence = {name: action[name] for name in ("reasons", "checks", "presence", "kept", "waives_staleness")}
     return [
         action["id"],
-        action["seal"],
         shared([action["kind"], action["pattern"], action["status"], wording.ACTION_ANSWERS[action["kind"]]]),
         action["name"],
         action["noco_record_id"],
@@ -43,8 +42,8 @@ def pack_action(action: Row, shared: SharedValues) -> list[Any]:
         action["lon"],
         _packed(action["fields"]),
         shared(evidence | {"setback": wording.setback(action)}),
-        action["changes"] or 0,
-        0,
+        action["changes"] or None,
+        None,
         action["seen"],
         shared(action_standing(action)),
     ]
@@ -55,7 +54,7 @@ def action_standing(action: Row) -> Row | None:
         return None
     deed = {"undecided": "taken back", "rejected": "rejected", "undone": "undone"}.get(action["status"])
     by = who_and_when(action["decided_by"], action["decided_at"])
-    return {"deed": deed or "approved", "by": by, "who": action["decided_by"], "page": action["made_in"]}
+    return {"deed": deed or "approved", "by": by, "who": action["decided_by"]}
 
 
 def pack_candidate(candidate: Row, shared: SharedValues) -> list[Any]:
@@ -67,7 +66,6 @@ def pack_candidate(candidate: Row, shared: SharedValues) -> list[Any]:
     status = candidate.get("review_outcome") or "undecided"
     return [
         candidate["id"],
-        candidate["seal"],
         shared([candidate["kind"], pattern, status, wording.candidate_answers(candidate)]),
         lead.get("name") or found.get("name"),
         candidate["noco_record_id"],
@@ -77,7 +75,7 @@ def pack_candidate(candidate: Row, shared: SharedValues) -> list[Any]:
         shared(
             {"reasons": wording.candidate_reasons(candidate), "agreeing": wording.agreeing_fields(candidate)}
         ),
-        0,
+        None,
         {
             "fields": [found.get(field, "") for field in COMPARED_FIELDS],
             "leadAt": _position(candidate.get("former_object")) or _position(keys.get("lead")),

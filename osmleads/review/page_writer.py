@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TextIO
 
 from osmleads.config.workspace import Workspace
-from osmleads.review import queries, sheets
+from osmleads.review import queries
 from osmleads.review.page_frame import SHARED, common_facts, plan_facts, render_page
 from osmleads.review.page_rows import SharedValues, as_data, pack_action, pack_candidate
 from osmleads_core.sidecar.connection import Connection, Row, scalar
@@ -15,7 +15,7 @@ MAX_CANDIDATES = 25_000
 BLOCK_ROWS = 2000
 CHARTED_PLANS = 24
 
-_SCRIPTS = ("plan.js", "decisions.js", "groups.js", "overview.js", "plot.js", "main.js")
+_SCRIPTS = ("plan.js", "groups.js", "overview.js", "plot.js", "main.js")
 
 
 def write_page(
@@ -52,9 +52,7 @@ def _facts(connection: Connection, subject: queries.Subject, workspace: Workspac
     return common_facts(connection, workspace, plan["noco_table_id"] if plan else None) | {
         "summary": summary,
         "plan": plan_facts(connection, summary),
-        "runId": plan and plan["run_id"],
-        "writtenAt": scalar(connection, "select now()::text"),
-        "statuses": sheets.STATUSES,
+        "writtenAt": scalar(connection, "select to_char(now(), 'YYYY-MM-DD HH24:MI')"),
         "history": _presence_history(connection, summary),
         "boundary": scalar(
             connection,

@@ -1,4 +1,4 @@
-"""Streams the rows of a decision file, as a spreadsheet, a script or the page saved it."""
+"""Streams the rows of a decision file, as a spreadsheet or a script saved it."""
 
 import csv
 import itertools
@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from osmleads.config.saved_text import TITLE_ROWS, column_name, find_header, open_saved_text
 from osmleads_core.sidecar.errors import Refused, WrongCall
@@ -20,11 +20,15 @@ _NEEDED = {"row_key", "decision"}
 _CHUNK = 1 << 22
 _XLSX_ROW = re.compile(rb"<(?:\w+:)?row[ >]")
 
-SheetRow = tuple[int, dict[str, str]]
+
+class SheetRow(NamedTuple):
+    """`number` is the one that a spreadsheet shows."""
+
+    number: int
+    cells: dict[str, str]
 
 
 def read_rows(path: Path, is_limited: bool = True) -> Iterator[SheetRow]:
-    """Each row's number, as a spreadsheet shows it, and its cells by column."""
     if not path.is_file():
         raise WrongCall(f"{path} is no file; name the CSV or .xlsx file that holds the decisions.")
     if is_limited and path.stat().st_size > MAX_BYTES:
@@ -132,7 +136,7 @@ def _under_header(
         cells = dict(zip(names, itertools.chain(row, itertools.repeat("")), strict=False))
         # Files that were joined repeat their header.
         if cells["decision"].strip().lower() != "decision" or not _is_header(row):
-            yield row_number, cells
+            yield SheetRow(row_number, cells)
 
 
 def _too_large(path: Path, limit: str) -> Refused:

@@ -1,9 +1,9 @@
-"""The rows of actions.csv and candidates.csv. A returned file is compared with what these functions give."""
+"""The rows of actions.csv and candidates.csv."""
 
 import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from osmleads.review import wording
 from osmleads.review.cells import as_cell
@@ -12,14 +12,7 @@ from osmleads.scoring.wording import weights_in_words
 from osmleads_core.sidecar.connection import Row
 
 REPORT_KEY = "report-only"
-STATUSES = ("undecided", "approved", "rejected", "sent", "applied", "skipped", "failed", "undone")
-
-# A row's key is its table's letter, its id, its seal, its status when it was written, and the id of the decision
-# that stood then. A download adds its page and its number. The first release's keys end after the status.
-ROW_KEY = re.compile(
-    rf"(?P<letter>[ac])(?P<id>\d{{1,18}})-(?P<seal>[0-9a-f]{{8}})-(?P<status>[0-{len(STATUSES) - 1}])"
-    r"(?:-(?P<seen>\d{1,18})(?:-(?P<page>p[0-9a-f]{8})-(?P<download>\d{1,9}))?)?"
-)
+_KEY = re.compile(r"([ac])(\d{1,18})-(\d{1,18})-([0-9a-f]{8})")
 
 # The key comes first because a script that overlooks the byte order mark loses the first column's name.
 ACTION_COLUMNS = (
@@ -34,13 +27,25 @@ CANDIDATE_COLUMNS = (
 )
 PROTECTION_COLUMNS = ("noco_record_id", "name", "source", "osm_type", "osm_id", "adoption_rule", "reasons")
 HELD_COLUMNS = ("kind", "name", "noco_record_id", "osm_type", "osm_id", "holds", "reasons")
+NAME_COLUMNS = ("name", "lead_name", "object_name")
+
+
+class RowKey(NamedTuple):
+    """`letter` is a for an action and c for a candidate. `seen` is the id of the decision that stood, or 0."""
+
+    letter: str
+    id: int
+    seen: int
+    seal: str
 
 
 def row_key(letter: str, row: Row) -> str:
-    if row["id"] is None:
-        return REPORT_KEY
-    status = STATUSES.index(row.get("status", STATUSES[0]))
-    return f"{letter}{row['id']}-{row['seal']}-{status}-{row.get('seen', 0)}"
+    return REPORT_KEY if row["id"] is None else f"{letter}{row['id']}-{row.get('seen', 0)}-{row['seal']}"
+
+
+def parse_key(text: str) -> RowKey | None:
+    parts = _KEY.fullmatch(text)
+    return RowKey(parts[1], int(parts[2]), int(parts[3]), parts[4]) if parts else None
 
 
 def action_values(action: Row) -> dict[str, Any]:

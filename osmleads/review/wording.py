@@ -133,7 +133,7 @@ def lapse(candidate: Row) -> str | None:
 
 
 def weights_of(candidate: Row) -> list[tuple[str, float]]:
-    """What speaks for and against the pair, the weightiest first. A candidate of the first release has none."""
+    """What speaks for and against the pair, the weightiest first. Only a scored pair has any."""
     weights = [(each["says"], each["weight"]) for each in candidate["evidence"].get("weights") or []]
     return sorted((each for each in weights if each[1]), key=lambda each: -abs(each[1]))
 

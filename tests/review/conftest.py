@@ -53,8 +53,6 @@ def story(towns):
         "union all select from ledger.adoption_candidate"
     )
     plan = town.must("plan", "town")
-    # A review needs the ledger alone.
-    town.sql("drop schema ops_r_town, ops_shared cascade")
     yield SimpleNamespace(
         town=town, leads=leads, report=report, recorded_by_report=recorded_by_report, plan=plan
     )

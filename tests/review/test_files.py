@@ -39,7 +39,9 @@ def test_no_cell_starts_a_formula_whichever_separator_the_spreadsheet_expects(de
     assert not [cell for cell in cells if re.search(r"(^|;)[=+\-@]", cell)]
 
 
-def test_files_go_beside_the_settings_and_hold_no_secret(desk):
+def test_files_need_the_ledger_alone_go_beside_the_settings_and_hold_no_secret(desk):
+    desk.town.sql("drop schema if exists ops_r_town, ops_shared cascade")
+
     written = desk.town.must("review", desk.plan_id)
 
     folder = desk.town.folder / "reviews" / f"plan-{desk.plan_id}"
@@ -94,18 +96,13 @@ def test_a_file_that_was_only_saved_again_is_overwritten(desk):
     assert (len(desk.rows()), len(list(desk.out.iterdir()))) == (8, 3)
 
 
-def test_without_its_digest_a_file_is_refused_or_kept_as_a_copy(desk):
+def test_without_the_page_that_remembers_it_a_file_is_never_overwritten(desk):
     desk.review()
-    path = desk.out / "actions.csv"
-    written = path.read_bytes().decode()
-    for add in ADDITIONS.values():
-        (desk.out / "report.html").write_text("A page of the first release")
-        path.write_bytes(add(written).encode())
+    (desk.out / "report.html").unlink()
 
-        desk.town.run("review", desk.plan_id, "--out", desk.out)
+    ran = desk.town.run("review", desk.plan_id, "--out", desk.out)
 
-        assert add(written).encode() in [kept.read_bytes() for kept in desk.out.glob("actions*.csv")]
-    assert len(list(desk.out.glob("actions.before-*.csv"))) == 1
+    assert (ran.exit_code, "may hold someone's notes" in ran.stderr) == (3, True)
 
 
 def test_decisions_saved_while_the_review_is_being_written_survive(desk, monkeypatch):

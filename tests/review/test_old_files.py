@@ -2,9 +2,6 @@
 
 import re
 
-import openpyxl
-import pytest
-
 DELETE = "Gone Fishing"
 BY_BEN = r"was rejected by Ben on \d{4}-\d\d-\d\d [\d:]+ UTC"
 
@@ -13,28 +10,8 @@ def filled(rows, words):
     return [row | {"decision": words.get(row["name"], "")} for row in rows]
 
 
-def as_the_first_release_wrote(rows):
-    return [row | {"row_key": row["row_key"].rpartition("-")[0]} for row in rows]
-
-
-def as_workbook(desk, rows):
-    workbook = openpyxl.Workbook()
-    for cells in [list(rows[0]), *(list(row.values()) for row in rows)]:
-        workbook.active.append(cells)
-    workbook.save(path := desk.town.folder / "decided.xlsx")
-    return path
-
-
-FILES = {
-    "csv": lambda desk, rows: desk.save(rows),
-    "xlsx": as_workbook,
-    "first release": lambda desk, rows: desk.save(as_the_first_release_wrote(rows)),
-}
-
-
-@pytest.mark.parametrize("form", FILES)
-def test_a_file_that_is_read_again_does_not_overturn_a_colleagues_rejection(desk, form):
-    path = FILES[form](desk, filled(desk.rows(), {DELETE: "yes"}))
+def test_a_file_that_is_read_again_does_not_overturn_a_colleagues_rejection(desk):
+    path = desk.save(filled(desk.rows(), {DELETE: "yes"}))
     assert desk.approve(path).json["approved"] == 1
     desk.decide(DELETE, "--reject")
 
@@ -60,7 +37,6 @@ def test_a_file_that_showed_the_rejection_takes_it_back_unless_another_came_sinc
 
     assert re.search(BY_BEN, desk.approve(desk.save(filled(rows, {DELETE: "yes"}))).stderr)
     rows = filled(rows, {"Old Mill": "yes"})
-    assert desk.approve(desk.save(as_the_first_release_wrote(rows))).exit_code == 3
     assert desk.approve(desk.save(rows)).json["taken_back"] == 1
     assert desk.decisions() == {DELETE: "rejected", "Old Mill": "approved"}
 

@@ -87,30 +87,35 @@ def test_a_workbook_gives_the_same_decisions(desk, rows, tmp_path):
     assert desk.decisions() == DECIDED
 
 
-def test_an_edit_in_any_column_is_refused_with_its_row(desk, rows):
-    # A later release may group the same rows otherwise.
-    for column in [column for column in list(rows[0])[2:] if column != "pattern"]:
-        edited = [*rows[:4], rows[4] | {column: rows[4][column] + "7"}, *rows[5:]]
+def test_a_row_is_known_by_its_key_and_an_edited_value_changes_no_action(desk, rows):
+    edited = [row | {"phone": "112", "changes": "phone: 112", "kind": "delete"} for row in rows]
+    bare = [{"row_key": row["row_key"], "decision": row["decision"]} for row in rows]
 
-        ran = desk.approve(desk.save(edited))
-
-        assert ran.exit_code == 3, column
-        assert re.search(f"Row 6 of .* was edited: its {column} is", ran.stderr)
-    assert desk.decisions() == {}
+    assert [desk.approve(desk.save(each)).json["approved"] for each in (edited, bare)] == [3, 3]
+    assert desk.decisions() == DECIDED
+    desk.review()
+    assert "112" not in {row["phone"] for row in desk.rows()}
 
 
-def test_a_column_that_was_sorted_alone_is_refused(desk, rows):
-    mixed = [row | {"row_key": other["row_key"]} for row, other in zip(rows, reversed(rows), strict=True)]
+def test_columns_that_were_sorted_apart_from_the_rest_are_refused(desk, rows):
+    def sorted_alone(rows, *columns):
+        pairs = zip(rows, reversed(rows), strict=True)
+        return desk.save([row | {column: other[column] for column in columns} for row, other in pairs])
 
-    assert_refused(desk, desk.approve(desk.save(mixed)), 3, "was edited")
+    for columns in (["row_key"], ["row_key", "decision", "id"], ["name"], list(rows[0])[6:]):
+        assert_refused(desk, desk.approve(sorted_alone(rows, *columns)), 3, "but the row_key of")
+    # These two differ in nothing but their numbers.
+    twins = [row | {"decision": "no"} for row in desk.rows("candidates") if row["kind"] == "collision"]
+    assert_refused(desk, desk.resolve(sorted_alone(twins, "row_key")), 3, "but the row_key of")
 
 
 def test_bad_rows_are_named_and_nothing_is_recorded(desk, rows):
     for last_row, exit_code, words in [
         (rows[0] | {"decision": "maybe\x1b[2J"}, 2, 'has the decision "maybe\\x1b[2j"'),
         (rows[1] | {"decision": "no"}, 2, "contradicts row 3"),
-        (rows[1] | {"row_key": ""}, 3, "no intact row_key"),
-        (rows[1] | {"row_key": re.sub("-.{8}-", "-0badcafe-", rows[1]["row_key"])}, 3, "another sidecar"),
+        (rows[1] | {"row_key": ""}, 3, "no row_key"),
+        (rows[1] | {"row_key": "a2-12345678-0-0"}, 3, "run `osmleads review` again"),
+        (rows[1] | {"row_key": rows[1]["row_key"][:-8] + "0badcafe"}, 3, "another sidecar"),
     ]:
         ran = desk.approve(desk.save([*rows, last_row]))
 

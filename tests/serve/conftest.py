@@ -109,10 +109,10 @@ def _as_seen(listed):
         {
             "table": "action" if row["key"][0] == "a" else "candidate",
             "id": row["values"][0],
-            "name": row["values"][3],
-            "lead": row["values"][4],
-            "object": row["values"][5],
-            "seen": row["values"][12],
+            "name": row["values"][2],
+            "lead": row["values"][3],
+            "object": row["values"][4],
+            "seen": row["values"][11],
         }
         for row in listed["rows"]
     ]

@@ -66,7 +66,7 @@ def test_an_old_file_does_not_overturn_a_taking_back_but_a_new_one_does(desk, be
 
     desk.approve(old := accepting())
     [row] = ben.read("latest")["rows"]
-    ben.decide({"table": "action", "id": row["values"][0], "seen": row["values"][12]}, "take_back")
+    ben.decide({"table": "action", "id": row["values"][0], "seen": row["values"][11]}, "take_back")
 
     assert "was withdrawn by Ben" in desk.approve(old).stderr
     assert desk.approve(accepting()).json["approved"] == 1
@@ -143,7 +143,7 @@ def test_it_can_be_used_while_a_plan_runs(desk, ann, monkeypatch):
 
 
 def test_without_the_built_rules_it_reads_decides_actions_and_names_the_remedy(desk, ann):
-    desk.town.sql("drop schema ops_r_town, ops_r_coast, ops_shared cascade")
+    desk.town.sql("drop schema if exists ops_r_town, ops_r_coast, ops_shared cascade")
 
     ann.decide(ann.rows("delete")[0], "accept")
 

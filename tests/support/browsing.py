@@ -53,11 +53,6 @@ class Screen:
     def links(self, selector):
         return self.page.eval_on_selector_all(f"{selector} a", "links => links.map((link) => link.href)")
 
-    def download(self):
-        with self.page.expect_download() as download:
-            self.page.click("#download")
-        return download.value.path()
-
     def box(self, selector):
         return self.page.locator(selector).bounding_box()
 

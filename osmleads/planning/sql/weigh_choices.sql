@@ -4,7 +4,6 @@ select
     state.plan_id,
     state.fingerprint,
     choice.made_in,
-    choice.download,
     wanted,
     state.decision as standing,
     -- Several people may have said the same, and a file must have seen them all.
@@ -16,12 +15,8 @@ select
         where
             decided.id = last.action_id and said.decision <> wanted and said.standing_approval_id is null
             and (said.id = last.id or (said.id > choice.seen and said.carried_from_decision_id is null))
-            and (said.made_in = choice.made_in and (
-                -- A later download of the same page knows its earlier ones.
-                said.download < choice.download
-                -- A sheet's copies cannot be put in order, so its owner may only change a yes into a no.
-                or (said.decided_by = :by and wanted = 'rejected')
-            )) is not true
+            -- A sheet's copies cannot be put in order, so its owner may only change a yes into a no.
+            and (said.made_in = choice.made_in and said.decided_by = :by and wanted = 'rejected') is not true
     ) end as unseen_decision_id,
     case
         when state.decision = wanted then null

@@ -38,9 +38,7 @@ function bars(entries, emptyText) {
 // Rounded down, so that 100% means all.
 const percent = (part, whole) => `${Math.floor((1000 * part) / whole) / 10}%`;
 
-// Plans of the first release have no coverage, and an undo's is empty.
-function coverageCard(coverage) {
-  const { osm_leads: leads, kept_current: kept, limits } = coverage ?? {};
+function coverageCard({ osm_leads: leads, kept_current: kept, limits }) {
   if (!leads) return null;
   const limit = (each) =>
     element(

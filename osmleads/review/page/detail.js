@@ -1,5 +1,5 @@
-// All that there is to know about the chosen row, and its answers.
-// Each page gives `decideCurrent`, `obstacle`, `rivalsOf`, `neighboursOf`, `showRow` and `moreAbout`.
+// All that there is to know about the chosen row.
+// Each page gives `rivalsOf`, `neighboursOf`, `showRow`, `moreAbout` and `answersOf`.
 
 const CHECKS = {
   source_identity: "From OSM, mapped, with a baseline",
@@ -15,7 +15,6 @@ const CHECKS = {
   campaigns: "It is in no campaign",
   workflow_locks: "No workflow holds it",
 };
-const ANSWER_KEYS = { accept: "a", reject: "r", replaced: "t" };
 const MOST_RIVALS = 8;
 
 const valueOf = (field, value) => element("bdi", field === "website" ? link(value) : value);
@@ -51,7 +50,7 @@ function detailOf(row) {
       "p.places",
       places.filter(Boolean).map((place) => element("span", place)),
     ),
-    row.standing && element("p.standing", decisionMark(row, row.recorded), standingText(row)),
+    row.standing && element("p.standing", decisionMark(row), standingText(row)),
     element("div.parts", element("div", main), element("div", smallMap(row, neighboursOf(row)), beside)),
   ];
 }
@@ -60,20 +59,6 @@ function standingText(row) {
   const { deed, by } = row.standing;
   const fate = row.pair || ["undecided", "approved", "rejected"].includes(row.status) ? "" : ` Since then: ${row.status}.`;
   return `${deed[0].toUpperCase()}${deed.slice(1)} ${by}.${fate}`;
-}
-
-function answersOf(row) {
-  if (row.lock) return element("p.note", row.lock);
-  const answer = ({ name, label, outcome }) => {
-    const decide = singleClick(() => decideCurrent(name));
-    const selector = { accept: ".yes", reject: ".no" }[name] ?? ".other";
-    const title = element("b", label, element("kbd", ANSWER_KEYS[name]));
-    const made = button(selector, decide, title, element("span", prose(outcome)));
-    made.setAttribute("aria-pressed", row.decision === name);
-    return Object.assign(made, { disabled: Boolean(obstacle(row, name)) });
-  };
-  const hindrance = row.decision !== ACCEPTED && answerOf(row, ACCEPTED) && obstacle(row, ACCEPTED);
-  return [hindrance && element("p.note", hindrance), element("div.outcomes", row.answers.map(answer))];
 }
 
 function actionParts(row) {

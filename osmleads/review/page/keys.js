@@ -1,4 +1,4 @@
-// The keys and buttons that both pages have. Each page gives `decideAll` and `undo`, and adds its own keys.
+// The keys and buttons that both pages have. Each page adds its own.
 
 const screenful = () => Math.max(1, Math.floor(byId("list").clientHeight / LINE_HEIGHT) - 3);
 const openLink = (place) =>
@@ -22,13 +22,6 @@ const KEYS = [
   [["Home"], "", () => moveTo(0)],
   [["End"], "", () => moveTo(view.rows.length)],
   [["n"], "Next undecided row", nextUndecided],
-  [["a"], "Accept, and go on", () => decideCurrent(ACCEPTED)],
-  [["r"], "Reject, and go on", () => decideCurrent(REJECTED)],
-  [["t"], "A new tenant has moved in", () => decideCurrent("replaced")],
-  [["c"], "Make the row undecided again", () => decideCurrent("")],
-  [["A"], "Accept the undecided rows of the list", () => decideAll(ACCEPTED)],
-  [["R"], "Reject the undecided rows of the list", () => decideAll(REJECTED)],
-  [["u"], "Take the last step back", () => undo(), true],
   [["o"], "Open the object in OSM", () => openLink("OSM")],
   [["l"], "Open the lead in NocoDB", () => openLink("NocoDB")],
   [["?"], "These keys", showKeys, true],
@@ -62,9 +55,6 @@ function onKey(event) {
 function connectControls(pageKeys) {
   KEYS.push(...pageKeys);
   byId("keys").onclick = showKeys;
-  byId("undo").onclick = singleClick(() => undo());
-  byId("accept-all").onclick = () => decideAll(ACCEPTED);
-  byId("reject-all").onclick = () => decideAll(REJECTED);
   byId("to-list").onclick = backToList;
   byId("previous").onclick = () => moveTo(view.place - 1);
   byId("next").onclick = () => moveTo(view.place + 1);

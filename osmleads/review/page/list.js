@@ -6,11 +6,11 @@ const view = { rows: [], place: 0 };
 
 const undecidedOf = (rows) => rows.filter((row) => row.isOpen);
 
-function decisionMark(row, decision = row.decision) {
-  const selector = { "": "", accept: ".yes", reject: ".no" }[decision] ?? ".other";
+function decisionMark(row) {
+  const selector = { "": "", accept: ".yes", reject: ".no" }[row.decision] ?? ".other";
   const made = element(`span.mark${selector}`);
   made.setAttribute("role", "img");
-  made.setAttribute("aria-label", answerOf(row, decision)?.label ?? "undecided");
+  made.setAttribute("aria-label", answerOf(row)?.label ?? "undecided");
   return made;
 }
 
@@ -43,17 +43,6 @@ function readRow(place) {
 function backToList() {
   document.body.classList.remove("reading");
   moveTo(view.place);
-}
-
-function drawBulkButtons(count) {
-  for (const [answer, word, key] of [
-    [ACCEPTED, "Accept", "A"],
-    [REJECTED, "Reject", "R"],
-  ]) {
-    const made = byId(`${answer}-all`);
-    fill(made, `${word} ${number(count)} `, element("kbd", key));
-    Object.assign(made, { disabled: !count, title: `${word} the undecided rows of this list` });
-  }
 }
 
 function gist(row) {

@@ -4,44 +4,23 @@ const facts = JSON.parse(byId("facts").textContent);
 
 const ACCEPTED = "accept";
 const REJECTED = "reject";
-const RECORDED = { undecided: "", rejected: REJECTED, undone: REJECTED };
+const DECISIONS = { undecided: "", rejected: REJECTED, undone: REJECTED };
 
 class Row {
   constructor(values, shared, plan) {
-    const standing = shared[values[2]];
-    this.id = values[0];
-    this.seal = values[1];
-    this.kind = standing[0];
-    this.pattern = standing[1];
-    this.status = standing[2];
-    this.answers = standing[3];
-    this.name = values[3];
-    this.lead = values[4];
-    this.object = values[5];
-    this.lat = values[6];
-    this.lon = values[7];
-    this.packedFields = values[8];
-    this.evidence = shared[values[9]];
-    this.changes = values[10] || null;
-    this.pair = values[11] || null;
+    let group, evidence, standing;
+    // `seen` is the id of the ledger's decision, or 0, and `standing` says who made it and when.
+    [this.id, group, this.name, this.lead, this.object, this.lat, this.lon, this.packedFields] = values;
+    [evidence, this.changes, this.pair, this.seen, standing] = values.slice(8);
+    [this.kind, this.pattern, this.status, this.answers] = shared[group];
+    this.evidence = shared[evidence];
+    this.standing = shared[standing];
+    this.decision = this.standing?.answer ?? DECISIONS[this.status] ?? ACCEPTED;
     this.plan = plan;
-    // The id of the ledger's decision, or 0, and who made it, when, and in which page.
-    this.seen = values[12];
-    this.standing = shared[values[13]];
-    this.recorded = this.standing?.answer ?? RECORDED[this.status] ?? ACCEPTED;
-    // What report.html holds until it is downloaded. The ledger's own decision stands where there is none.
-    this.choice = "";
-    // The decision that stood when the choice was made. It is the only one that the choice may overturn.
-    this.seenAtChoice = 0;
-    this.searched = null;
   }
 
   get fields() {
     return this.packedFields.split("\t");
-  }
-
-  get decision() {
-    return this.choice || this.recorded;
   }
 
   get isOpen() {
@@ -55,10 +34,9 @@ class Row {
   // Why it cannot be decided, or null.
   get lock() {
     if (this.kind === "unmatched") return "There is nothing to decide.";
-    if (this.id === null) return "A report cannot be decided.";
     if (this.pair) return this.pair.lapse;
     if (this.status === "applied" || this.status === "sent") return "It has been sent to NocoDB.";
-    const isClosed = this.plan.supersededBy && this.recorded !== REJECTED;
+    const isClosed = this.plan.supersededBy && this.decision !== REJECTED;
     return isClosed ? `Plan ${this.plan.supersededBy} supersedes this plan.` : null;
   }
 }
@@ -72,10 +50,10 @@ function planNotices(plan) {
   const again = `\`${command(plan.again)}\``;
   const isTooOld = plan.id && Date.now() > Date.parse(plan.expiresAt);
   return [
-    !plan.id && `Report only: nothing was recorded, and nothing here can be decided. ${again} makes a plan.`,
+    !plan.id && `Report only: nothing was recorded. ${again} makes a plan.`,
     plan.supersededBy &&
       `This plan is superseded by plan ${plan.supersededBy}: decide that plan's actions. ` +
-        "Here you can only take a rejection back.",
+        "In this one, a rejection can still be taken back.",
     isTooOld &&
       !plan.supersededBy &&
       `Plan ${plan.id} is over ${facts.planDays} days old, so \`apply\` refuses it. Run ${again}; your decisions carry over.`,

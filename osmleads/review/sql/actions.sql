@@ -1,7 +1,7 @@
 -- The actions of `source` as a review shows them.
 -- `|| '{}'` unpacks a stored value once, and not once for each key that is read from it.
 select
-    id, plan_id, seal, status, seen, decided_by, decided_at, made_in, kind, noco_record_id,
+    id, plan_id, seal, status, seen, decided_by, decided_at, kind, noco_record_id,
     osm_type, osm_id, reasons, pattern, setback,
     left(coalesce(evidence ->> 'name', record ->> 'name'), {{ max_value }}) as name,
     array[

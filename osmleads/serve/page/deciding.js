@@ -2,6 +2,7 @@
 
 const STEPS_KEPT = 100;
 const TAKE_BACK = "take_back";
+const ANSWER_KEYS = { accept: "a", reject: "r", replaced: "t" };
 
 // For each act, its rows as it left them and what stood before. They outlast a reload.
 const steps = JSON.parse(sessionStorage.getItem("steps")) ?? [];
@@ -12,6 +13,20 @@ function obstacle(row, answer) {
   if (row.lock) return row.lock;
   const other = answer === ACCEPTED && row.pair?.takenBy;
   return other ? `${row.object} belongs to lead ${other}, so it cannot be accepted.` : null;
+}
+
+function answersOf(row) {
+  if (row.lock) return element("p.note", row.lock);
+  const answer = ({ name, label, outcome }) => {
+    const decide = singleClick(() => decideCurrent(name));
+    const selector = { accept: ".yes", reject: ".no" }[name] ?? ".other";
+    const title = element("b", label, element("kbd", ANSWER_KEYS[name]));
+    const made = button(selector, decide, title, element("span", prose(outcome)));
+    made.setAttribute("aria-pressed", row.decision === name);
+    return Object.assign(made, { disabled: Boolean(obstacle(row, name)) });
+  };
+  const hindrance = row.decision !== ACCEPTED && answerOf(row, ACCEPTED) && obstacle(row, ACCEPTED);
+  return [hindrance && element("p.note", hindrance), element("div.outcomes", row.answers.map(answer))];
 }
 
 // One act at a time: a key that is pressed meanwhile would decide a row that nobody has seen.
@@ -47,7 +62,7 @@ async function record(decisions) {
 }
 
 async function decideRows(rows, answer) {
-  const before = rows.map((row) => row.recorded);
+  const before = rows.map((row) => row.decision);
   await record(rows.map((row) => asSeen(row, answer)));
   steps.push(rows.map((row, at) => ({ key: row.key, decision: asSeen(row, before[at]) })));
 }
@@ -58,7 +73,7 @@ function decideCurrent(answer) {
   const hindrance = obstacle(row, answer);
   if (hindrance) return say(hindrance);
   if (answer && !answerOf(row, answer)) return say("This row has no such answer.");
-  if (answer === row.recorded) return say(row.standing ? standingText(row) : "It is undecided.");
+  if (answer === row.decision) return say(row.standing ? standingText(row) : "It is undecided.");
   const run = () =>
     recording(async () => {
       await decideRows([row], answer);
@@ -68,12 +83,23 @@ function decideCurrent(answer) {
       drawQueue();
       moveTo(goesOn ? nextOpenPlace() : view.place);
     });
-  if (!row.recorded || row.standing.who === facts.by) return run();
+  if (!row.decision || row.standing.who === facts.by) return run();
   // A colleague's decision may have appeared a moment before the key was pressed.
   openDialog("Overrule this decision?", element("p", standingText(row)), { text: "Overrule it", run });
 }
 
 const bulkRows = () => undecidedOf(view.rows).slice(0, facts.mostRows);
+
+function drawBulkButtons(count) {
+  for (const [answer, word, key] of [
+    [ACCEPTED, "Accept", "A"],
+    [REJECTED, "Reject", "R"],
+  ]) {
+    const made = byId(`${answer}-all`);
+    fill(made, `${word} ${number(count)} `, element("kbd", key));
+    Object.assign(made, { disabled: !count, title: `${word} the undecided rows of this list` });
+  }
+}
 
 // Only a person can choose between rivals, unless one alone is suggested.
 function uncontested(rows) {

@@ -61,6 +61,13 @@ function stepEntry(step) {
 const openStory = () => byId("detail").querySelector(".places a[href^='#']")?.click();
 
 const PAGE_KEYS = [
+  [["a"], "Accept, and go on", () => decideCurrent(ACCEPTED)],
+  [["r"], "Reject, and go on", () => decideCurrent(REJECTED)],
+  [["t"], "A new tenant has moved in", () => decideCurrent("replaced")],
+  [["c"], "Make the row undecided again", () => decideCurrent("")],
+  [["A"], "Accept the undecided rows of the list", () => decideAll(ACCEPTED)],
+  [["R"], "Reject the undecided rows of the list", () => decideAll(REJECTED)],
+  [["u"], "Take the last step back", undo, true],
   [["j"], "", () => stepEntry(1), true],
   [["k"], "", () => stepEntry(-1), true],
   [["s"], "Decide the group on a sample", offerDraw],
@@ -73,6 +80,9 @@ const PAGE_KEYS = [
 function start() {
   connectControls(PAGE_KEYS);
   byId("undo").disabled = !steps.length;
+  byId("undo").onclick = singleClick(undo);
+  byId("accept-all").onclick = () => decideAll(ACCEPTED);
+  byId("reject-all").onclick = () => decideAll(REJECTED);
   byId("finder").onsubmit = (event) => {
     event.preventDefault();
     const text = byId("search").value.trim();

@@ -1,4 +1,4 @@
-// A tab's groups, the search in them, and the place among them.
+// A tab's groups, and the search in them.
 
 const MOST_GROUPS = 300;
 const FILTERS = { undecided: "", accepted: ACCEPTED, rejected: REJECTED };
@@ -11,31 +11,8 @@ function findRows() {
     (row) =>
       (wanted === undefined || row.decision === wanted) && words.every((word) => textOf(row).includes(word)),
   );
-  drawDecisions();
+  drawGroups();
   moveTo(0);
-  rememberPlace();
-}
-
-// The browser keeps it with the page's history entry, so that a reload leaves `A` on the same rows.
-function rememberPlace() {
-  const place = view.tab && {
-    pattern: view.pattern,
-    search: byId("search").value,
-    filter: byId("filter").value,
-    row: view.rows[view.place]?.id,
-  };
-  history.replaceState(place, "", `#${view.tab?.name ?? "overview"}`);
-}
-
-function returnTo(name, place) {
-  if (!tabNames.includes(name)) return showTab("overview");
-  if (!place) return showTab(name);
-  if (place.pattern !== null && !tabs[name].groups.has(place.pattern)) return showTab("overview");
-  byId("search").value = place.search;
-  byId("filter").value = place.filter;
-  showTab(name);
-  showGroup(place.pattern);
-  moveTo(view.rows.findIndex((row) => row.id === place.row));
 }
 
 function showGroup(pattern) {

@@ -21,17 +21,13 @@ function tiles() {
     const done = tabs[kind].rows.filter((row) => row.status === "applied" || row.status === "undone").length;
     return tile(kind, summary.actions[kind] - done, [`to ${kind}`, done > 0 && ` · ${number(done)} applied`]);
   };
-  const waiting =
-    candidates.length < facts.totals.candidates ? sum(Object.values(summary.open_candidates)) : 0;
   return element(
     "div.tiles",
     actionTile("delete"),
     summary.actions.restore > 0 && actionTile("restore"),
     actionTile("refresh"),
     actionTile("create"),
-    "questions" in summary
-      ? tile("candidate", summary.questions, `questions · ${number(summary.findings)} findings`)
-      : tile("candidate", waiting || tabs.candidate.rows.length, "candidates to resolve"),
+    tile("candidate", summary.questions, `questions · ${number(summary.findings)} findings`),
     element("div.tile", element("b", number(sum(summary.held.map((hold) => hold.count)))), "held back"),
     element("div.tile", element("b", number(summary.mapped_leads)), "mapped leads"),
   );
@@ -43,11 +39,8 @@ function ranksCard() {
     count,
   ]);
   const adopted = sum(Object.values(summary.adopted));
-  const removed = sum(rules.map(([, count]) => count)) - summary.mapped_leads;
-  const note =
-    `The ${number(summary.mapped_leads)} mapped leads` +
-    (removed > 0 ? `, and ${number(removed)} that someone has removed` : "") +
-    `; ${number(adopted)} ${summary.plan_id ? "adopted by this plan" : "would be adopted"}`;
+  const adoption = summary.plan_id ? "adopted by this plan" : "would be adopted";
+  const note = `The ${number(summary.mapped_leads)} mapped leads; ${number(adopted)} ${adoption}`;
   return summary.mappings && card("", "Mappings by rank", note, bars(rules.sort(), "No lead is mapped."));
 }
 
@@ -151,10 +144,27 @@ function sinceCard() {
   );
 }
 
+function decidingCard() {
+  if (!summary.plan_id || facts.plan.supersededBy || !undecidedOf(allRows).length) return null;
+  const note = `This page is for reading. It shows the decisions as of ${facts.writtenAt} UTC.`;
+  const fromSheet = (rows, words) => rows.length > 0 && commandBlock(command(words));
+  return card(
+    "",
+    "To decide",
+    note,
+    element("p", "In the browser:"),
+    commandBlock(command("serve --by NAME")),
+    element("p", prose("Or fill in the column `decision` of the CSV files, and run in this page's folder:")),
+    fromSheet(actions, `approve ${summary.plan_id} --by NAME --file actions.csv`),
+    fromSheet(candidates, "resolve --by NAME --file candidates.csv"),
+  );
+}
+
 function drawOverview() {
   const cards = [
     coverageCard(summary.coverage),
     plotCard(),
+    decidingCard(),
     presenceCard(),
     ranksCard(),
     protectionsCard(),

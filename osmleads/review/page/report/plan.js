@@ -19,11 +19,8 @@ const tabs = Object.fromEntries(
 const tabOf = (row) => tabs[!row.pair || row.kind === "unmatched" ? row.kind : "candidate"];
 
 function textOf(row) {
-  if (row.searched === null) {
-    const own = `${row.id ?? ""} ${row.name ?? ""} ${row.lead ?? ""} ${row.object} ${row.pattern} ${row.packedFields}`;
-    row.searched = folded(`${own} ${row.changes ?? row.pair?.fields ?? ""} ${row.evidence.reasons}`);
-  }
-  return row.searched;
+  const values = [row.id, row.name, row.lead, row.object, row.pattern, row.packedFields];
+  return (row.searched ??= folded([...values, row.changes ?? row.pair?.fields, row.evidence.reasons].join(" ")));
 }
 
 // Letters that no decomposition makes plain, and apostrophes, which nobody types alike.
@@ -93,3 +90,9 @@ function neighboursOf(row) {
 }
 
 const moreAbout = () => [];
+
+// What each answer would do.
+function answersOf(row) {
+  const line = ({ label, outcome }) => element("p", element("b", `${label}: `), element("span.quiet", outcome));
+  return row.lock ? element("p.note", row.lock) : row.answers.map(line);
+}
