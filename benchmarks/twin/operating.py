@@ -1,4 +1,4 @@
-"""An operator who follows docs/production.md at the command line, and answers questions by a rule."""
+"""An operator who follows docs/guide/production.md at the command line, and answers questions by a rule."""
 
 import contextlib
 import io

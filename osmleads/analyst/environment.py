@@ -44,7 +44,7 @@ def analyst_dsn(workspace: Workspace) -> str:
     if not sidecar.has_secret("analyst_dsn"):
         raise WrongCall(
             "A development build needs a role that can only read the sidecar; add analyst_dsn_env or "
-            "analyst_dsn_file to [sidecar]. docs/production.md has the role's SQL."
+            "analyst_dsn_file to [sidecar]. docs/guide/production.md has the role's SQL."
         )
     dsn = sidecar.secret("analyst_dsn", "[sidecar]")
     parse_dsn(dsn, "the analyst in [sidecar]")

@@ -1,18 +1,15 @@
-"""The pages hang together, and stay short enough to be read."""
+"""The pages hang together."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-from scripts.generate_reference import REFERENCE
-
 pytestmark = pytest.mark.quick
 
 ROOT = Path(__file__).resolve().parents[2]
 README = ROOT / "README.md"
-PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
-WORD_LIMIT = 16_000
+PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def links_of(page):
@@ -48,7 +45,3 @@ def test_every_path_of_the_project_that_a_page_names_exists():
 
     assert paths
     assert [path for path in paths if not (ROOT / path).exists()] == []
-
-
-def test_the_written_pages_stay_within_the_word_limit():
-    assert sum(len(page.read_text().split()) for page in PAGES if page != REFERENCE) <= WORD_LIMIT

@@ -38,7 +38,7 @@ def test_it_lists_the_variables_that_the_code_names():
 
 
 def test_the_pages_name_only_real_commands_and_options():
-    pages = {ROOT / "README.md", *(ROOT / "docs").rglob("*.md")} - {REFERENCE}
+    pages = {*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")} - {REFERENCE}
     code = "\n".join(map(_code_of, pages))
     calls = re.findall(r"(?:^|`|\$ |\$\(|&& )osmleads ([a-z-][^`#)\n&>]*)", code, re.MULTILINE)
     assert len(calls) > 50
