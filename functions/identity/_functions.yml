@@ -22,7 +22,9 @@ functions:
     returns: {data_type: text}
 
   - name: may_be_duplicate
-    description: Whether the names allow that a row which matches an object is the business of that object's lead.
+    description: >
+      Whether a row that matches an object can be a duplicate of that object's lead, judging by their names. If the two
+      rows have unrelated names, they may be the old and the new tenant of one place.
     config: {volatility: deterministic}
     arguments:
       - name: name_key
@@ -36,7 +38,8 @@ functions:
         description: The object's normalised names.
       - name: match_rank
         data_type: integer
-        description: The rank at which the row matches the object. From 3 on, it bears the object's name.
+        description: >
+          The rank at which the row matches the object. At rank 3 or worse, the row is known to bear the object's name.
     returns: {data_type: boolean}
 
   - name: share_a_name
@@ -49,8 +52,8 @@ functions:
 
   - name: shows_same_values
     description: >
-      Whether a question shows the values that a person saw when answering it, so that the answer stands although
-      the keys are now spelled otherwise. Never null.
+      Whether a candidate still shows the names, phones and addresses that a person saw when answering it. If so, the
+      answer stands, even if a changed word list now normalises those values differently. Never null.
     config: {volatility: deterministic}
     arguments:
       - {name: answered, data_type: jsonb, description: "The evidence of the candidate that was decided."}
@@ -58,7 +61,8 @@ functions:
     returns: {data_type: boolean}
 
   - name: tombstone_keys
-    description: A tombstone's keys as today's rules spell them.
+    description: >
+      The keys of a deleted lead, normalised again by today's rules, so that they can be compared with today's objects.
     config: {volatility: deterministic}
     arguments:
       - {name: stored, data_type: jsonb, description: "Its `normalized_business_identity`, by the rules of its day."}

@@ -1,6 +1,8 @@
 functions:
   - name: e164
-    description: One number in E.164, or null if it is a filler or no number of its country has that length.
+    description: >
+      One phone number in the international form E.164, such as +441315551234. Null for a filler such as 01 11 11 11 11,
+      and for a number of a length that its country does not have.
     config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: dialled, data_type: text, description: "The number's digits, with or without a leading plus."}
@@ -23,35 +25,43 @@ functions:
     returns: {data_type: text}
 
   - name: host_key
-    description: A host name in ASCII, without `www` and the other `host_prefixes`; null if it is none.
+    description: >
+      A host name in ASCII, without `www` and the other `host_prefixes`. Null if the text is no host name.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: host, data_type: text, description: "A host name in lower case, without scheme, port or path."}
     returns: {data_type: text}
 
   - name: is_public_suffix
-    description: Whether anyone can have a name under this one, as under co.uk or github.io.
+    description: >
+      Whether anyone can register a name under this domain, as they can under co.uk or github.io.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: host, data_type: text, description: "A host name in ASCII and lower case."}
     returns: {data_type: boolean}
 
   - name: link_target
-    description: Where a redirect, a cache or an archive leads, by its own link; null for any other link.
+    description: >
+      The address that a redirect, cache or archive link leads to, read from the link itself.
+      `/url?q=https://bluedoor.mc` gives `https://bluedoor.mc`. Null for any other link.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: page, data_type: text, description: "What follows the host in a link, in lower case."}
     returns: {data_type: text}
 
   - name: shared_host_of
-    description: The entry of shared_hosts that covers a host, or the public suffix that it is, as host and kind; else null.
+    description: >
+      The shared host that this host is or lies under, and its kind from the seed `shared_hosts`, as an array of two. A
+      public suffix such as github.io counts as the kind `subdomains`. Null for a business's own domain.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: host, data_type: text, description: "A host name as `host_key` gives it."}
     returns: {data_type: "text[]"}
 
   - name: page_key
-    description: Path and query of a page on a shared host, without tracking.
+    description: >
+      The part of a link that tells which business a page on a shared host is about, such as the `bluedoor` of
+      facebook.com/bluedoor. Tracking parameters are left out.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: page, data_type: text, description: "What follows the host in a link."}
@@ -73,7 +83,8 @@ functions:
     returns: {data_type: "text[]"}
 
   - name: email_domains
-    description: The domains of those addresses, without shared hosts.
+    description: >
+      The domains of the email addresses in a value, without shared hosts such as gmail.com.
     config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: email, data_type: text, description: "One or more email addresses, as people write them."}

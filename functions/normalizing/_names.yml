@@ -15,7 +15,9 @@ functions:
     returns: {data_type: "text[]"}
 
   - name: name_core
-    description: A name key without particles and trade words; null if nothing is left.
+    description: >
+      The words of a name key that tell this business from others of its trade, so without words such as `at` or
+      `bakery`. Null if no word is left.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: key, data_type: text, description: "A name as `name_key` gives it."}
@@ -39,7 +41,9 @@ functions:
     returns: {data_type: "text[]"}
 
   - name: loose_name_keys
-    description: Other ways in which these names may be written, which suggest a pair and never prove one.
+    description: >
+      Other ways to write names that are not in Latin letters: a transliteration, and each half of a name that mixes two
+      scripts. Such a spelling can make a pair a candidate, but never adopts a lead.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: keys, data_type: "text[]", description: "Names as `name_key` gives them."}
@@ -53,7 +57,8 @@ functions:
     returns: {data_type: bit(512)}
 
   - name: signature_similarity
-    description: name_similarity, from the signatures of two names and of their cores.
+    description: >
+      The same as `name_similarity`, but from signatures that were worked out beforehand, for both names and both cores.
     config: {volatility: deterministic}
     arguments:
       - {name: first_name, data_type: bit, description: "The `trigram_signature` of one name key."}
@@ -63,7 +68,9 @@ functions:
     returns: {data_type: float8}
 
   - name: name_tokens
-    description: What a name may share with a similar one, by which to find it.
+    description: >
+      The pieces of a name under which similar names are looked up: the whole name, each distinctive word, and its first
+      and last letters. A misspelt name usually keeps at least one of them.
     config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: key, data_type: text, description: "A name as `name_key` gives it."}
@@ -110,7 +117,9 @@ functions:
     returns: {data_type: text}
 
   - name: categories_conflict
-    description: Whether two known groups rule out one business. Never null.
+    description: >
+      Whether two trades are too different to be one business. An unknown trade conflicts with none, and nor do two that
+      the seed `category_neighbours` pairs. Never null.
     config: {volatility: deterministic}
     arguments:
       - {name: first_group, data_type: text, description: "A trade as `category_group` gives it; null if unknown."}

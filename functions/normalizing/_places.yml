@@ -1,6 +1,8 @@
 functions:
   - name: local_address
-    description: An address in which a country's own way to write two numbers, such as 3/45, is spelled out.
+    description: >
+      The address with a country's own shorthand for two numbers spelled out. In Australia, `3/45 High St` becomes `Unit
+      3, 45 High St`.
     config: {volatility: deterministic}
     arguments:
       - {name: address, data_type: text, description: "An address as it was written."}
@@ -44,7 +46,9 @@ functions:
     returns: {data_type: "text[]"}
 
   - name: house_numbers
-    description: Hyphenated house numbers, with an unbroken list written as its range.
+    description: >
+      House numbers joined by hyphens, with an unbroken list shortened to its range. 4-6-8 becomes 4-8, and 4-6-20
+      stays.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: numbers, data_type: text, description: "House numbers joined by hyphens, such as 4-6-8."}
@@ -59,7 +63,9 @@ functions:
     returns: {data_type: boolean}
 
   - name: address_key
-    description: street|numbers|units, without district, city, postcode and country; null without a street.
+    description: >
+      An address as the key `street|numbers|units`, without its district, city, postcode and country. Null if it has no
+      street.
     config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: address, data_type: text, description: "An address, as it was written."}

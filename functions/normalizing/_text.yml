@@ -42,7 +42,9 @@ functions:
     returns: {data_type: text}
 
   - name: osm_id_of
-    description: A positive id, as people and spreadsheets leave it; else null.
+    description: >
+      The OSM id in a text that a person or a spreadsheet may have reformatted, such as `123.0` or `1,234`. Null if
+      there is none, or if digits were lost, as in `1.2E+10`.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: value, data_type: text, description: "An id as text, such as a lead's `osm_id`."}

@@ -1,7 +1,8 @@
 functions:
   - name: name_objection
     description: >
-      `other_numeral` or `other_department` if a word that only one name has may part the two businesses. Else null.
+      Why two similar names may be two businesses: `other_numeral` for Villa and Villa II, and `other_department` for
+      Bank and Bank ATM. Null if neither name has such an extra word.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: first_key, data_type: text, description: "A name as `name_key` gives it."}
@@ -10,8 +11,8 @@ functions:
 
   - name: address_objection
     description: >
-      `other_street`, `other_house_number` or `other_unit` if the two addresses contradict each other. Null if one may
-      be the other, written shorter or otherwise.
+      `other_street`, `other_house_number` or `other_unit` if the two addresses contradict each other. Null if they can
+      be one address written in two ways, as with the house numbers 12 and 12a.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: first_key, data_type: text, description: "An address as `address_key` gives it."}

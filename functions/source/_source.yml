@@ -7,7 +7,9 @@ functions:
     returns: {data_type: text}
 
   - name: business_category
-    description: The value of the first business key that names a business; `no` and `vacant` name none.
+    description: >
+      The object's trade, such as `cafe` for `amenity=cafe`. If the object has several keys from the seed
+      `business_keys`, the first one gives it. Values such as `no` and `vacant` are skipped.
     config: {volatility: deterministic}
     arguments:
       - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
@@ -46,7 +48,9 @@ functions:
     returns: {data_type: text}
 
   - name: meets_requirements
-    description: Whether, for each of a rule's conditions, one of its keys has one of its values.
+    description: >
+      Whether the tags meet every condition in a profile rule's `requires`. A condition is met if one of its keys has
+      one of its values.
     config: {volatility: deterministic}
     arguments:
       - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
@@ -54,7 +58,9 @@ functions:
     returns: {data_type: boolean}
 
   - name: count_absences
-    description: How many of the snapshots that lacked an object count as monthly ones.
+    description: >
+      How many of the snapshots that lacked an object count toward its being stale. The first one counts, and after that
+      each one that is at least 25 days later than the last that counted.
     config: {volatility: deterministic}
     arguments:
       - {name: absent_at, data_type: "timestamptz[]", description: The dates of those snapshots in any order.}

@@ -21,7 +21,9 @@ functions:
     returns: {data_type: text}
 
   - name: website_as_parsed
-    description: A site without what a URL parser changes, such as its scheme or encoding. Null if none would take it.
+    description: >
+      A website reduced so that a tag equals what the old scraper's URL parser made of it: without scheme, `www` or
+      fragment, and in one encoding. Null if that parser would have refused it.
     config: {volatility: deterministic, meta: {language: plpgsql, strict: true}}
     arguments:
       - {name: website, data_type: text, description: "A web address, as someone wrote it."}
@@ -49,7 +51,8 @@ functions:
     returns: {data_type: jsonb}
 
   - name: without_formatting
-    description: A field's value without what scrapers write in different ways.
+    description: >
+      A field's value without the formatting in which scrapers differ, such as a phone's spaces or an email's case.
     config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: field, data_type: text, description: "The name of a column of the lead table."}
@@ -80,7 +83,9 @@ functions:
     returns: {data_type: boolean}
 
   - name: is_poorer
-    description: Whether the offered value says less than the one held, so that a refresh leaves it out.
+    description: >
+      Whether OSM's value says less than the one that the lead holds, as a Facebook page does beside a domain of one's
+      own. A refresh never writes such a value.
     config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: field, data_type: text, description: "The name of a column of the lead table."}
@@ -92,8 +97,8 @@ functions:
 
   - name: offered_changes
     description: >
-      The fields in which the tags have something new and no poorer, whoever owns them. `known_tags` are the
-      baseline's.
+      The fields for which OSM has a new value that is not poorer than the lead's, each with that value. Whether
+      osmleads may write a field is decided elsewhere.
     config: {volatility: deterministic}
     arguments:
       - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}

@@ -1,8 +1,8 @@
 functions:
   - name: undo_step
     description: >
-      What reverses an applied action: `kind`, `values_before` and `values_after`. What has to be left has a
-      `reason` and a `why`; a refresh that goes back in part has both.
+      The action that reverses an applied one, as `kind`, `values_before` and `values_after`. If it cannot be reversed,
+      the result has `reason` and `why` instead. A refresh of which only some fields can go back has all five.
     config: {volatility: stable}
     arguments:
       - {name: kind, data_type: text, description: The applied action's kind.}

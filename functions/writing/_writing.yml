@@ -1,6 +1,8 @@
 functions:
   - name: differing_fields
-    description: The fields of `expected` that a record holds otherwise, NocoDB's own columns aside.
+    description: >
+      The fields in which the row differs from `expected`. Columns that NocoDB sets by itself, such as `updated_at`, are
+      ignored.
     config: {volatility: stable}
     arguments:
       - {name: expected, data_type: jsonb, description: "The values that the lead should hold, by column name."}
@@ -8,14 +10,18 @@ functions:
     returns: {data_type: "text[]"}
 
   - name: lead_keys
-    description: The key object of a row that is newer than the snapshot, with its OSM object as `osm_ref`.
+    description: >
+      A row's key object: its normalised name, contacts, address and position, and as `osm_ref` the OSM object that it
+      names. It is for rows that were written after the snapshot, and so have not been normalised yet.
     config: {volatility: stable}
     arguments:
       - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
     returns: {data_type: jsonb}
 
   - name: lookup_keys
-    description: Words for an index. Two key objects that share none are not compared.
+    description: >
+      The words by which `apply` looks for rows that may be the business it is about to add: its OSM id, name, websites,
+      phones, address and neighbourhood. Two businesses that share no such word are not compared.
     config: {volatility: deterministic}
     arguments:
       - {name: keys, data_type: jsonb, description: "A business's normalised name, contacts, address and position."}
@@ -30,7 +36,9 @@ functions:
     returns: {data_type: text}
 
   - name: index_keys
-    description: The words under which a row that came after the plan is filed, each alone and with its cell.
+    description: >
+      The words under which a row that came after the plan is indexed. Each of its `lookup_keys` is there twice: alone,
+      and joined with the row's `place_cell`.
     config: {volatility: deterministic}
     arguments:
       - {name: keys, data_type: jsonb, description: "A business's normalised name, contacts, address and position."}
@@ -38,8 +46,8 @@ functions:
 
   - name: search_keys
     description: >
-      The words of `index_keys` under which a business's rivals are found. A chain's branch looks only in the
-      cells around it and among rows without a position, so it is not compared with every other branch.
+      The words to search that index for, to find rows that may be this business. A chain's branch searches only the
+      cells around it and the rows without a position, so that it is not compared with every other branch.
     config: {volatility: deterministic}
     arguments:
       - {name: keys, data_type: jsonb, description: "A business's normalised name, contacts, address and position."}
@@ -66,8 +74,8 @@ functions:
 
   - name: write_obstacle
     description: >
-      What stands in the way of a refresh or a delete now, as `reason` and `why`. Without a reason the write
-      may go, and a delete has its `safety`.
+      What stands in the way of a refresh or a delete now, as `reason` and `why`. If the result has no `reason`, the
+      write may be sent. For a delete it then holds the result of the twelve checks, as `safety`.
     config: {volatility: stable}
     arguments:
       - {name: kind, data_type: text, description: "The action's kind, such as `refresh`."}

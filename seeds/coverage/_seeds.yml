@@ -1,6 +1,7 @@
 seeds:
   - name: coverage_limits
-    description: One row for each rule that can keep an OSM lead from being kept current.
+    description: >
+      One row for each reason why an OSM lead may not be kept current, with the words that a plan prints for it.
     config:
       column_types: {rule: text, reason: text, remedy: text}
     columns:

@@ -1,9 +1,9 @@
 seeds:
   - name: countries
     description: >
-      One row for each country, with its names and numbering plan. scripts/generate_countries.py writes it from
-      pycountry (Debian's iso-codes) and phonenumbers (Google's libphonenumber). A prefix that starts with a caret is
-      a pattern.
+      One row for each country, with its names and the form of its phone numbers. scripts/generate_countries.py writes
+      it from pycountry (Debian's iso-codes) and phonenumbers (Google's libphonenumber). An `exit_prefix` or
+      `trunk_prefix` that starts with `^` is a regular expression.
     config:
       column_types:
         iso2: text
@@ -29,7 +29,8 @@ seeds:
       - name: calling_code
         description: The digits after the plus in an international number.
       - name: is_main_for_code
-        description: Of the countries that share the calling code, this one's plan is used.
+        description: >
+          Whether this country's rules are used for a calling code that several countries share.
       - name: exit_prefix
         description: What is dialled there before a foreign calling code, such as 00.
       - name: trunk_prefix
@@ -55,10 +56,10 @@ seeds:
         data_tests: [unique]
       - name: kind
         description: >
-          A name key loses a `filler` anywhere, an `article` or `opening_form` at its start, a `conjunction` within,
-          a `closing_form` at its end and a `legal_form` at either end.
-          A `particle`, a `trade` word and, as first word, an `opening_particle` stay in the key, but
-          do not tell one business from another.
+          What a name key does with the word. It drops a `filler` (the) anywhere, an `article` (der) or `opening_form`
+          (PT) at the start, a `conjunction` (and) in the middle, a `closing_form` (e.V.) at the end, and a `legal_form`
+          (AG) at either end. It keeps a `particle` (at), a `trade` word (bakery) and, as the first word, an
+          `opening_particle`, but these do not count as telling one business from another.
       - name: spelling
         description: The spelling that a name key uses. Blank to keep the word.
 
@@ -73,11 +74,13 @@ seeds:
         description: Its words, in lower case without accents or dots.
         data_tests: [unique]
       - name: needs_dots
-        description: It may also be a word, and counts only when written as in S.p.A. or A/S.
+        description: >
+          Whether the form counts only when it is written with dots or a slash. S.p.A. is a legal form, but Spa is an
+          ordinary word.
 
   - name: letters
     description: >
-      One row for each hundred letters that are spelled with others. scripts/generate_letters.py writes it from the
+      Letters that a key replaces with other letters, a hundred to a row. scripts/generate_letters.py writes it from the
       Unicode Character Database (Unicode licence), OpenCC (Carbo Kuo and others, Apache-2.0) and anyascii (Hunter WB,
       ISC licence).
     config:
@@ -103,8 +106,9 @@ seeds:
         data_tests: [unique]
       - name: kind
         description: >
-          A `type` marks a street, and a `closing_type` also ends its name. A `unit` is followed by its number, a
-          `level` needs none. A `marker` before a house number and a `particle` are dropped.
+          What the word is in an address. A `type` (place) shows that a street is meant, and a `closing_type` (road)
+          also ends the street's name. A `unit` (suite) is followed by its number, while a `level` (basement) needs
+          none. A `marker` before a house number (nr) and a `particle` (de) are dropped.
       - name: spelling
         description: The spelling that an address key uses. Blank to keep the word.
 
@@ -118,12 +122,14 @@ seeds:
         data_tests: [unique]
       - name: kind
         description: >
-          What identifies a business there. On `profiles` it is the path, on `listings` the path in any language and
-          country, on `pages` the path and query, on `subdomains` the whole host name. `mail` is free mail.
+          Which part of a link on that host identifies a business. On `profiles` (about.me) it is the path. On
+          `listings` (booking.com) it is the path without its language and country. On `pages` it is the path and the
+          query. On `subdomains` (business.site) it is the whole host name. `mail` is a provider of free email, where
+          nothing does.
 
   - name: public_suffixes
     description: >
-      One row for each hundred domains under which anyone can have a name, such as co.uk.
+      Domains under which anyone can register a name, such as co.uk, a hundred to a row.
       scripts/generate_public_suffixes.py writes it from the Public Suffix List (publicsuffix.org). The file is under
       the Mozilla Public License 2.0.
     config:
@@ -134,7 +140,9 @@ seeds:
         data_tests: [unique]
 
   - name: host_prefixes
-    description: One row for each first label of a host that names a part or a language of a site, and no business.
+    description: >
+      One row for each word that is dropped from the front of a host name, because it names a part or a language of a
+      website. With the row `stores`, stores.example.com is the same website as example.com.
     config:
       column_types: {prefix: text}
     columns:
@@ -143,7 +151,9 @@ seeds:
         data_tests: [unique]
 
   - name: phone_rewrites
-    description: One row for each country where one line is still written in two ways.
+    description: >
+      One row for each country in which people write the same phone number in two forms, usually because its numbers
+      were changed. A phone key always uses the same one of them.
     config:
       column_types: {calling_code: text, pattern: text, replacement: text, description: text}
     columns:

@@ -8,9 +8,11 @@ seeds:
     columns:
       - name: owner
         description: >
-          `source_value`, `source_id` and `source_tags` are the source's where a baseline proves them.
-          `ride_along` columns change only beside a real change. `bookkeeping` is written once, at creation.
-          Any value in an `other_source` or `workflow` column protects the row. `system` is NocoDB's.
+          Who writes the column. `source_value`, `source_id` and `source_tags` columns come from OSM, and may be
+          refreshed where a baseline proves that. A `ride_along` column, such as `scraped_at`, is written only together
+          with a change to one of those. A `bookkeeping` column is written once, when the lead is created.
+          `other_source` columns are other scrapers' and `workflow` columns are enrichment jobs'; any value in one
+          protects the row. `system` columns are NocoDB's.
       - name: stamp
         description: >
           Set where a column says when or by which run a row was written, and nothing about the business. Every create
@@ -18,8 +20,9 @@ seeds:
 
   - name: workflow_markers
     description: >
-      Columns whose value shows that a workflow touched, locked or claimed a lead. An acknowledged added
-      column may be listed too. A column that is taken out still protects its row from deletion.
+      One row for each column whose value shows that a workflow used or locked a lead, and each check that reports it.
+      You may list a column that you added to the table, once it is in `acknowledged_columns`. If you remove a row here,
+      a value in that column still protects its lead from deletion.
     config:
       column_types: {column_name: text, safety_check: text, claims: text}
     columns:
@@ -33,5 +36,5 @@ seeds:
                 values: [website_workflow, enrichment, block_flags, generated_assets, workflow_locks]
       - name: claims
         description: >
-          The columns that a refresh then leaves alone, separated by spaces. `all` is all but `business_status`.
-          `filled:website` claims that column only if the workflow left a value in it.
+          The columns that a refresh leaves alone once the marker is set, separated by spaces. `all` means every column
+          but `business_status`. `filled:website` claims `website` only if the workflow left a value in it.

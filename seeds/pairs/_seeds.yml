@@ -1,8 +1,8 @@
 seeds:
   - name: parting_words
     description: >
-      One row for each word that, in only one of two names, may mean another business of the same owner: a bank's ATM,
-      a second house. Such a pair is left to a person.
+      One row for each word that suggests two businesses of one owner when only one of two names has it: Bank and Bank
+      ATM, or Villa and Villa II. Such a pair is left to a person.
     config:
       column_types: {word: text, kind: text}
     columns:

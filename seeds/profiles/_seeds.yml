@@ -52,7 +52,8 @@ seeds:
           Further conditions joined by `&`, each of keys with optional values, as in `website|url & stars=4|5`.
       - name: priority
         description: >
-          Of several rules that take an object, the lowest gives the taxonomy (the next four columns). 100 if empty.
+          If several rules take an object, the one with the lowest priority gives the lead its taxonomy, which is the
+          next four columns. Empty means 100.
       - name: query_name
         description: What a lead that this rule takes gets as its `query_name`.
       - name: query_display_name

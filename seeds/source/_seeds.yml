@@ -10,7 +10,8 @@ seeds:
         description: The tag key, such as `shop`.
         data_tests: [unique]
       - name: position
-        description: Of several keys on one object, the lowest gives its category.
+        description: >
+          If an object has several of these keys, the one with the lowest position gives its category.
 
   - name: ended_prefixes
     description: >
