@@ -19,7 +19,12 @@ _NOTES_SHOWN = 10
 @click.argument("plan", type=NUMBER, required=False)
 @click.option("--all", "every_plan", is_flag=True, help="Every current plan that has approved actions left.")
 @click.option("--dry-run", is_flag=True, help="Run every check and write nothing.")
-@click.option("--allow-deletes", type=click.IntRange(0), metavar="N", help="Confirm exactly N deletes.")
+@click.option(
+    "--allow-deletes",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Allow more deletes than the limit. N is their exact number.",
+)
 def apply(plan: int | None, every_plan: bool, dry_run: bool, allow_deletes: int | None) -> Outcome:
     """Write a plan's approved actions to NocoDB.
 

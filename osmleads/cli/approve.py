@@ -12,7 +12,7 @@ from osmleads.terminal import counted
 @command(cli, "approve")
 @click.argument("plan_id", metavar="[PLAN]", type=NUMBER, required=False)
 @click.option(
-    "--all", "every_plan", is_flag=True, help="Each region's current plan, and no clean-up or undo."
+    "--all", "every_plan", is_flag=True, help="Every region's current plan, except clean-ups and undos."
 )
 @by_option
 @click.option(
@@ -20,7 +20,7 @@ from osmleads.terminal import counted
     "kinds",
     multiple=True,
     type=click.Choice(["create", "refresh", "delete", "restore"]),
-    help="All actions of these kinds. Deletes are never implied.",
+    help="All actions of these kinds. Deletes only if you name them.",
 )
 @click.option("--id", "ids", multiple=True, type=NUMBER, metavar="N...", help="These actions.")
 @file_option
@@ -36,9 +36,12 @@ def approve_command(
 ) -> Outcome:
     """Approve or reject a plan's actions.
 
-    A decision holds for the same action in every plan and region. --kind never overturns a rejection, and a
-    file never overturns a decision that it did not show. --id does, even in a superseded plan. With --all,
-    the ids or the file's rows may be of any plan, and one refusal leaves every plan as it was.
+    A decision holds for the same action in every plan and region. --kind never overturns a rejection.
+    --file never overturns a decision that the file did not show. --id overturns any decision, even if the
+    action's plan is superseded.
+
+    With --all, the ids or the file's rows may belong to any plan. If one of them is refused, nothing is
+    recorded.
 
     \b
     Example: osmleads approve 41 --by NAME --kind create refresh

@@ -20,7 +20,7 @@ def load_osm(
 ) -> Outcome:
     """Download or read a region's extract, validate it and load it.
 
-    A broken or partial extract exits with 1 and changes no missing count.
+    A broken or partial extract exits with 1, and no object counts as missing from it.
 
     \b
     Example: osmleads load osm monaco

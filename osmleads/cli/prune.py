@@ -8,7 +8,7 @@ from osmleads.terminal import counted
 
 @command(cli, "prune")
 @click.option(
-    "--keep-months", type=click.IntRange(0, 1200), default=3, metavar="N", help="Keep all that is newer [3]."
+    "--keep-months", type=click.IntRange(0, 1200), default=3, metavar="N", help="Keep the last N months [3]."
 )
 @click.option(
     "--drop-builds", is_flag=True, help="Also drop the idle regions' dbt tables; a plan rebuilds them."

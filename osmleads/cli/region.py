@@ -53,12 +53,12 @@ def reinstate(region: str, by: str, reason: str | None) -> Outcome:
 
 @command(region_group, "assign")
 @click.argument("objects", metavar="OBJECT...", nargs=-1, required=True)
-@click.option("--to", "region", metavar="REGION", help="The one region that answers for these objects.")
+@click.option("--to", "region", metavar="REGION", help="The region that must confirm an absence.")
 @click.option("--clear", is_flag=True, help="Take the assignment back.")
 @by_option
 @click.option("--reason", metavar="TEXT", help="Why, for the ledger.")
 def assign(objects: tuple[str, ...], region: str | None, clear: bool, by: str, reason: str | None) -> Outcome:
-    """Give objects a canonical region, which alone must confirm that they are gone.
+    """Let one region alone confirm that these objects are gone, where regions overlap.
 
     The counts, the wait and that region's boundary still apply.
 

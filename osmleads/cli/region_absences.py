@@ -12,7 +12,8 @@ from osmleads.cli.region import region_group
 def uncertain(region: str) -> Outcome:
     """List the missing objects that only a person can confirm as gone.
 
-    They vanished in a crowd, as from a cut extract, or have no position. The list is that of the last plan.
+    These either have no position, or vanished together with many neighbours, which a damaged extract can
+    cause too. The list is that of the last plan.
 
     \b
     Example: osmleads region uncertain monaco
@@ -57,7 +58,7 @@ def confirm_gone(
     by: str,
     reason: str | None,
 ) -> Outcome:
-    """Confirm that a crowd of objects, or one without a position, is really gone.
+    """Confirm that objects which vanished together, or have no position, are really gone.
 
     This lifts the holds vanished_together and no_position until the object is seen again. The count, the wait
     and every other hold still apply, and a delete still needs its approval.

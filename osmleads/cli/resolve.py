@@ -38,13 +38,15 @@ KINDS = ["match", "collision", "remap", "duplicate", "reused_id", "tombstone", "
     "--detach",
     type=NUMBER,
     metavar="LEAD",
-    help="End this lead's mapping or duplicate link, and bar the pair.",
+    help="End this lead's mapping or duplicate link. No plan makes it again.",
 )
 @click.option("--reattach", type=NUMBER, metavar="LEAD", help="Take --detach or --replaced back.")
 @click.option("--reopen", multiple=True, type=NUMBER, metavar="N...", help="Take these answers back.")
 @click.option("--rank", "ranks", multiple=True, type=click.IntRange(1, 8), help="In bulk: only these ranks.")
 @click.option(
-    "--min-score", type=click.FloatRange(0, 1), help="In bulk: from this score; for matches, hold_score."
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    help="In bulk: from this score [for matches, the setting hold_score].",
 )
 @click.option("--max-score", type=click.FloatRange(0, 1), help="In bulk: up to this score.")
 @click.option("--source", help="In bulk: only leads of this source.")

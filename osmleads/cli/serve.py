@@ -10,7 +10,9 @@ from osmleads.cli.options import exactly_one
 
 @command(cli, "serve")
 @click.option("--by", metavar="NAME", help="Who decides.")
-@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Else any free one.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="The port; else any free one."
+)
 @click.option(
     "--secret-file",
     type=click.Path(dir_okay=False, path_type=Path),

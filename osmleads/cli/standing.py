@@ -20,9 +20,7 @@ def standing_group() -> None:
 @click.option(
     "--refresh", "refreshes", multiple=True, metavar="PATTERN...", help="Refreshes with only these changes."
 )
-@click.option(
-    "--region", "regions", multiple=True, metavar="REGION...", help="Only here; else in every region."
-)
+@click.option("--region", "regions", multiple=True, metavar="REGION...", help="Only these regions; else all.")
 @click.option(
     "--cap", required=True, type=click.IntRange(1, 10**9), metavar="N", help="The most actions in one plan."
 )
@@ -45,7 +43,8 @@ def add(
 ) -> Outcome:
     """Approve these patterns in the plans that wait now, and in those to come.
 
-    In a pattern, * stands for any text. A plan with more such actions than the cap waits for a person, whole.
+    In a pattern, * stands for any text. If a plan has more such actions than the cap, none of them is
+    approved, and all wait for a person.
 
     \b
     Example: osmleads standing add --by NAME --cap 500 --until 2027-06-30 \\

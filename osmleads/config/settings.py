@@ -123,7 +123,7 @@ class NocoSettings(Section):
     snapshot: Literal["auto", "fdw", "pages"] = "auto"
     """How the table is read: the quickest way that works, by a foreign server, or page by page."""
     acknowledged_columns: list[Text] = []
-    """Added columns that are no drift. A value in one protects its row."""
+    """Columns that you added to the table on purpose. A lead with a value in one is never deleted."""
 
 
 class UserSettings(Section):
@@ -132,12 +132,12 @@ class UserSettings(Section):
     workflows: list[Text] = []
     """Emails or ids of the users that enrichment jobs write as."""
     shared: list[Text] = []
-    """Users that scripts, and perhaps people, share. Their writes are judged by value. Anyone else is a person."""
+    """Users that several scripts, or scripts and people, write as. A user in no list counts as a person."""
 
 
 class DownstreamSettings(Section):
     name: Text
-    """What reasons call this table."""
+    """A name for this table, which messages and reports use."""
     dsn_env: Variable | None = None
     """The variable with a read-only DSN. Without a DSN, the lead table's database is read."""
     dsn_file: LocalPath | None = None
@@ -164,7 +164,7 @@ class RegionSettings(Section):
     countries: list[Country] = []
     """ISO codes of the countries whose leads are compared. Without any, the extract's boundaries give them."""
     profiles: list[Text]
-    """The profiles whose businesses become leads; the first that matches names the lead's taxonomy."""
+    """The profiles whose businesses become leads. The first that takes one gives its category names."""
 
 
 class SafetySettings(Section):
@@ -178,12 +178,12 @@ class SafetySettings(Section):
 
 class MatchingSettings(Section):
     hold_score: float = Field(default=0.8, ge=0, le=1)
-    """An open candidate with this score or more holds the creation of its object."""
+    """No lead is created for an object while it has an open candidate with at least this score."""
 
 
 class SamplingSettings(Section):
     tolerance: float = Field(default=0.01, gt=0, le=0.2)
-    """The rest of a group is offered once its sample bounds the share of wrong rows under this."""
+    """You may decide the rest of a group once its sample shows that at most this share of it is wrong."""
 
 
 class WriterSettings(Section):
