@@ -19,8 +19,8 @@ _SEED = """
         'https://' || n || '.example', 'OSM'
     from numbers;
     insert into ledger.lead_standing (noco_record_id, claim, region_id) select n, 1, 'town' from numbers;
-    insert into ledger.osm_source_object (osm_type, osm_id, source_payload_json)
-    select 'node', n, jsonb_build_object('lat', 43 + n / 1e7, 'lon', 7 + n / 1e7) from numbers;
+    insert into ledger.stored_object (osm_type, osm_id, tags_hash, lat, lon)
+    select 'node', n, gen_random_uuid(), 43 + n / 1e7, 7 + n / 1e7 from numbers;
     insert into ledger.osm_source_presence (region_id, osm_type, osm_id, source_presence_state, completeness_status)
     select 'town', 'node', n, 'present', 'complete' from numbers;
     insert into ledger.stored_mapping (

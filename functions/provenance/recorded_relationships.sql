@@ -15,7 +15,7 @@ select
         'open_questions', array(
             select distinct candidates.kind
             from {{ source('ledger', 'adoption_candidate') }} as candidates
-            inner join {{ source('ledger', 'open_candidate') }} as listed on candidates.id = listed.candidate_id
+            inner join {{ source('ledger', 'listed_candidate') }} as listed on candidates.id = listed.candidate_id
             where
                 candidates.noco_record_id = mappings.noco_record_id
                 and candidates.review_outcome is null

@@ -1,6 +1,11 @@
 select
     noco_record_id,
-    {{ pair_evidence('leads', 'table_rows', 'objects') }} || jsonb_build_object(
+    case
+        -- Only the ids were compared.
+        when proposed.match_rank <= 2
+            then jsonb_build_object('lead', {{ shown_values('table_rows') }}, 'named_objects', {{ named_objects('leads') }})
+        else {{ pair_evidence('leads', 'table_rows', 'objects') }}
+    end || jsonb_build_object(
         'matched_fields', proposed.matched_fields,
         'stamp', jsonb_build_object('by', table_rows.updated_by, 'at', table_rows.updated_at)
     ) as evidence_json

@@ -7,7 +7,10 @@ select
     case
         when
             mappings.evidence_json -> 'lead' = {{ shown_values('table_rows') }}
-            and mappings.evidence_json -> 'object' = {{ shown_values('objects.source_fields', is_json=true) }}
+            and (
+                mappings.adoption_rule in ('rank_1', 'rank_2')
+                or mappings.evidence_json -> 'object' = {{ shown_values('objects.source_fields', is_json=true) }}
+            )
             then 'the rules changed'
         else 'the lead or the object changed'
     end as cause

@@ -69,8 +69,8 @@ sources:
         description: Answers to candidates that a person took back.
       - name: adoption_candidate
         description: Questions put to a person, with their answers.
-      - name: open_candidate
-        description: The candidates that each region's last plan proposed.
+      - name: listed_candidate
+        description: The candidates that each region's last plan proposed, without the unmatched leads.
       - name: noco_source_baseline
         description: The values that the source is proven to own.
       - name: lead_change

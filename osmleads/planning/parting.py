@@ -13,7 +13,7 @@ from osmleads_core.statements import statement
 
 _REOPEN = """
     insert into ledger.reopened_candidate (candidate_id, reopened_by, note)
-    select id, %(by)s, %(note)s from ledger.adoption_candidate where id = any(%(ids)s)
+    select id, %(by)s, %(note)s from ledger.stored_candidate where id = any(%(ids)s)
     on conflict do nothing
 """
 _UNLINK = """
@@ -91,7 +91,7 @@ def reattach(connection: Connection, by: str, record_id: int, note: str | None =
             connection,
             """
             select array(
-                select id from ledger.adoption_candidate where review_outcome = 'rejected'
+                select id from ledger.stored_candidate where review_outcome = 'rejected'
                 and (noco_record_id, candidate_osm_type, candidate_osm_id) = (%s, %s, %s)
             )
             """,

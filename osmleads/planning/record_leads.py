@@ -19,11 +19,13 @@ _STATEMENTS = (
     "record_candidates",
     "mark_questions",
     "list_open_candidates",
+    "record_unmatched",
+    "list_unmatched",
 )
 _ANALYZE_KEYS = """
     analyze ledger.stored_mapping (id, noco_record_id, osm_type, osm_id, active),
-        ledger.noco_source_baseline (id, mapping_id, superseded_at),
-        ledger.adoption_candidate (id, fingerprint, review_outcome), ledger.open_candidate
+        ledger.stored_baseline (id, mapping_id, superseded_at, tags_hash, proofs_hash), ledger.field_proofs,
+        ledger.stored_candidate (id, fingerprint, review_outcome), ledger.listed_candidate, ledger.unmatched_lead
 """
 
 

@@ -69,7 +69,7 @@ def resolve(connection: Connection, by: str, acceptances: Mapping[int, bool], no
                 _carry_out(connection, row, by, note)
         connection.execute(
             """
-            update ledger.adoption_candidate
+            update ledger.stored_candidate
             set review_outcome = case when id = any(%s::bigint[]) then 'accepted' else 'rejected' end,
                 reviewed_by = %s, reviewed_at = now(), review_note = %s
             where id = any(%s::bigint[])

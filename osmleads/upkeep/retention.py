@@ -14,15 +14,15 @@ from osmleads.upkeep.status import known_regions
 from osmleads_core.sidecar.conda import cache_dir
 from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_core.sidecar.errors import Refused
-from osmleads_core.sidecar.locks import region_lock
+from osmleads_core.sidecar.locks import recording_lock, region_lock, snapshot_lock, watch_lock
 
 DAY = 86_400
 # Other settings files of the same user share the cache, and may be running on any recent copy.
 RULE_COPY_DAYS = 30
 _DOWNLOAD = re.compile(r".+-[0-9a-f]{12}\.osm\.pbf|[0-9a-f]{32}\.part")
 _REWRITTEN_TABLES = (
-    "raw.osm_span, raw.osm_staged, raw.lead, raw.downstream_row, ledger.osm_source_object, "
-    "ledger.stored_presence, ledger.osm_profile_eligibility, ledger.stored_mapping"
+    "raw.osm_span, raw.osm_staged, raw.lead, raw.downstream_row, ledger.stored_object, "
+    "ledger.stored_presence, ledger.osm_profile_eligibility, ledger.stored_mapping, ledger.osm_tags"
 )
 
 _SPENT = f"{SHARED_SCHEMA}.spent_spans(%(region)s, %(months)s)"
@@ -63,6 +63,10 @@ def prune(workspace: Workspace, *, keep_months: int, drop_builds: bool, dry_run:
             except Refused:
                 pruned.busy_regions.append(region)
         if not dry_run:
+            try:
+                _prune_tags(connection)
+            except Refused as busy:
+                log.info(busy)
             connection.execute(f"vacuum (skip_locked) {_REWRITTEN_TABLES}")
     for copy in unused_rule_copies(workspace):
         pruned.rule_copies += 1
@@ -99,6 +103,16 @@ def _prune_spans(connection: Connection, region: str, pruned: Pruned) -> None:
             pruned.object_versions += scalar(connection, f"select count(*) from {_SPENT}", values)
         else:
             pruned.object_versions += connection.execute(_DELETE, values).rowcount
+
+
+def _prune_tags(connection: Connection) -> None:
+    """A load, a plan or an apply may be about to refer to tags that it has found stored."""
+    busy = "Other work is under way, so unused tags stay until the next prune"
+    with snapshot_lock(connection, refusal=busy), recording_lock(connection), watch_lock(connection):
+        connection.execute(
+            "delete from ledger.osm_tags where tags_hash in "
+            "(select tags_hash from ledger.osm_tags except select tags_hash from ledger.tags_in_use)"
+        )
 
 
 def _prune_downloads(folder: Path, pruned: Pruned) -> None:

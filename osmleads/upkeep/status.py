@@ -35,8 +35,8 @@ _UNSETTLED_PLANS = """
 """
 _CANDIDATES = """
     select kind, count(*), count(*) filter (where is_question is not false) as questions
-    from ledger.open_candidate join ledger.adoption_candidate on id = candidate_id
-    where region_id = %(region)s and review_outcome is null and kind <> 'unmatched'
+    from ledger.listed_candidate join ledger.stored_candidate on id = candidate_id
+    where region_id = %(region)s and review_outcome is null
     group by kind order by kind
 """
 _PENDING = """

@@ -57,7 +57,7 @@ class Loader:
     def map(self, lead):
         self.sql(
             """
-            insert into ledger.noco_lead_mapping (
+            insert into ledger.stored_mapping (
                 noco_table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule,
                 first_mapped_at, last_confirmed_at
             ) values (%s, %s, 'node', %s, 'exact', 'test', now(), now())

@@ -2,6 +2,7 @@
 
 import psycopg
 import pytest
+from psycopg.types.json import Jsonb
 
 from osmleads_core.sidecar.connection import connect, scalar
 from osmleads_core.sidecar.errors import Refused
@@ -31,7 +32,7 @@ def map_lead(ledger, lead, osm_id, active=True, outcome="exact"):
     return scalar(
         ledger,
         """
-        insert into ledger.noco_lead_mapping (
+        insert into ledger.stored_mapping (
             noco_table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule, active,
             first_mapped_at, last_confirmed_at
         ) values ('t', %s, 'node', %s, %s, 'rank_1', %s, now(), now()) returning id
@@ -88,8 +89,8 @@ def test_only_one_nonsuperseded_baseline_exists_per_mapping(ledger):
     with pytest.raises(psycopg.errors.UniqueViolation):
         ledger.execute(
             """
-            insert into ledger.noco_source_baseline
-            select (jsonb_populate_record(current, '{"id": 999}')).* from ledger.noco_source_baseline as current
+            insert into ledger.stored_baseline
+            select (jsonb_populate_record(current, '{"id": 999}')).* from ledger.stored_baseline as current
             """
         )
 
@@ -103,18 +104,43 @@ def test_historical_baselines_remain_available(ledger):
     assert [row["source_owned_field_values"]["phone"] for row in rows] == ["1", "2", "3"]
     assert [row["previous_baseline_id"] for row in rows] == [None, *ids[:2]]
     assert [row["superseded_at"] is None for row in rows] == [False, False, True]
-    refuses(ledger, "update ledger.noco_source_baseline set source_owned_field_values = '{}'")
-    refuses(
-        ledger, "update ledger.noco_source_baseline set superseded_at = null where superseded_at is not null"
-    )
-    refuses(ledger, "delete from ledger.noco_source_baseline")
+    refuses(ledger, "update ledger.stored_baseline set field_values = '{}'")
+    refuses(ledger, "update ledger.stored_baseline set superseded_at = null where superseded_at is not null")
+    refuses(ledger, "delete from ledger.stored_baseline")
+
+
+def test_tags_never_change_and_go_only_when_nothing_refers_to_them(ledger):
+    payload = {"tags": {"name": "Blue Door"}, "lat": 43.5}
+    query = "select ledger.append_baseline(%s, null, %s, '{}', '{}', 'c', 'r')"
+    ledger.execute(query, [map_lead(ledger, 1, 10), Jsonb(payload)])
+    ledger.execute("insert into ledger.osm_tags values (md5('{}')::uuid, '{}')")
+
+    refuses(ledger, "update ledger.osm_tags set tags = '[]'")
+    refuses(ledger, "delete from ledger.osm_tags")
+    assert ledger.execute("delete from ledger.osm_tags where tags = '{}'").rowcount == 1
+    assert scalar(ledger, "select source_payload_json from ledger.noco_source_baseline") == payload
+
+
+def test_every_column_that_refers_to_tags_keeps_them_from_being_pruned(ledger):
+    query = """
+        select table_name, column_name from information_schema.columns
+        join information_schema.tables using (table_schema, table_name)
+        where table_type = 'BASE TABLE' and column_name like '%tags_hash'
+        except
+        select table_name, column_name from information_schema.view_column_usage where view_name = 'tags_in_use'
+    """
+
+    assert ledger.execute(query).fetchall() == [{"table_name": "osm_tags", "column_name": "tags_hash"}]
 
 
 @pytest.mark.parametrize(
     "table",
     [
         "stored_mapping",
-        "adoption_candidate",
+        "stored_candidate",
+        "unmatched_lead",
+        "osm_tags",
+        "field_proofs",
         "osm_lead_tombstone",
         "action",
         "write_journal",

@@ -48,7 +48,18 @@ def test_only_superseded_versions_go(pruned):
     assert pruned.gone == {("n1", "Jan"), ("n1", "Feb"), ("w5", "Feb")}
     assert (pruned.result["object_versions"], pruned.result["builds"]) == (3, ["town"])
     assert pruned.dry_run == pruned.result | {"dry_run": True}
-    assert digest(pruned.town, "ledger") == pruned.ledger
+    assert digest(pruned.town, "ledger") | {"osm_tags": None} == pruned.ledger | {"osm_tags": None}
+
+
+def test_the_tags_of_those_versions_go_unless_a_baseline_has_them(story, pruned):
+    def held(town):
+        return [row["tags"] for row in town.sql("select tags from ledger.osm_tags")]
+
+    baselines = "select * from ledger.noco_source_baseline order by id"
+
+    assert len(held(pruned.town)) < len(held(story.town))
+    assert pruned.town.sql(baselines) == story.town.sql(baselines)
+    assert pruned.town.sql("select from raw.osm_object where tags is null") == []
 
 
 def test_the_last_version_as_a_business_and_the_survivors_of_a_crowd_stay(pruned):

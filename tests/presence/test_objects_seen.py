@@ -110,7 +110,7 @@ def test_the_country_is_the_tagged_one_else_the_regions_only_one(atlas, countrie
 
 def test_planning_again_rewrites_no_row(atlas):
     def row_versions():
-        tables = ("osm_source_object", "stored_presence", "osm_profile_eligibility", "source_snapshot")
+        tables = ("stored_object", "stored_presence", "osm_profile_eligibility", "source_snapshot")
         return [
             atlas.sql(f"select ctid::text, xmin::text from ledger.{table} order by 1") for table in tables
         ]

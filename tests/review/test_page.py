@@ -106,7 +106,7 @@ def test_the_overview_shows_the_coverage(blank_screen, desk, story):
 
 def test_findings_are_marked_come_after_the_questions_and_wait_for_nobody(blank_screen, desk):
     earlier = desk.rows("candidates")
-    desk.town.sql("update ledger.adoption_candidate set is_question = (kind <> 'collision')")
+    desk.town.sql("update ledger.stored_candidate set is_question = (kind <> 'collision')")
 
     screen = blank_screen.open(desk.review()["files"]["report"])
     screen.tab("Candidates")

@@ -169,7 +169,7 @@ def test_rows_that_had_a_sample_must_prove_more_however_they_are_regrouped(ledge
 def test_a_new_score_does_not_make_a_question_new(ledger):
     ask_about(ledger, NUMBERS)
     samples.give_up(ledger, "Ann", draw(ledger).id)
-    ledger.execute("delete from ledger.open_candidate")
+    ledger.execute("delete from ledger.listed_candidate")
     ask_about(ledger, NUMBERS, score=0.96)
 
     assert draw(ledger, Group("match", "match from 0.95, suggested")).attempt == 2
@@ -187,7 +187,7 @@ def test_a_skipped_row_counts_as_wrong_and_stays_open(ledger):
 def test_a_row_that_lapses_once_it_was_shown_counts_as_wrong(ledger):
     ask_about(ledger, NUMBERS)
     drawn = draw(ledger)
-    ledger.execute("delete from ledger.open_candidate where candidate_id = %s", [drawn.shown_id])
+    ledger.execute("delete from ledger.listed_candidate where candidate_id = %s", [drawn.shown_id])
 
     assert samples.move_on(ledger, "Ann", drawn.id, drawn.shown_id).wrong == 1
 
@@ -241,7 +241,7 @@ def test_a_group_that_shrank_needs_its_bound_anew(ledger):
     ids = ask_about(ledger, NUMBERS)
     sample = answer_until_offered(ledger, draw(ledger))
     lapsed = [number for number in ids[:200] if number != sample.shown_id]
-    ledger.execute("delete from ledger.open_candidate where candidate_id = any(%s)", [lapsed])
+    ledger.execute("delete from ledger.listed_candidate where candidate_id = any(%s)", [lapsed])
 
     with pytest.raises(Refused, match="Nothing was decided"):
         samples.decide_rest(ledger, "Ann", sample.id)

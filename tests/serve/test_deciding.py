@@ -13,7 +13,7 @@ def mappings(desk):
 
 
 def test_home_has_one_group_for_a_pattern_in_two_regions_and_keeps_findings_apart(desk, ann):
-    desk.town.sql("update ledger.adoption_candidate set is_question = false where kind = 'remap'")
+    desk.town.sql("update ledger.stored_candidate set is_question = false where kind = 'remap'")
 
     largest, *others = ann.read("groups")["groups"]
 

@@ -33,7 +33,7 @@ def test_every_view_is_accessible_and_fits_the_screen(desk, sit_down, story, siz
 def test_a_candidate_is_decided_at_a_glance(desk, sit_down):
     weights = '[{"feature": "name", "says": "the names are alike", "value": 0.9, "weight": 4.25}]'
     desk.town.sql(
-        "set session_replication_role = replica; update ledger.adoption_candidate "
+        "set session_replication_role = replica; update ledger.stored_candidate "
         f"""set evidence_json = evidence_json || '{{"weights": {weights}}}' where kind = 'match'"""
     )
     screen = sit_down(desk.town, "Ann")

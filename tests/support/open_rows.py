@@ -27,16 +27,14 @@ _ASK = """
         insert into raw.lead (id, loaded_in) select distinct lead, 0 from asked on conflict do nothing
     ),
     objects as (
-        insert into ledger.osm_source_object (
-            osm_type, osm_id, source_payload_json, source_payload_hash, tags_hash, geometry_hash, payload_seen_at
-        )
-        select distinct 'node', osm_id, '{}'::jsonb, '', '', '', now() from asked on conflict do nothing
+        insert into ledger.stored_object (osm_type, osm_id, tags_hash)
+        select distinct 'node', osm_id, md5('{}')::uuid from asked on conflict do nothing
     ),
     numbered as materialized (
         select *, nextval('ledger.adoption_candidate_id_seq') as id from asked
     ),
     stored as (
-        insert into ledger.adoption_candidate (
+        insert into ledger.stored_candidate (
             id, noco_table_id, noco_record_id, candidate_osm_type, candidate_osm_id, result_status,
             proposed_outcome, confidence, evidence_json, run_id, created_at, kind, match_rank, is_suggested,
             compared_hash, fingerprint, is_question
@@ -46,7 +44,7 @@ _ASK = """
             match_rank, is_suggested, 'values', md5(concat_ws(' ', kind, lead, osm_id, score)), true
         from numbered
     )
-    insert into ledger.open_candidate select region, id from numbered returning candidate_id
+    insert into ledger.listed_candidate select region, id from numbered returning candidate_id
 """
 _ACTIONS = """
     select

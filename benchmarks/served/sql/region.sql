@@ -29,11 +29,11 @@ objects as (
 ),
 
 known as (
-    insert into ledger.osm_source_object (osm_type, osm_id) select 'node', n from numbers
+    insert into ledger.stored_object (osm_type, osm_id, tags_hash) select 'node', n, md5(word)::uuid from numbers
 ),
 
 candidates as (
-    insert into ledger.adoption_candidate (
+    insert into ledger.stored_candidate (
         noco_table_id, noco_record_id, candidate_osm_type, candidate_osm_id, result_status, proposed_outcome,
         confidence, evidence_json, run_id, created_at, kind, match_rank, is_suggested, compared_hash, fingerprint,
         is_question, review_outcome, reviewed_by, reviewed_at
@@ -72,5 +72,5 @@ writes as (
     select action_id, 'applied' from approvals where mod(action_id, 2) = 1
 )
 
-insert into ledger.open_candidate (region_id, candidate_id)
+insert into ledger.listed_candidate (region_id, candidate_id)
 select :region, id from candidates

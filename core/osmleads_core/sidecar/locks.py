@@ -10,9 +10,12 @@ from osmleads_core.sidecar.errors import Refused
 log = logging.getLogger("osmleads")
 
 
-def snapshot_lock(connection: Connection, *, shared: bool = False) -> AbstractContextManager[None]:
+def snapshot_lock(
+    connection: Connection, *, shared: bool = False, refusal: str = ""
+) -> AbstractContextManager[None]:
     """Held alone by `load noco` and `apply`, and shared by plans from build to commit."""
-    return _lock(connection, "snapshot", shared=shared, waiting="Waiting for other work on the lead snapshot")
+    waiting = "Waiting for other work on the lead snapshot"
+    return _lock(connection, "snapshot", shared=shared, refusal=refusal, waiting=waiting)
 
 
 def region_lock(connection: Connection, region: str) -> AbstractContextManager[None]:

@@ -25,6 +25,11 @@ def migrate(connection: Connection, dsn: str) -> None:
         with migration_lock(connection):
             connection.execute("create schema if not exists migrations")
             _apply(dsn)
+    except psycopg.errors.RaiseException as error:
+        raise Refused(
+            f"The sidecar was not upgraded: {error.diag.message_primary}. "
+            "Have those dropped, run this again, and then create them again."
+        ) from error
     except psycopg.errors.InsufficientPrivilege as error:
         raise Failed(
             f"The sidecar's role may not create its tables ({error.diag.message_primary}); "

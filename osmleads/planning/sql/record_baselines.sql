@@ -1,12 +1,20 @@
-insert into ledger.noco_source_baseline (
-    noco_table_id, noco_record_id, mapping_id, source_snapshot_id, previous_baseline_id, source_payload_json,
-    source_payload_hash, raw_tags_json_hash, source_owned_field_hashes, source_owned_field_values, valid_from,
-    code_version, rule_version, provenance_evidence_json
+-- The payloads are those of spans, so their tags are stored already.
+with shared as (
+    insert into ledger.field_proofs (proofs_hash, proofs)
+    select md5(proofs::text)::uuid as proofs_hash, proofs
+    from (select distinct evidence -> 'proofs' as proofs from {{ schema }}.int_baselines_new) as built
+    where proofs is not null
+    on conflict do nothing
+)
+
+insert into ledger.stored_baseline (
+    noco_table_id, noco_record_id, mapping_id, source_snapshot_id, previous_baseline_id, tags_hash, proofs_hash,
+    payload_without_tags, evidence_without_proofs, field_values, code_version, rule_version
 )
 select
-    mapping.noco_table_id, noco_record_id, mapping.id, payload_snapshot_id, previous_baseline_id, payload,
-    md5(payload::text), md5(field_values ->> 'raw_tags_json'), ledger.field_hashes(field_values), field_values,
-    now(), :code_version, :rules_hash, evidence
+    mapping.noco_table_id, noco_record_id, mapping.id, payload_snapshot_id, previous_baseline_id,
+    md5((payload -> 'tags')::text)::uuid, md5((evidence -> 'proofs')::text)::uuid,
+    payload - 'tags', evidence - 'proofs', field_values, :code_version, :rules_hash
 from {{ schema }}.int_baselines_new
-inner join ledger.noco_lead_mapping as mapping using (noco_record_id)
+inner join ledger.stored_mapping as mapping using (noco_record_id)
 where mapping.active order by noco_record_id

@@ -1,4 +1,4 @@
-insert into ledger.adoption_candidate (
+insert into ledger.stored_candidate (
     noco_table_id, noco_record_id, candidate_osm_type, candidate_osm_id, result_status, proposed_outcome,
     confidence, evidence_json, collision_details_json, run_id, created_at, kind, match_rank, is_suggested,
     holds_lead, compared_hash, fingerprint, is_question
@@ -9,7 +9,7 @@ select
     holds_lead, compared_hash, fingerprint, asked.fingerprint is not null
 from {{ schema }}.candidates as built
 left join (select fingerprint from {{ schema }}.questions) as asked using (fingerprint)
-where decision is null and not exists (
-    select from ledger.adoption_candidate where fingerprint = built.fingerprint and review_outcome is null
+where kind <> 'unmatched' and decision is null and not exists (
+    select from ledger.stored_candidate where fingerprint = built.fingerprint and review_outcome is null
 )
-order by kind = 'unmatched', kind asc, noco_record_id asc, confidence desc, osm_type asc, osm_id asc
+order by kind asc, noco_record_id asc, confidence desc, osm_type asc, osm_id asc

@@ -4,9 +4,7 @@ insert into ledger.stored_mapping (
 )
 select
     :table_id, noco_record_id, osm_type, osm_id, adoption_outcome, adoption_rule, confidence,
-    evidence_json || jsonb_build_object(
-        'run_id', :run_id::text, 'code_version', :code_version::text, 'rule_version', :rules_hash::text
-    ),
+    evidence_json || jsonb_build_object('run_id', :run_id::text, 'code_version', :code_version::text),
     now(), now()
 from {{ schema }}.lead_mappings
 left join {{ schema }}.int_adoptions_evidenced using (noco_record_id)

@@ -1,23 +1,12 @@
 -- The payload of each object that changed. An older payload never replaces a newer one.
-insert into ledger.osm_source_object as recorded (
-    osm_type, osm_id, current_version, source_payload_json, source_payload_hash, tags_hash, geometry_hash,
-    payload_seen_at
-)
-select
-    osm_type, osm_id, osm_version,
-    jsonb_build_object('tags', tags, 'lat', lat, 'lon', lon, 'version', osm_version),
-    payload_hash,
-    md5(tags::text),
-    md5(jsonb_build_array(lat, lon)::text),
-    built.payload_seen_at
-from {{ schema }}.int_objects_seen as built
-left join ledger.osm_source_object as known using (osm_type, osm_id)
-where built.payload_hash is distinct from known.source_payload_hash
-on conflict (osm_type, osm_id) do update set
-    current_version = excluded.current_version,
-    source_payload_json = excluded.source_payload_json,
-    source_payload_hash = excluded.source_payload_hash,
-    tags_hash = excluded.tags_hash,
-    geometry_hash = excluded.geometry_hash,
-    payload_seen_at = excluded.payload_seen_at
+insert into ledger.stored_object as recorded (osm_type, osm_id, osm_version, tags_hash, lat, lon, payload_seen_at)
+select osm_type, osm_id, built.osm_version, built.tags_hash, built.lat, built.lon, built.payload_seen_at
+from (select *, md5(tags::text)::uuid as tags_hash from {{ schema }}.int_objects_seen) as built
+left join ledger.stored_object as known using (osm_type, osm_id)
+where
+    (built.osm_version, built.tags_hash, built.lat, built.lon)
+    is distinct from (known.osm_version, known.tags_hash, known.lat, known.lon)
+on conflict (osm_type, osm_id) do update
+set (osm_version, tags_hash, lat, lon, payload_seen_at)
+= (excluded.osm_version, excluded.tags_hash, excluded.lat, excluded.lon, excluded.payload_seen_at)
 where (excluded.payload_seen_at < recorded.payload_seen_at) is not true

@@ -1,7 +1,7 @@
 -- The open candidates of a kind. A filter that is null or empty lets all pass.
 select distinct candidate.id
-from ledger.adoption_candidate as candidate
-inner join ledger.open_candidate as listed on candidate.id = listed.candidate_id
+from ledger.stored_candidate as candidate
+inner join ledger.listed_candidate as listed on candidate.id = listed.candidate_id
 where review_outcome is null and kind = :kind and (is_suggested or not :suggested)
     and (match_rank = any(:ranks::integer[]) or cardinality(:ranks::integer[]) = 0)
     and (confidence >= :min_score::numeric or :min_score::numeric is null)

@@ -42,8 +42,8 @@ approved as (
 
 answered as (
     select region_id, count(*) as answers
-    from ledger.adoption_candidate
-    inner join ledger.open_candidate on id = candidate_id
+    from ledger.stored_candidate
+    inner join ledger.listed_candidate on id = candidate_id
     where reviewed_at is not null
     group by region_id
 )
