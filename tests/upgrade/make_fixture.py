@@ -1,21 +1,22 @@
-"""Makes tests/upgrade/first_release again, with the code of the first release and a real NocoDB.
+"""Makes a folder of tests/upgrade again, with the code of that release and a real NocoDB.
 
-    python tests/upgrade/make_fixture.py
+    python tests/upgrade/make_fixture.py 29cbe5a
 
 It needs the git history. The script unpacks that commit and runs itself there, so every import below is of
-the first release and must not follow a later rearrangement.
+that release and must not follow a later rearrangement.
 """
 
+import csv
 import json
 import os
 import subprocess
 import sys
 import tempfile
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-RELEASE = "92c0016"
 HERE = Path(__file__).resolve().parent
-FIXTURE = HERE / "first_release"
+WORDS = ("Amber", "Birch", "Cedar", "Delta", "Ember", "Fjord", "Grove", "Heron", "Ivory", "Juniper")
 
 # `update of` fires for each column that was sent, changed or not, as production's NocoDB stamps them.
 STAMP_ROW_META = """
@@ -35,6 +36,7 @@ begin
         select columns.id, column_name, table_name
         from nc_columns_v2 as columns join nc_models_v2 as models on models.id = fk_model_id
         where columns.system is not true and column_name not in ('', 'id', 'nc_row_meta')
+            and to_regclass(quote_ident(table_name)) is not null
     loop
         execute format(
             'create trigger %I before update of %I on %I for each row execute function stamp(%L)',
@@ -139,7 +141,80 @@ def tell_story(town):
     return {"leads": leads, "plans": {"january": january.id, "may": may.id, "undo": undo, "june": june.id}}
 
 
-def make(folder):
+def tell_sequel(town, story):
+    """What 29cbe5a can store and 92c0016 cannot."""
+    from osmleads.sampling import samples
+    from osmleads.sampling.groups import Group
+
+    by, leads = ("--by", "tester"), story["leads"]
+
+    def sample(kind, category=None, answers=99):
+        query = "select pattern from ledger.open_row where pattern like %s"
+        pattern = category and town.sql(query, [f"{category}%"])[0]["pattern"]
+        with town.workspace.connect() as connection:
+            drawn = samples.draw(connection, "Ann", Group(kind, pattern), accept=True, tolerance=0.5)
+            while drawn.state != "offered" and drawn.answers < answers:
+                drawn = samples.answer(connection, "Ann", drawn.id, drawn.shown_id, accept=True)
+            if drawn.state == "offered":
+                samples.decide_rest(connection, "Ann", drawn.id)
+        return drawn.id
+
+    for number, word in enumerate(WORDS):
+        site, phone = f"https://{word.lower()}.mc", f"+377 93 25 12 {number:02}"
+        town.add(f"n{100 + number}", name=f"{word} House", website=site, phone=phone)
+        town.scraped_lead(f"n{100 + number}", osm_id=str(900 + number), osm_url="")
+        town.add(f"n{200 + number}", name=f"Quay {word[::-1].title()}", amenity="restaurant")
+        town.add(f"n{300 + number}", name=f"{word[1:].title()}ling Arms", amenity="pub")
+    town.add("n20", name="Twice Listed", phone="+377 93 00 00 20")
+    town.add("n21", name="Approved In Advance", amenity="bar")
+    town.add("n22", name="Approved On The Page")
+    town.add("n23", name="Refresh Waiting", phone="+377 93 00 00 23")
+    town.add("n24", name="Delete Waiting")
+    town.add("r25", name="Nowhere Inn")
+    leads |= {
+        "winner": town.scraped_lead("n20"),
+        "duplicate": town.scraped_lead("n20"),
+        "refresh_waiting": town.scraped_lead("n23"),
+        "delete_waiting": town.scraped_lead("n24"),
+        "unmatched": town.lead(source="gmaps", name="Zanzibar Quokka", city="Monaco", country_code="mc"),
+    }
+    town.scraped_lead("r25")
+    story["plans"]["july"] = town.month("2026-07-01").id
+    town.resolve(leads["winner"], "n20")
+    reopened = town.candidate_id(leads["match_open"], "n13")
+    town.must("resolve", *by, "--reject", reopened)
+    town.must("resolve", *by, "--reopen", reopened)
+    remaps = sample("remap")
+    until = datetime.now(UTC).date() + timedelta(days=365)
+    town.must("standing", "add", *by, "--cap", 5, "--until", until, "--create", "bar *")
+
+    town.retag("n23", phone="+377 93 00 00 24")
+    town.remove("n24", "r25")
+    # As when an extract cuts off its members. Only a person can confirm that such an object is gone.
+    town.sql("update raw.osm_object set lat = null, lon = null where osm_type = 'relation'")
+    town.load("2026-08-01")
+    november = town.month("2026-11-01")
+    town.must("region", "confirm-gone", "town", "relation/25", *by)
+    waiting = [november.actions_for(name)[0]["id"] for name in ("n23", "n24")]
+    town.must("approve", november.id, *by, "--id", *waiting)
+    story["plans"]["november"] = november.id
+    story["samples"] = {
+        "remaps": remaps,
+        "decided": sample("create", "restaurant"),
+        "unfinished": sample("create", "pub", answers=1),
+    }
+
+    # The page's downloads are a sheet's rows, with the page and the download's number after the key.
+    town.must("review", november.id, "--out", town.folder / "out")
+    with (town.folder / "out" / "actions.csv").open(encoding="utf-8-sig", newline="") as file:
+        [row] = [row for row in csv.DictReader(file) if row["osm_id"] == "22"]
+    with (town.folder / "download.csv").open("w", encoding="utf-8", newline="") as file:
+        row |= {"row_key": row["row_key"] + "-p0123abcd-1", "decision": "yes"}
+        csv.writer(file).writerows([row, row.values()])
+    town.must("approve", november.id, *by, "--file", town.folder / "download.csv")
+
+
+def make(release, folder):
     import tomlkit
 
     from osmleads.sandbox import down, up
@@ -147,6 +222,8 @@ def make(folder):
     from tests.support.sandbox import Noco
     from tests.support.town import Town
 
+    fixture = HERE / release
+    fixture.mkdir(exist_ok=True)
     sandbox = up(folder)
     try:
         noco = Noco(sandbox)
@@ -154,13 +231,18 @@ def make(folder):
         settings = tomlkit.loads(sandbox.config.read_text()).unwrap()
         town = Town(folder, sandbox.sidecar_dsn, noco, settings)
         story = tell_story(town)
+        if release != "92c0016":
+            tell_sequel(town, story)
         town.sql("update migrations._yoyo_log set hostname = 'host', username = 'user'")
 
-        (FIXTURE / "sidecar.dump").unlink(missing_ok=True)
-        town.must("sidecar", "backup", FIXTURE / "sidecar.dump")
-        (FIXTURE / "sidecar.dump").chmod(0o644)
+        (fixture / "sidecar.dump").unlink(missing_ok=True)
+        town.must("sidecar", "backup", fixture / "sidecar.dump")
+        (fixture / "sidecar.dump").chmod(0o644)
+        # A backup lacks what dbt built, which a sidecar that is upgraded in place still has.
+        dump = [program("pg_dump"), "--format=custom", "--schema=ops_*", "--schema=reports", "--schema-only"]
+        subprocess.run([*dump, f"--file={fixture / 'built.dump'}", sandbox.sidecar_dsn], check=True)
         noco.sql(COPY_NOCO.replace("{leads}", sandbox.noco_relation))
-        dump = [program("pg_dump"), "--format=custom", "--schema=noco", f"--file={FIXTURE / 'noco.dump'}"]
+        dump = [program("pg_dump"), "--format=custom", "--schema=noco", f"--file={fixture / 'noco.dump'}"]
         subprocess.run([*dump, sandbox.noco_admin_dsn], check=True)
     finally:
         down(folder)
@@ -170,23 +252,23 @@ def make(folder):
         noco={"url": "https://nocodb.invalid", "schema": "noco", "table": "leads", "meta_schema": "noco"},
         downstream=[settings["downstream"][0] | {"schema": "noco"}],
     )
-    (FIXTURE / "osmleads.toml").write_text(town.config.read_text())
-    (FIXTURE / "story.json").write_text(json.dumps(story, indent=2) + "\n")
+    (fixture / "osmleads.toml").write_text(town.config.read_text())
+    (fixture / "story.json").write_text(json.dumps(story, indent=2) + "\n")
 
 
-def unpack_release(folder):
-    archive = subprocess.run(
-        ["git", "archive", RELEASE], cwd=HERE.parents[1], capture_output=True, check=True
-    )
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+def unpacked(release, folder):
+    """The environment in which Python imports that release."""
+    archive = subprocess.check_output(["git", "archive", release], cwd=HERE.parents[1])
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    paths = [str(Path(folder, part)) for part in ("", "core", "loader", "writer")]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        make(Path(sys.argv[1]))
+    if len(sys.argv) > 2:
+        make(sys.argv[1], Path(sys.argv[2]))
     else:
         with tempfile.TemporaryDirectory() as code, tempfile.TemporaryDirectory() as work:
-            unpack_release(code)
             subprocess.run(
-                [sys.executable, __file__, work], env=os.environ | {"PYTHONPATH": code}, check=True
+                [sys.executable, __file__, sys.argv[1], work], env=unpacked(sys.argv[1], code), check=True
             )
