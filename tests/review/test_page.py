@@ -173,10 +173,8 @@ def test_a_long_undo_plan_draws_only_the_rows_in_sight(blank_screen, desk):
     assert len(screen.texts(".line")) < 40
     assert "javascript:" in screen.text("#detail")
     assert len(screen.links("#detail")) == 2
-    assert (
-        desk.approve(desk.save([row | {"decision": "x"} for row in desk.rows()]), plan_id).json["approved"]
-        == 2500
-    )
+    rows = [row | {"decision": "x", "id": f"{int(row['id']):,.2f}"} for row in desk.rows()]
+    assert desk.approve(desk.save(rows), plan_id).json["approved"] == 2500
 
 
 def test_an_undo_dates_its_deletes_by_the_plan_that_it_undoes(blank_screen, desk):

@@ -40,15 +40,15 @@ def test_taking_back_leaves_an_action_undecided_in_every_region(desk, ann, answe
     assert sum(region["to_apply"] for region in ann.read("regions")["regions"]) == 2
 
 
-@pytest.mark.parametrize(("kind", "deed"), [("delete", "rejected"), ("remap", "rejected")])
-@pytest.mark.parametrize("answer", ["accept", "reject", "take_back"])
-def test_a_stale_decision_is_refused_with_who_decided_what_and_when(ann, ben, kind, deed, answer):
+@pytest.mark.parametrize("kind", ["delete", "remap"])
+def test_a_stale_decision_is_refused_with_who_decided_what_and_when(ann, ben, kind):
     [row] = ann.rows(kind)
     ben.decide(row, "reject")
 
-    refused = ann.send([row], answer)
+    for answer in ("accept", "reject", "take_back"):
+        refused = ann.send([row], answer)
 
-    assert (refused.status_code, f"was {deed} by Ben on 20" in refused.text) == (409, True)
+        assert (refused.status_code, "was rejected by Ben on 20" in refused.text) == (409, True), answer
     assert ann.rows(kind) == []
 
 

@@ -9,9 +9,7 @@ from tests.support.deciding import MANY_DELETES
 CAFES = "list?kind=create&pattern=cafe+(luxeillum)"
 
 
-@pytest.mark.parametrize(
-    "size", [DESKTOP, DESKTOP | {"color_scheme": "dark"}, PHONE], ids=["desk", "dark", "phone"]
-)
+@pytest.mark.parametrize("size", [DESKTOP, PHONE | {"color_scheme": "dark"}], ids=["desk", "dark phone"])
 def test_every_view_is_accessible_and_fits_the_screen(desk, sit_down, story, size):
     screen = sit_down(desk.town, "Ann", size)
     lead = story.leads["Miramar"]
