@@ -52,6 +52,7 @@ def test_report_only_writes_no_ledger_row(story):
     assert story.after == story.before
 
 
+@pytest.mark.real_dbt
 def test_the_hash_is_the_same_across_row_order_threads_locale_and_transport(story, postgres):
     town = story.town
     original = town.sidecar_dsn
