@@ -1,15 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-# A module's tests share one story, so each module stays in one process.
-PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
+PYTEST := $(BIN)/pytest -q --numprocesses 2
 
-.PHONY: demo test check lint sql pytest check-install lock
+.PHONY: demo test check lint lint-sql sql pytest check-install lock
 
 demo: $(READY)  ## A sandbox and four months of a small town
 	$(BIN)/osmleads demo
 
-test: lint sql pytest  ## Everything that CI runs
+test: $(READY)  ## Everything that CI runs. The linters work while the tests wait for their servers.
+	$(MAKE) --jobs 2 --keep-going pytest lint lint-sql
 
 check: lint  ## The inner loop
 	$(PYTEST) -m quick
@@ -20,13 +20,15 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-sql: $(READY)  ## dbt's unit and data tests on a small town, dbt-bouncer, and the SQL linters
+sql: lint-sql  ## The SQL linters, dbt's unit and data tests on a small town, and dbt-bouncer
 	$(BIN)/pytest -q tests/dbt_project
+
+lint-sql: $(READY)
 	$(BIN)/python scripts/check_sql.py
 	$(BIN)/python scripts/check_statements.py
 
 pytest: $(READY)
-	$(PYTEST) --ignore tests/dbt_project
+	$(PYTEST) --durations 25
 
 check-install: $(READY)  ## The demo from a wheel and from a git URL, each in a clean environment
 	$(BIN)/python scripts/check_install.py

@@ -176,17 +176,16 @@ def test_a_closed_business_is_marked_and_a_reused_id_waits(demo):
     assert "Bombay Spice" in lines_on(demo, "Lantern Room")
 
 
-def test_the_suggested_commands_work_and_a_second_demo_shows_the_first(demo, installed):
+def test_a_second_demo_shows_the_first_and_the_suggested_commands_work(demo, installed):
+    again = json.loads(installed.run("demo", "--json"))
+
+    assert again["is_earlier_run"]
+    assert [lead["name"] for lead in again["deleted"]] == ["Driftwood"]
+    assert demo.sandbox.client(demo.sandbox.person_token).rows() == demo.rows
+
     suggested = [line.partition("osmleads ")[2] for line in demo.screen.splitlines() if " osmleads " in line]
     assert shlex.split(suggested.pop())[:4] == ["--config", "osmleads-demo/osmleads.toml", "serve", "--by"]
     for command in suggested:
         installed.run(*shlex.split(command))
     assert len(suggested) == 3
     assert running_servers(demo.folder) == 0
-
-    again = json.loads(installed.run("demo", "--json"))
-
-    assert again["is_earlier_run"]
-    assert [lead["name"] for lead in again["deleted"]] == ["Driftwood"]
-    sandbox = Sandbox.open(demo.folder)
-    assert sandbox.client(sandbox.person_token).rows() == demo.rows
