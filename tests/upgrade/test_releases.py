@@ -45,6 +45,7 @@ OWN_VIEWS = f"""
     grant select on all tables in schema raw, ledger to {ANALYST}
 """
 
+of_the_first = pytest.mark.parametrize("release", [FIRST], indirect=True)
 of_the_second = pytest.mark.parametrize("release", [SECOND], indirect=True)
 
 
@@ -301,6 +302,7 @@ def test_a_rejection_and_a_tombstone_outlast_the_spelling_of_their_keys(upgraded
     assert (rejected, buried) == ([{"name_key": "gilt anchor"}], [{"name_key": "final orders"}])
 
 
+@of_the_first
 @pytest.mark.parametrize(
     ("changed", "stands"),
     [
@@ -355,7 +357,7 @@ def test_what_was_approved_before_the_upgrade_is_written_after_it(upgraded, rele
         assert upgraded.sql("select * from own.leads where noco_record_id = %s", [LEADS["refreshed"]])
 
 
-@pytest.mark.parametrize("release", [FIRST], indirect=True)
+@of_the_first
 def test_an_undone_delete_returns_when_a_person_asks_for_it_again(upgraded):
     [undone] = upgraded.must("rejections", "node/6")["rejections"]
     upgraded.must("approve", undone["plan_id"], "--by", "Ann", "--id", undone["action_id"])
@@ -366,7 +368,7 @@ def test_an_undone_delete_returns_when_a_person_asks_for_it_again(upgraded):
     assert ask(upgraded.sidecar_dsn, query, plan["plan_id"]) == [{"kind": "delete"}]
 
 
-@pytest.mark.parametrize("release", [FIRST], indirect=True)
+@of_the_first
 def test_the_data_folder_of_an_embedded_server_opens_whole_and_gains_its_roles(release, stored, tmp_path):
     known = ["git", "cat-file", "-e", release]
     if not shutil.which("git") or subprocess.run(known, cwd=CHECKOUT, capture_output=True).returncode:
