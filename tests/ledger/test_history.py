@@ -104,9 +104,18 @@ def test_historical_baselines_remain_available(ledger):
     assert [row["source_owned_field_values"]["phone"] for row in rows] == ["1", "2", "3"]
     assert [row["previous_baseline_id"] for row in rows] == [None, *ids[:2]]
     assert [row["superseded_at"] is None for row in rows] == [False, False, True]
-    refuses(ledger, "update ledger.stored_baseline set field_values = '{}'")
+    refuses(ledger, "update ledger.stored_baseline set packed_values = '{}'")
     refuses(ledger, "update ledger.stored_baseline set superseded_at = null where superseded_at is not null")
     refuses(ledger, "delete from ledger.stored_baseline")
+
+
+@pytest.mark.parametrize("raw_tags", ['{"name": "Café Zoë"}', '{"name":"Café Zoë"}', "true", ""])
+def test_a_baseline_gives_its_raw_tags_back_to_the_letter(ledger, raw_tags):
+    values = {"raw_tags_json": raw_tags, "phone": ""}
+    query = "select ledger.append_baseline(%s, null, %s, %s, '{}', 'c', 'r')"
+    ledger.execute(query, [map_lead(ledger, 1, 10), Jsonb({"tags": {"name": "Café Zoë"}}), Jsonb(values)])
+
+    assert scalar(ledger, "select source_owned_field_values from ledger.noco_source_baseline") == values
 
 
 def test_tags_never_change_and_go_only_when_nothing_refers_to_them(ledger):

@@ -52,7 +52,7 @@ of_the_second = pytest.mark.parametrize("release", [SECOND], indirect=True)
 def ask(dsn, query, *parameters):
     with psycopg.connect(dsn, row_factory=dict_row, options="-c timezone=UTC") as connection:
         cursor = connection.execute(query, parameters or None)
-        return cursor.fetchall() if cursor.description else []
+        return [] if cursor.description is None else cursor.fetchall()
 
 
 def restored(dsn, release, *dumps):

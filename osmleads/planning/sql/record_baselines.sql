@@ -9,12 +9,12 @@ with shared as (
 
 insert into ledger.stored_baseline (
     noco_table_id, noco_record_id, mapping_id, source_snapshot_id, previous_baseline_id, tags_hash, proofs_hash,
-    payload_without_tags, evidence_without_proofs, field_values, code_version, rule_version
+    payload_without_tags, evidence_without_proofs, packed_values, code_version, rule_version
 )
 select
     mapping.noco_table_id, noco_record_id, mapping.id, payload_snapshot_id, previous_baseline_id,
     md5((payload -> 'tags')::text)::uuid, md5((evidence -> 'proofs')::text)::uuid,
-    payload - 'tags', evidence - 'proofs', field_values, :code_version, :rules_hash
+    payload - 'tags', evidence - 'proofs', ledger.packed_values(field_values, payload), :code_version, :rules_hash
 from {{ schema }}.int_baselines_new
 inner join ledger.stored_mapping as mapping using (noco_record_id)
 where mapping.active order by noco_record_id

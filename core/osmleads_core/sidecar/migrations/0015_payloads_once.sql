@@ -121,6 +121,14 @@ create table ledger.field_proofs (
 );
 call ledger.keep_history('field_proofs');
 
+-- `true` stands for a `raw_tags_json` that is the very text of the payload's tags, as in every lead that we create.
+create function ledger.packed_values(field_values jsonb, payload jsonb) returns jsonb
+language sql immutable parallel safe
+return case
+    when field_values ->> 'raw_tags_json' = payload ->> 'tags' then field_values || '{"raw_tags_json": true}'
+    else field_values
+end;
+
 create table ledger.stored_baseline (
     id bigint not null default nextval('ledger.noco_source_baseline_id_seq'),
     noco_record_id bigint not null,
@@ -136,7 +144,7 @@ create table ledger.stored_baseline (
     rule_version text not null,
     payload_without_tags jsonb not null,
     evidence_without_proofs jsonb not null,
-    field_values jsonb
+    packed_values jsonb
 );
 alter sequence ledger.noco_source_baseline_id_seq owned by ledger.stored_baseline.id;
 insert into ledger.osm_tags
@@ -152,7 +160,8 @@ select
     id, noco_record_id, mapping_id, previous_baseline_id, valid_from, superseded_at,
     md5((source_payload_json -> 'tags')::text)::uuid, md5((provenance_evidence_json -> 'proofs')::text)::uuid,
     noco_table_id, source_snapshot_id, code_version, rule_version,
-    source_payload_json - 'tags', provenance_evidence_json - 'proofs', source_owned_field_values
+    source_payload_json - 'tags', provenance_evidence_json - 'proofs',
+    ledger.packed_values(source_owned_field_values, source_payload_json)
 from ledger.noco_source_baseline;
 
 call ledger.replace_by_view('ledger.noco_source_baseline', $$
@@ -165,7 +174,13 @@ call ledger.replace_by_view('ledger.noco_source_baseline', $$
         coalesce(jsonb_set(evidence_without_proofs, '{proofs}', proofs), evidence_without_proofs)
             as provenance_evidence_json
     from (
-        select *, coalesce(jsonb_set(payload_without_tags, '{tags}', tags), payload_without_tags) as payload
+        select
+            *, coalesce(jsonb_set(payload_without_tags, '{tags}', tags), payload_without_tags) as payload,
+            case
+                when packed_values -> 'raw_tags_json' = 'true'
+                    then packed_values || jsonb_build_object('raw_tags_json', tags::text)
+                else packed_values
+            end as field_values
         from ledger.stored_baseline
         left join ledger.osm_tags using (tags_hash)
     ) as baselines
@@ -201,11 +216,11 @@ begin
     select of_proofs, evidence -> 'proofs' where of_proofs is not null on conflict do nothing;
     insert into ledger.stored_baseline (
         noco_table_id, noco_record_id, mapping_id, source_snapshot_id, previous_baseline_id, tags_hash, proofs_hash,
-        payload_without_tags, evidence_without_proofs, field_values, code_version, rule_version
+        payload_without_tags, evidence_without_proofs, packed_values, code_version, rule_version
     )
     select
         mapping.noco_table_id, mapping.noco_record_id, mapping.id, snapshot_id, previous_id, of_tags, of_proofs,
-        payload - 'tags', evidence - 'proofs', field_values, code_version, rule_version
+        payload - 'tags', evidence - 'proofs', ledger.packed_values(field_values, payload), code_version, rule_version
     from ledger.stored_mapping as mapping
     where mapping.id = append_baseline.mapping_id
     returning id into strict next_id;
@@ -317,16 +332,6 @@ alter table ledger.unmatched_lead add primary key (id);
 create index on ledger.unmatched_lead (noco_record_id);
 call ledger.keep_history('unmatched_lead');
 call ledger.keep_history('unmatched_batch');
-
--- It lists no unmatched lead, so it need not pay for them.
-do $$
-begin
-    execute 'create or replace view ledger.open_row as ' || replace(
-        replace(pg_get_viewdef('ledger.open_row'), 'ledger.adoption_candidate', 'ledger.stored_candidate'),
-        'ledger.open_candidate', 'ledger.listed_candidate'
-    );
-end
-$$;
 
 -- Every column that refers to `ledger.osm_tags`. A foreign key would lock, and so rewrite, each row that it checks.
 create view ledger.tags_in_use as
