@@ -78,7 +78,7 @@ def test_a_scraper_is_questioned_only_if_it_does_other_work_too(findings, lead_t
 
 def test_it_fails_from_over_half_and_never_for_leads_that_osmleads_created(findings, lead_table):
     findings()
-    record_plan("monaco", "our-run", {})
+    record_plan("monaco", "our-run", {"coverage": {"osm_leads": 0}})
     lead_table.insert_many([OSM] * 2)
     lead_table.insert_many([OSM] * 2, by="person")
     assert findings(scrapers=[OWNER])["roles"].startswith("warning: 2 of 4 OSM leads (50%)")
@@ -126,7 +126,7 @@ def test_each_regions_last_coverage_is_shown_with_what_limits_it(findings):
     record_plan("monaco", "a", {"coverage": {"osm_leads": 100, "kept_current": 99, "limits": []}})
     record_plan("monaco", "b", {"coverage": {"osm_leads": 100, "kept_current": 40, "limits": [limit]}})
     record_plan("andorra", "c", {"coverage": {"osm_leads": 10, "kept_current": 10, "limits": []}})
-    record_plan("malta", "d", {})
+    record_plan("malta", "d", {"coverage": {"osm_leads": None}})
 
     assert {name: text for name, text in findings().items() if name.startswith("coverage")} == {
         "coverage andorra": "ok: Plan 3 keeps 10 of 10 OSM leads (100%) current.",
