@@ -20,6 +20,7 @@ from typing import Any
 from playwright.sync_api import Browser, CDPSession, Page, Playwright, sync_playwright
 
 from osmleads.config.workspace import Workspace
+from osmleads.dbt.shared_build import ensure_shared
 from osmleads.planning.freezing import freeze_plan
 from osmleads.review.saved_sheets import MAX_ROWS
 from osmleads_core.sidecar.server import EmbeddedServer
@@ -133,6 +134,8 @@ def measure(folder: Path, actions: int) -> dict[str, Any]:
     config.write_text(SETTINGS)
     workspace = Workspace(config)
     try:
+        with workspace.connect() as connection:
+            ensure_shared(workspace, connection)
         with workspace.connect() as connection, connection.transaction():
             plan_id = freeze_plan(
                 connection,

@@ -32,8 +32,8 @@ _KEYED_OBJECTS = """
 def seed(workspace: Workspace, open_rows: int) -> None:
     """Half of each region's open rows are actions, and half candidates. A seeded sidecar is left as it is."""
     with workspace.connect() as connection:
+        ensure_shared(workspace, connection)
         if scalar(connection, "select exists (select from raw.lead_snapshot)"):
-            ensure_shared(workspace, connection)
             return
         regions = list(workspace.settings.regions)
         with connection.transaction():

@@ -183,3 +183,55 @@ functions:
         data_type: integer
         description: Rows that were seen within so many months of the region's newest data stay.
     returns: {data_type: "table (osm_type text, osm_id bigint, first_seen_at timestamptz)"}
+
+  - name: candidate_pattern
+    description: >
+      The group in which a candidate is reviewed and sampled, such as `match from 0.95, suggested`. A match is grouped
+      by the band of its score, and any other kind by its rank. Each plan stores it with the open candidates.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: kind, data_type: text, description: "The candidate's kind, such as `match` or `reused_id`."}
+      - {name: proposed_outcome, data_type: text, description: The outcome of the mapping it proposes; null if none.}
+      - {name: score, data_type: numeric, description: "Its confidence, from 0 to 1."}
+      - {name: match_rank, data_type: integer, description: The rank of the rule that found the pair.}
+      - {name: is_suggested, data_type: boolean, description: Whether accepting it is suggested.}
+    returns: {data_type: text}
+
+  - name: action_pattern
+    description: >
+      The group in which an action is reviewed and sampled, and by which a standing approval names it:
+      `phone changed` for a refresh, and the category with the profile, as in `cafe (luxeillum)`, for the others.
+    config: {volatility: deterministic}
+    arguments:
+      - &kind {name: kind, data_type: text, description: "`create`, `refresh`, `delete` or `restore`."}
+      - &before {name: values_before, data_type: jsonb, description: "What the action replaces, by column name."}
+      - &after {name: values_after, data_type: jsonb, description: "What it writes, by column name."}
+      - {name: reasons, data_type: "text[]", description: Why it is planned.}
+      - &evidence {name: evidence, data_type: jsonb, description: Its `evidence_json`.}
+    returns: {data_type: text}
+
+  - name: refresh_pattern
+    description: >
+      What a refresh does, such as `name changed; blanks filled` or `website reformatted`. Tags and the columns that
+      ride along are left out.
+    config: {volatility: deterministic}
+    arguments: [*before, *after]
+    returns: {data_type: text}
+
+  - name: bare_value
+    description: A value without what two spellings of it differ in, so that `+377 93-25` equals `+3779325`.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: field, data_type: text, description: The name of the lead's column.}
+      - {name: value, data_type: text, description: What the column holds or is to hold.}
+    returns: {data_type: text}
+
+  - name: action_subject
+    description: >
+      What a person says no to by rejecting an action. The rejection also holds each later action of the same object
+      with an equal subject: a rejected create of Blue Door stays out when only its opening hours change, and is
+      proposed again under a new name. A subject is stored with its action, so after a change to this function an
+      earlier rejection may hold only the very same values.
+    config: {volatility: deterministic}
+    arguments: [*kind, *before, *evidence]
+    returns: {data_type: jsonb}

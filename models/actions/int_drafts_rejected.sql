@@ -4,7 +4,7 @@ with doubted as materialized (
         osm_type,
         osm_id,
         fingerprint,
-        ledger.action_subject(kind, values_before, evidence_json) as subject
+        {{ function('action_subject') }}(kind, values_before, evidence_json) as subject
     from ({{ all_drafts() }}) as drafts
     where (osm_type, osm_id) in (
         select rejected.osm_type, rejected.osm_id from {{ ref('stg_rejected_actions') }} as rejected

@@ -7,13 +7,18 @@ from typing import Any
 from psycopg.types.json import Jsonb
 
 from osmleads.config.workspace import Workspace
+from osmleads.dbt.runner import SHARED_SCHEMA
 from osmleads.dbt.shared_build import newest_lead_snapshot
 from osmleads.planning.approving import ANALYZED_FROM, carry_approvals
 from osmleads.planning.summary import empty_summary
 from osmleads.standing.covering import cover_plan
 from osmleads.version import CODE_VERSION
+from osmleads_core.ownership import owned_by
 from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_core.statements import statement
+
+# They say which run and query wrote a lead, and when: alike for many actions of a plan, and new in the next.
+_SHARED_FIELDS = list(owned_by("ride_along", "bookkeeping"))
 
 
 def freeze_plan(
@@ -31,17 +36,11 @@ def freeze_plan(
     """Runs inside the caller's transaction, under the recording lock, and returns the plan's summary.
 
     The query gives `ledger.action`'s columns but `id` and `plan_id`, and may use named parameters.
+    The shared dbt schema must be built.
     """
     plan_id = scalar(connection, "select nextval('ledger.plan_id_seq')")
     run_id = run_id or str(uuid.uuid4())
-    inserted = connection.execute(
-        f"with planned as ({actions_query})\n{statement(__file__, 'insert_actions')}",
-        {**(params or {}), "frozen_plan_id": plan_id, "frozen_run_id": run_id},
-    ).rowcount
-    if inserted > ANALYZED_FROM:
-        connection.execute(
-            "analyze ledger.action (id, plan_id, kind, noco_record_id, osm_type, osm_id, fingerprint)"
-        )
+    _store_actions(connection, plan_id, run_id, actions_query, params or {})
     carried = carry_approvals(
         connection, "select id from ledger.action where plan_id = %(id)s", {"id": plan_id}
     )
@@ -82,3 +81,20 @@ def freeze_plan(
         row,
     )
     return result
+
+
+def _store_actions(
+    connection: Connection, plan_id: int, run_id: str, query: str, params: Mapping[str, Any]
+) -> None:
+    split = statement(__file__, "split_actions", shared=SHARED_SCHEMA)
+    connection.execute(
+        f"create temporary table parts as with planned as ({query})\n{split}",
+        {**params, "frozen_run_id": run_id, "frozen_shared_fields": _SHARED_FIELDS},
+    )
+    inserted = connection.execute(statement(__file__, "insert_actions"), {"plan_id": plan_id}).rowcount
+    connection.execute("drop table parts")
+    if inserted > ANALYZED_FROM:
+        connection.execute(
+            "analyze ledger.plan_action, ledger.action_context, "
+            "ledger.action_content (id, kind, noco_record_id, osm_type, osm_id, fingerprint)"
+        )

@@ -1,7 +1,7 @@
 """Copies what a build decided about leads to the ledger. The models have made every decision."""
 
 from osmleads.config.workspace import Workspace
-from osmleads.dbt.runner import region_schema
+from osmleads.dbt.runner import SHARED_SCHEMA, region_schema
 from osmleads.planning.approving import ANALYZED_FROM
 from osmleads.version import CODE_VERSION
 from osmleads_core.sidecar.connection import Connection
@@ -19,6 +19,7 @@ _STATEMENTS = (
     "record_candidates",
     "mark_questions",
     "list_open_candidates",
+    "regroup_candidates",
     "record_unmatched",
     "list_unmatched",
 )
@@ -39,7 +40,7 @@ def record_leads(connection: Connection, workspace: Workspace, region: str, run_
         "rules_hash": workspace.rules.hash,
     }
     for name in _STATEMENTS:
-        query = statement(__file__, name, schema=region_schema(region))
+        query = statement(__file__, name, schema=region_schema(region), shared=SHARED_SCHEMA)
         written = connection.execute(query, parameters).rowcount
         # The next statement joins what this one added, and would take a first month's table for empty.
         if written > ANALYZED_FROM:

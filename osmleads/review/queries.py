@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from osmleads.dbt.runner import region_schema
+from osmleads.dbt.runner import SHARED_SCHEMA, region_schema
 from osmleads.review.fields import COMPARED_FIELDS, MAX_VALUE, RIDING_FIELDS, SHOWN_FIELDS
 from osmleads_core.sidecar.connection import Connection, Row
 from osmleads_core.statements import statement
@@ -14,6 +14,7 @@ def _query(name: str, **names: object) -> str:
     return statement(
         __file__,
         name,
+        shared=SHARED_SCHEMA,
         max_value=MAX_VALUE,
         riding_fields=RIDING_FIELDS,
         shown_fields=SHOWN_FIELDS,

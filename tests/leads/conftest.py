@@ -79,10 +79,15 @@ class Loader:
         action = scalar(
             self.connection,
             """
-            insert into ledger.action (
-                plan_id, kind, noco_record_id, osm_type, osm_id, values_before, values_after, reasons,
-                evidence_json, fingerprint
-            ) values (%s, %s, %s, 'node', 1, %s, %s, '{}', '{}', '') returning id
+            with context as (insert into ledger.action_context values (%s, 1, '{}', '{}', '{}') returning *),
+            content as (
+                insert into ledger.action_content (
+                    kind, noco_record_id, osm_type, osm_id, values_before, values_after, evidence_json,
+                    fingerprint, writes_tags
+                ) values (%s, %s, 'node', 1, %s, %s, '{}', '', false) returning id
+            )
+            insert into ledger.plan_action (plan_id, content_id, context_number)
+            select plan_id, id, number from context, content returning id
             """,
             [plan, kind, lead, as_json(before or {}), as_json(after or {})],
         )

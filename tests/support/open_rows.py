@@ -37,11 +37,12 @@ _ASK = """
         insert into ledger.stored_candidate (
             id, noco_table_id, noco_record_id, candidate_osm_type, candidate_osm_id, result_status,
             proposed_outcome, confidence, evidence_json, run_id, created_at, kind, match_rank, is_suggested,
-            compared_hash, fingerprint, is_question
+            compared_hash, fingerprint, is_question, pattern
         )
         select
             id, 'table', lead, 'node', osm_id, 'ambiguous', proposed_outcome, score, evidence, 'run', now(), kind,
-            match_rank, is_suggested, 'values', md5(concat_ws(' ', kind, lead, osm_id, score)), true
+            match_rank, is_suggested, 'values', md5(concat_ws(' ', kind, lead, osm_id, score)), true,
+            ops_shared.candidate_pattern(kind, proposed_outcome, score, match_rank, is_suggested)
         from numbered
     )
     insert into ledger.listed_candidate select region, id from numbered returning candidate_id

@@ -237,6 +237,21 @@ def test_old_plans_and_decisions_still_match_their_hashes(upgraded):
     assert ask(upgraded.sidecar_dsn, altered) == []
 
 
+def test_old_rows_have_the_patterns_and_subjects_that_the_rules_give(upgraded):
+    differing = """
+        select action.id from ledger.action
+        join ledger.plan_action using (id)
+        join (select id as content_id, subject from ledger.action_content) as content using (content_id)
+        where pattern <> ops_shared.action_pattern(kind, values_before, values_after, reasons, evidence_json)
+            or undoes_action_id is null
+            and subject is distinct from ops_shared.action_subject(kind, values_before, evidence_json)
+        union all
+        select id from ledger.stored_candidate where pattern is distinct from
+            ops_shared.candidate_pattern(kind, proposed_outcome, confidence, match_rank, is_suggested)
+    """
+    assert ask(upgraded.sidecar_dsn, differing) == []
+
+
 def test_status_shows_the_waiting_plan(upgraded, release):
     assert f'"plan_id": {PLANS["june" if release == FIRST else "november"]}' in json.dumps(upgraded.status)
 

@@ -17,6 +17,9 @@ from tests.support.proxy import followed_by
 @contextmanager
 def altered(stage, table, row_id, column, value):
     """As a superuser could, past the ledger's triggers."""
+    if table == "action":
+        [link] = stage.sql("select content_id from ledger.plan_action where id = %s", row_id)
+        table, row_id = "action_content", link["content_id"]
 
     def put(value):
         stage.sql("set session_replication_role = replica")

@@ -6,7 +6,9 @@ with numbers as materialized (
             'name', 'Café ' || left(md5(n::text), 12), 'category', 'cafe', 'city', 'Musterstadt', 'postcode', '60311',
             'address', mod(n, 200) || ' Musterstraße, Musterstadt', 'phone', '+49 69 ' || 1000000 + n,
             'website', 'https://www.' || left(md5(n::text), 12) || '.example/'
-        ) as fields
+        ) as fields,
+        round(1 - (mod(n * 37, 1000) / 1000.0) ^ 2, 3) as score,
+        case when mod(n, 9973) = 0 then 'remap' when mod(n, 20) = 1 then 'collision' else 'match' end as kind
     from generate_series(:first::bigint, :last::bigint) as n
 ),
 
@@ -36,10 +38,10 @@ candidates as (
     insert into ledger.stored_candidate (
         noco_table_id, noco_record_id, candidate_osm_type, candidate_osm_id, result_status, proposed_outcome,
         confidence, evidence_json, run_id, created_at, kind, match_rank, is_suggested, compared_hash, fingerprint,
-        is_question, review_outcome, reviewed_by, reviewed_at
+        is_question, review_outcome, reviewed_by, reviewed_at, pattern
     )
     select
-        'm1', n, 'node', n, 'ambiguous', 'high_confidence', round(1 - (mod(n * 37, 1000) / 1000.0) ^ 2, 3),
+        'm1', n, 'node', n, 'ambiguous', 'high_confidence', score,
         jsonb_build_object(
             'lead', fields || '{"source": "gmaps"}', 'object', fields - 'phone' || jsonb_build_object('name', word),
             'reasons', array['similar_name', 'same_address'], 'named_objects', '[]'::jsonb,
@@ -48,12 +50,11 @@ candidates as (
                 'object', jsonb_build_object('name_key', word, 'lat', lat, 'lon', lon)
             )
         ),
-        :region, now(),
-        case when mod(n, 9973) = 0 then 'remap' when mod(n, 20) = 1 then 'collision' else 'match' end,
-        7, mod(n, 7) > 0, word, md5('candidate' || n), mod(n, 3) > 0,
+        :region, now(), kind, 7, mod(n, 7) > 0, word, md5('candidate' || n), mod(n, 3) > 0,
         case when n > :last_open then 'rejected' end,
         case when n > :last_open then 'Ann' end,
-        case when n > :last_open then now() end
+        case when n > :last_open then now() end,
+        ops_shared.candidate_pattern(kind, 'high_confidence', score, 7, mod(n, 7) > 0)
     from numbers
     returning id
 ),

@@ -13,12 +13,12 @@ stored as (
     insert into ledger.stored_candidate (
         id, noco_table_id, noco_record_id, candidate_osm_type, candidate_osm_id, result_status, proposed_outcome,
         confidence, evidence_json, collision_details_json, run_id, created_at, kind, match_rank, is_suggested,
-        holds_lead, compared_hash, fingerprint, is_question
+        holds_lead, compared_hash, fingerprint, is_question, pattern
     )
     select
         copy_id, noco_table_id, noco_record_id, candidate_osm_type, candidate_osm_id, result_status,
         proposed_outcome, confidence, evidence_json, collision_details_json, run_id, now(), kind, match_rank,
-        is_suggested, holds_lead, compared_hash, fingerprint, is_question
+        is_suggested, holds_lead, compared_hash, fingerprint, is_question, pattern
     from copied inner join ledger.stored_candidate using (id)
 )
 

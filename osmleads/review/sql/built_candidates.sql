@@ -2,7 +2,7 @@
 select
     null as id, null as seal, kind, noco_record_id, osm_type, osm_id, result_status, proposed_outcome,
     match_rank, confidence::float8, is_suggested,
-    ledger.candidate_pattern(kind, proposed_outcome, confidence::numeric, match_rank, is_suggested) as pattern,
+    {{ shared }}.candidate_pattern(kind, proposed_outcome, confidence::numeric, match_rank, is_suggested) as pattern,
     (
 {% include 'candidate_evidence.sql' %}
     ) as evidence,

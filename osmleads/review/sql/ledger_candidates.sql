@@ -3,7 +3,7 @@ select
     id, left(md5(run_id || 'candidate' || id), 8) as seal, kind, noco_record_id,
     candidate_osm_type as osm_type, candidate_osm_id as osm_id, result_status, proposed_outcome,
     match_rank, confidence::float8, is_suggested, fingerprint,
-    ledger.candidate_pattern(kind, proposed_outcome, confidence, match_rank, is_suggested) as pattern,
+    coalesce((select pattern from ledger.stored_candidate where id = candidate.id), kind) as pattern,
     review_outcome, reviewed_by, reviewed_at,
     (
 {% include 'candidate_evidence.sql' %}

@@ -3,7 +3,7 @@ with waiting as materialized (
     select action.id, action.kind, action.pattern
     from ledger.action
     where
-        plan_id = :plan_id and kind in ('create', 'refresh')
+        plan_id = :plan_id and kind in ('create', 'refresh') and exists (select from ledger.standing_approval_in_force)
         and (select decision is null and outcome is null from ledger.action_state where action_id = action.id)
         -- Where a person has said no to the object, or taken a yes back, the next word is a person's too.
         and not exists (

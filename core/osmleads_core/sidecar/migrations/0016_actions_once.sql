@@ -1,0 +1,327 @@
+-- An action's content is stored once, and each plan links to it. Patterns and subjects are columns that the rules fill.
+-- depends: 0015_payloads_once
+
+-- What an action says in whichever plan. Its JSON lacks what the other columns and its context hold.
+create table ledger.action_content (
+    id serial primary key,
+    noco_record_id bigint check ((noco_record_id is null) = (kind = 'create')),
+    osm_id bigint not null,
+    undoes_action_id bigint,
+    -- The tags of the evidence's payload, and whether `raw_tags_json` is set to their text.
+    tags_hash uuid,
+    writes_tags boolean not null,
+    kind text not null check (kind in ('create', 'refresh', 'delete', 'restore')),
+    osm_type ledger.osm_type not null,
+    -- Equal for the same change, so that a decision carries over. The evidence may differ, and is then stored anew.
+    fingerprint text not null,
+    pattern text,
+    -- What a rejection of it covers. An undo's action has none.
+    subject jsonb,
+    -- The evidence's lead, without its nulls.
+    record jsonb,
+    -- Null where they are that lead, as in a delete.
+    values_before jsonb,
+    values_after jsonb not null,
+    evidence_json jsonb not null
+);
+
+-- What changes from plan to plan, and is the same for many actions of one: its run, the snapshot, how long gone.
+create table ledger.action_context (
+    plan_id bigint not null,
+    number integer not null,
+    reasons text[] not null,
+    values_after jsonb not null,
+    evidence_json jsonb not null,
+    primary key (plan_id, number)
+);
+
+-- Contents and contexts cannot be deleted, and a foreign key would lock, and so rewrite, each row that it checks.
+create table ledger.plan_action (
+    id bigint not null default nextval('ledger.action_id_seq'),
+    plan_id bigint not null,
+    content_id integer not null,
+    context_number integer not null
+);
+alter sequence ledger.action_id_seq owned by ledger.plan_action.id;
+
+-- A lead with nothing in it. Actions' hashes depend on it, so it stays as it is whatever becomes of `raw.lead`.
+do $$
+begin
+    execute format(
+        'create function ledger.blank_lead() returns jsonb language sql immutable parallel safe return %L::jsonb',
+        raw.lead_record(jsonb_populate_record(null::raw.lead, '{}'))
+    );
+end
+$$;
+
+-- Takes an action apart without loss, whichever fields are shared. The view `ledger.action` puts it together.
+create function ledger.split_action(
+    before jsonb, after jsonb, evidence jsonb, shared_fields text[],
+    out tags jsonb, out tags_hash uuid, out writes_tags boolean, out record jsonb,
+    out own_before jsonb, out own_after jsonb, out own_evidence jsonb, out shared_after jsonb, out shared_evidence jsonb
+) language plpgsql immutable parallel safe as $$
+declare
+    shared_keys constant text[] := '{snapshot_id, presence, safety}';
+    tags_text text;
+    whole_record jsonb;
+    name text;
+begin
+    own_evidence := evidence - shared_keys;
+    own_after := after - shared_fields;
+    shared_evidence := '{}';
+    shared_after := after - array(select jsonb_object_keys(own_after));
+    foreach name in array shared_keys loop
+        shared_evidence := coalesce(jsonb_set(shared_evidence, array[name], evidence -> name), shared_evidence);
+    end loop;
+
+    tags := own_evidence #> '{payload,tags}';
+    tags_text := tags;
+    tags_hash := md5(tags_text);
+    writes_tags := coalesce(own_after -> 'raw_tags_json' = to_jsonb(tags_text), false);
+    if tags is not null then
+        own_evidence := own_evidence #- '{payload,tags}';
+    end if;
+    if writes_tags then
+        own_after := own_after - 'raw_tags_json';
+    end if;
+
+    own_before := before;
+    whole_record := own_evidence -> 'record';
+    if ledger.blank_lead() || jsonb_strip_nulls(whole_record) = whole_record then
+        record := jsonb_strip_nulls(whole_record);
+        own_evidence := own_evidence - 'record';
+        own_before := nullif(before, whole_record);
+    end if;
+end
+$$;
+
+create temporary table parts as
+select
+    id, plan_id, noco_record_id, osm_id, undoes_action_id, kind, osm_type, fingerprint, pattern, reasons, split.*,
+    case when undoes_action_id is null then ledger.action_subject(kind, values_before, evidence_json) end as subject,
+    md5(row(
+        noco_record_id, osm_id, undoes_action_id, tags_hash, writes_tags, kind, osm_type, fingerprint, pattern,
+        record, own_before, own_after, own_evidence
+    )::text)::uuid as content_hash,
+    md5(row(reasons, shared_after, shared_evidence)::text)::uuid as context_hash
+from ledger.action, ledger.split_action(
+    values_before, values_after, evidence_json,
+    '{job_id, job_status, lead_created_at, scraped_at, lead_updated_at, source_bbox_json, source, country, country_name,
+    country_code, query_name, query_display_name, selector_id, industry_slug}'
+) as split;
+
+insert into ledger.plan_action
+select
+    id, plan_id, min(id) over (partition by content_hash),
+    dense_rank() over (partition by plan_id order by context_hash)
+from parts
+order by id;
+analyze parts (id, plan_id, context_hash), ledger.plan_action;
+insert into ledger.osm_tags select tags_hash, tags from parts where tags is not null on conflict do nothing;
+insert into ledger.action_content
+select
+    id, noco_record_id, osm_id, undoes_action_id, tags_hash, writes_tags, kind, osm_type, fingerprint, pattern, subject,
+    record, own_before, own_after, own_evidence
+from parts
+where id in (select content_id from ledger.plan_action);
+do $$ begin perform setval('ledger.action_content_id_seq', max(id)) from ledger.action_content; end $$;
+insert into ledger.action_context
+select plan_id, context_number, reasons, shared_after, shared_evidence
+from parts
+join (select min(id) as id, context_number from ledger.plan_action group by plan_id, context_number) as firsts using (id);
+drop table parts;
+
+alter table ledger.plan_action
+add primary key (id),
+-- Deferred, because a plan's row holds the hash of its actions and so comes last.
+add foreign key (plan_id) references ledger.plan deferrable initially deferred;
+create index on ledger.plan_action (plan_id);
+create index on ledger.plan_action (content_id);
+alter table ledger.action_content add foreign key (undoes_action_id) references ledger.plan_action;
+create index on ledger.action_content (noco_record_id) where noco_record_id is not null;
+create index on ledger.action_content (osm_id);
+create index on ledger.action_content (fingerprint);
+call ledger.keep_history('plan_action');
+call ledger.keep_history('action_content');
+call ledger.keep_history('action_context');
+alter table ledger.action_decision
+drop constraint action_decision_action_id_fkey, add foreign key (action_id) references ledger.plan_action;
+alter table ledger.write_journal
+drop constraint write_journal_action_id_fkey, add foreign key (action_id) references ledger.plan_action;
+
+-- They take the table's row type, which goes with it.
+drop function ledger.actions_hash, ledger.action_hash;
+
+-- A query pays for a join or a subquery only if it asks for its columns.
+call ledger.replace_by_view('ledger.action', $$
+    select
+        link.id, link.plan_id, kind, noco_record_id, osm_type, osm_id,
+        coalesce(content.values_before, ledger.blank_lead() || record) as values_before,
+        context.values_after || case when writes_tags then (
+            select jsonb_build_object('raw_tags_json', tags::text) from ledger.osm_tags
+            where tags_hash = content.tags_hash
+        ) else '{}' end || content.values_after as values_after,
+        context.reasons,
+        context.evidence_json
+        || case when record is null then '{}' else jsonb_build_object('record', ledger.blank_lead() || record) end
+        || case when tags_hash is null then content.evidence_json else jsonb_set(
+            content.evidence_json, '{payload,tags}',
+            (select tags from ledger.osm_tags where tags_hash = content.tags_hash)
+        ) end as evidence_json,
+        fingerprint, undoes_action_id, pattern
+    from ledger.plan_action as link
+    left join ledger.action_content as content on content.id = link.content_id
+    left join ledger.action_context as context on (context.plan_id, context.number) = (link.plan_id, context_number)
+$$);
+
+create function ledger.action_hash(action ledger.action) returns text
+language sql immutable parallel safe
+return encode(sha256(convert_to(jsonb_build_array(
+    action.id, action.plan_id, action.kind, action.noco_record_id, action.osm_type, action.osm_id,
+    action.values_before, action.values_after, action.reasons, action.evidence_json, action.fingerprint,
+    action.undoes_action_id
+)::text, 'UTF8')), 'hex');
+
+create function ledger.actions_hash(of_plan bigint) returns text
+language sql stable
+return (
+    select encode(sha256(coalesce(string_agg(decode(ledger.action_hash(action), 'hex'), '' order by id), '')), 'hex')
+    from ledger.action
+    where plan_id = of_plan
+);
+
+do $$
+begin
+    execute 'create or replace view ledger.tags_in_use as select tags_hash from ledger.action_content union all '
+    || pg_get_viewdef('ledger.tags_in_use');
+end
+$$;
+
+-- As of the last plan that proposed it.
+alter table ledger.stored_candidate add column pattern text generated always as (
+    ledger.candidate_pattern(kind, proposed_outcome, confidence, match_rank, is_suggested)
+) stored;
+alter table ledger.stored_candidate alter column pattern drop expression;
+
+-- One row for each fingerprint whose newest decision is a rejection. An undo is one too.
+create or replace view ledger.rejection as
+select
+    decision.id as decision_id,
+    decision.decided_by,
+    decision.decided_at,
+    decision.action_hash,
+    action.id as action_id,
+    content.osm_type,
+    content.osm_id,
+    content.fingerprint,
+    content.subject,
+    -- To accept the tombstone of an undone create is to ask for it again.
+    content.kind = 'create' and exists (
+        select from ledger.write_journal as journal
+        join ledger.osm_lead_tombstone as tombstone on tombstone.previous_noco_record_id = journal.noco_record_id
+        where journal.action_id = action.id and journal.event = 'applied'
+            and tombstone.superseded_at > decision.decided_at
+    ) as is_lifted
+from ledger.plan_action as action
+join ledger.action_content as content on content.id = action.content_id
+join ledger.action_decision as decision on decision.action_id = action.id and decision.decision = 'rejected'
+where decision.id = (select id from ledger.newest_decision(content.fingerprint));
+
+-- A rejection holds wherever it was made. An approval is the action's own, or was carried to it.
+-- An applied action keeps the decision that it was written under, until it is undone.
+create or replace view ledger.action_state as
+select
+    action.id as action_id,
+    action.plan_id,
+    content.kind,
+    content.fingerprint,
+    decision.id as decision_id,
+    decision.decision,
+    decision.decided_by,
+    decision.decided_at,
+    decision.action_hash as decided_hash,
+    journal.event as outcome,
+    journal.reason as outcome_reason,
+    journal.recorded_at as outcome_at,
+    coalesce(journal.noco_record_id, content.noco_record_id) as noco_record_id
+from ledger.plan_action as action
+join ledger.action_content as content on content.id = action.content_id
+left join lateral (
+    select event, reason, recorded_at, noco_record_id
+    from ledger.write_journal where action_id = action.id order by id desc limit 1
+) as journal on true
+left join lateral (
+    select id, decision from ledger.action_decision
+    where action_id = action.id and (
+        standing_approval_id is null or journal.event in ('intent', 'applied')
+        or standing_approval_id in (select id from ledger.standing_approval_in_force)
+    )
+    order by id desc limit 1
+) as own on true
+left join lateral ledger.rejection_of(content.osm_type, content.osm_id, content.fingerprint, content.subject)
+as rejection on true
+left join lateral (
+    select * from ledger.action_decision
+    where id = case
+        when journal.event = 'applied' then own.id
+        when not rejection.is_lifted then rejection.decision_id
+        when rejection.decision_id is null and own.decision = 'approved' then own.id
+    end
+    limit 1
+) as decision on true;
+
+-- One row for each region in use and each candidate or action that waits there for a person. No candidate's kind is
+-- an action's, so `kind` says what `id` numbers.
+create or replace view ledger.open_row as
+select
+    candidate.id,
+    candidate.kind,
+    candidate.pattern,
+    listed.region_id,
+    null::bigint as plan_id,
+    candidate.is_question is false as is_finding,
+    -- Accepting the others ends a mapping or a tombstone, which cannot be taken back in bulk.
+    candidate.is_question is not false and kind not in ('tombstone', 'removed_lead')
+    and not (holds_lead and proposed_outcome is not null) as can_be_sampled,
+    candidate.confidence as score,
+    translate(candidate.evidence_json ->> 'reasons', '_[]"', ' ') as reasons,
+    candidate.fingerprint,
+    -- The same question, whatever a later plan scores it.
+    md5(concat_ws(' ', kind, noco_record_id, candidate_osm_type, candidate_osm_id, compared_hash)) as subject
+from ledger.stored_candidate as candidate
+join ledger.listed_candidate as listed on listed.candidate_id = candidate.id
+where candidate.review_outcome is null and listed.region_id not in (select region_id from ledger.retired_region)
+
+union all
+
+select
+    action.id, action.kind, action.pattern, plan.region_id, plan.id, false,
+    action.kind in ('create', 'refresh') and plan.kind = 'sync',
+    null, array_to_string(action.reasons, ', '), action.fingerprint, action.fingerprint
+from ledger.action
+join ledger.plan on plan.id = action.plan_id
+where plan.superseded_by_plan_id is null and plan.region_id not in (select region_id from ledger.retired_region)
+    -- `action_state` is slow to ask, so it is asked only where another action of the object was rejected.
+    -- Within `case` these are lookups or a hash, and never a join that stale statistics could make quadratic.
+    and case
+        when exists (select from ledger.action_decision where action_id = action.id) and (
+            select case
+                when standing_approval_id is null then decision <> 'withdrawn'
+                when standing_approval_id in (select id from ledger.standing_approval_in_force) then true
+                else (select decision is not null from ledger.action_state where action_id = action.id)
+            end
+            from ledger.action_decision where action_id = action.id order by id desc limit 1
+        ) then false
+        when exists (
+            select from ledger.action as twin
+            join ledger.action_decision as said on said.action_id = twin.id and said.decision = 'rejected'
+            where twin.osm_id = action.osm_id
+        ) then (select decision is null from ledger.action_state where action_id = action.id)
+        else true
+    end;
+
+drop function ledger.candidate_pattern, ledger.action_pattern, ledger.refresh_pattern, ledger.bare_value,
+ledger.action_subject, ledger.business_values;
+
+analyze ledger.plan_action, ledger.action_context, ledger.stored_candidate (pattern),
+ledger.action_content (id, noco_record_id, osm_id, undoes_action_id, kind, osm_type, fingerprint, pattern);
