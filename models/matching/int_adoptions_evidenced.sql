@@ -3,7 +3,9 @@ select
     case
         -- Only the ids were compared.
         when proposed.match_rank <= 2
-            then jsonb_build_object('lead', {{ shown_values('table_rows') }}, 'named_objects', {{ named_objects('leads') }})
+            then jsonb_build_object(
+                'lead', {{ shown_values('table_rows') }}, 'named_objects', {{ named_objects('leads') }}
+            )
         else {{ pair_evidence('leads', 'table_rows', 'objects') }}
     end || jsonb_build_object(
         'matched_fields', proposed.matched_fields,

@@ -31,7 +31,8 @@ declare
     command text;
 begin
     if stuck is not null then
-        raise exception '% becomes a view, and what is materialized or another role''s cannot follow it: %', name, stuck;
+        raise exception '% becomes a view, and what is materialized or another role''s cannot follow it: %',
+            name, stuck;
     end if;
     execute format('alter table %s rename to replaced', old);
     execute format('create view %s as %s', name, query);
