@@ -14,7 +14,7 @@ manifest_checks:
     selector: 1+path:models/_exposures.yml
   - name: check_model_directories
     include: ^models
-    permitted_sub_directories: [staging, shared, source, matching, provenance, safety, actions, changes, reports]
+    permitted_sub_directories: [staging, shared, source, matching, provenance, safety, actions, caches, reports]
   - name: check_model_property_file_location
     layout: per_model
   - name: check_seed_description_populated

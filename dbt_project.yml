@@ -9,10 +9,32 @@ function-paths: [functions]
 seed-paths: [seeds]
 test-paths: [tests/dbt]
 
-# When an absence counts as a crowd's (int_objects_vanished_together). `osmleads prune` reads these too.
+# The thresholds of the rules. Try another with `dbt build --vars '{region: monaco, nearby_m: 300}'`.
 vars:
-  crowd_radius_m: 250
+  # An absence is doubted when this many other objects within this radius vanished with it. `prune` reads both too.
   crowd_least_others: 5
+  crowd_radius_m: 250
+  # Up to this distance a lead's pin and an object are on one spot,
+  same_spot_m: 25
+  # and up to this one they are in one place (rank 7).
+  nearby_m: 250
+  # No pin slips this far, so an equal street and number lie in another town.
+  other_town_m: 25000
+  # How far from its centre a large building may reach, and how far grounds without a roof: a resort, a campsite.
+  building_reach_m: 200
+  grounds_reach_m: 500
+  # So many businesses with one site or phone are a chain. Two may be one business that is mapped twice.
+  least_chain_size: 3
+  # A key that more objects share is a chain's, and singles out no branch (ranks 3 to 6).
+  exact_block_limit: 10
+  # A piece of a name that more objects share is too common to look similar ones up by (ranks 7 and 8).
+  token_block_limit: 25
+  # A lead is compared with about this many objects, those that share its rarest pieces first.
+  comparisons_per_lead: 30
+  # A site, phone or grid cell that more objects share is not searched for a business's twin or successor.
+  twin_block_limit: 50
+  # A candidate with a caution holds a create as if it had this score, which is the default of `hold_score`.
+  caution_score: 0.8
 
 flags:
   send_anonymous_usage_stats: false
@@ -45,6 +67,19 @@ models:
     shared:
       +schema: shared
       +tags: [shared]
+    caches:
+      # What is a pure function of one row. All regions share it, and `--full-refresh` builds it anew.
+      +materialized: incremental
+      +incremental_strategy: append
+      +on_schema_change: fail
+      +schema: shared
+      normalized_leads:
+        +tags: [shared]
+      # A region's build adds what they lack. Two at once would add it twice, so they take turns.
+      payload_keys: &filled_by_regions
+        +tags: [regional, filled_by_regions]
+        +pre-hook: ["select pg_advisory_xact_lock(hashtext('{{ this }}'))"]
+      name_signatures: *filled_by_regions
     source: &regional
       +schema: region
       +tags: [regional]
@@ -52,7 +87,6 @@ models:
     provenance: *regional
     safety: *regional
     actions: *regional
-    changes: *regional
     reports:
       # They read only `raw` and `ledger` too, and are replaced in place, so that others' views on them last.
       +materialized: lasting_view

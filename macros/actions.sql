@@ -42,11 +42,27 @@
 
 
 {% macro all_drafts() -%}
-    select * from {{ ref('int_creates_drafted') }}
+    select * from {{ ref('drafted_creates') }}
     union all
-    select * from {{ ref('int_refreshes_drafted') }}
+    select * from {{ ref('drafted_refreshes') }}
     union all
-    select * from {{ ref('int_deletes_drafted') }}
+    select * from {{ ref('drafted_deletes') }}
+{%- endmacro %}
+
+
+{# The fingerprints of the drafts that a rejection covers. The ledger looks it up, since `apply` does so too. #}
+{% macro rejected_drafts() -%}
+    select doubted.fingerprint
+    from (
+        select
+            osm_type, osm_id, fingerprint,
+            {{ function('action_subject') }}(kind, values_before, evidence_json) as subject
+        from ({{ all_drafts() }}) as drafts
+        where (osm_type, osm_id) in (select osm_type, osm_id from {{ source('ledger', 'rejection') }})
+        {{ computed_once() }}
+    ) as doubted
+    cross join ledger.rejection_of(doubted.osm_type, doubted.osm_id, doubted.fingerprint, doubted.subject) as rejection
+    where not rejection.is_lifted
 {%- endmacro %}
 
 
@@ -67,5 +83,5 @@
             else array['rejected or undone earlier', '`osmleads rejections` shows the way back']
         end as holds
     from ({{ all_drafts() }}) as drafts
-    left join {{ ref('int_drafts_rejected') }} as rejected using (fingerprint)
+    left join ({{ rejected_drafts() }}) as rejected using (fingerprint)
 {%- endmacro %}

@@ -17,7 +17,7 @@
 {%- endmacro %}
 
 
-{# The same with all that `int_businesses_known` adds: other names, former names, and the size of an outline. #}
+{# The same with all that `known_businesses` adds: other names, former names, and the size of an outline. #}
 {% macro business_object(relation) -%}
     {{ key_object(relation) }} || jsonb_build_object(
         {%- for name in ['name_keys', 'old_name_keys', 'outline_m', 'osm_type'] %}
@@ -25,10 +25,6 @@
         {%- endfor %}
     )
 {%- endmacro %}
-
-
-{# How far from its centre an outline without a roof may reach: a resort, a campsite, a golf course. #}
-{% macro grounds_m() %}500{% endmacro %}
 
 
 {% macro keys_in(business, name) -%}
@@ -56,7 +52,8 @@
 
 {% macro payload_of(objects) -%}
     jsonb_build_object(
-        'tags', {{ objects }}.tags, 'lat', {{ objects }}.lat, 'lon', {{ objects }}.lon, 'version', {{ objects }}.osm_version
+        'tags', {{ objects }}.tags, 'lat', {{ objects }}.payload_lat, 'lon', {{ objects }}.payload_lon,
+        'version', {{ objects }}.osm_version
     )
 {%- endmacro %}
 
@@ -107,9 +104,9 @@
 
 
 {# A lead's row in a table of all leads, by its index: the cost follows the leads asked for. #}
-{% macro row_by_key(table, key, leads) -%}
+{% macro row_by_key(table, leads) -%}
     lateral (
-        select * from {{ table }} as own where own.{{ key }} = {{ leads }}.noco_record_id
+        select * from {{ table }} as own where own.noco_record_id = {{ leads }}.noco_record_id
         {{ computed_once() }}
     )
 {%- endmacro %}
@@ -120,8 +117,8 @@
     coalesce(
         (select nullif(countries, '{}') from {{ source('raw', 'region_setting') }} where region_id = {{ this_region() }}),
         array(select jsonb_array_elements_text((
-            select countries from {{ ref('stg_osm_snapshots') }}
-            where region_id = {{ this_region() }} and countries -> 0 is not null
+            select extract_metadata_json -> 'countries' from {{ source('ledger', 'source_snapshot') }}
+            where region_id = {{ this_region() }} and is_in_sequence and extract_metadata_json #> '{countries,0}' is not null
             order by data_time desc limit 1
         )))
     )
@@ -132,12 +129,6 @@
     select {{ column }} from {{ source('ledger', 'source_snapshot') }}
     where region_id = {{ this_region() }} and is_in_sequence
     order by data_time desc limit 1
-{%- endmacro %}
-
-
-{# An assessment names no extract while its payload is that of the newest. #}
-{% macro snapshot_of(assessed) -%}
-    coalesce({{ assessed }}.payload_snapshot_id, ({{ newest_snapshot('id') }}))
 {%- endmacro %}
 
 

@@ -1,22 +1,12 @@
 {% macro forget_outdated_leads() -%}
-    {%- set leads = source('raw', 'lead') -%}
+    {%- set leads = ref('stg_leads') -%}
     {%- if is_incremental() -%}
-        {#- Apart from the delete, which would compare the two tables on one core. -#}
-        create temporary table outdated_leads on commit drop as
-        select noco_record_id from {{ this }} as normalized
+        delete from {{ this }} as cached
         where not exists (
             select from {{ leads }} as leads
-            where leads.id = normalized.noco_record_id and leads.loaded_in = normalized.loaded_in
-        );
-        analyze outdated_leads;
-        delete from {{ this }} where noco_record_id in (select noco_record_id from outdated_leads)
+            where leads.noco_record_id = cached.noco_record_id and leads.loaded_in = cached.loaded_in
+        )
     {%- endif -%}
-{%- endmacro %}
-
-
-{# A literal, so that the planner sees how few rows are newer. #}
-{% macro newest_normalized_load() -%}
-    {{- run_query('select coalesce(max(loaded_in), -1) from ' ~ this).rows[0][0] if execute else -1 -}}
 {%- endmacro %}
 
 

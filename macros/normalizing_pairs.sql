@@ -1,14 +1,3 @@
-{# The most objects that may share an exact key. A key that more have is a chain's, and singles out no branch. #}
-{% macro exact_block_limit() -%} 10 {%- endmacro %}
-
-{# The most objects that may share a token, and that a lead is compared with by similarity. #}
-{% macro token_block_limit() -%} 25 {%- endmacro %}
-{% macro comparisons_per_lead() -%} 30 {%- endmacro %}
-
-{# From so many namesakes on, a name counts for as little as it can. #}
-{% macro most_namesakes() -%} 16 {%- endmacro %}
-
-
 {# One number for an object's type and id, which joins and sorts faster than the two. #}
 {% macro object_number() -%}
     (osm_id * 4 + case osm_type when 'node' then 0 when 'way' then 1 else 2 end)
@@ -35,16 +24,6 @@
 {%- endmacro %}
 
 
-{# Up to here a lead's pin and an object are in one place. #}
-{% macro nearby_m() -%} 250 {%- endmacro %}
-
-{# Up to here they are on one spot. #}
-{% macro same_spot_m() -%} 25 {%- endmacro %}
-
-{# No pin slips this far, so an equal street and number lie in another town. #}
-{% macro other_town_m() -%} 25000 {%- endmacro %}
-
-
 {% macro metres_between(first, second) -%}
     {{ function('distance_m') }}({{ first }}.lat, {{ first }}.lon, {{ second }}.lat, {{ second }}.lon)
 {%- endmacro %}
@@ -58,10 +37,10 @@
     array_remove(
         case
             when {{ lead }}.address_key = {{ object }}.address_key then array[
-                case when {{ metres_between(lead, object) }} > {{ other_town_m() }} then 'far_apart' end
+                case when {{ metres_between(lead, object) }} > {{ var('other_town_m') }} then 'far_apart' end
             ]
             else array[
-                case when {{ metres_between(lead, object) }} > {{ nearby_m() }} then 'far_apart' end,
+                case when {{ metres_between(lead, object) }} > {{ var('nearby_m') }} then 'far_apart' end,
                 {{ function('address_objection') }}({{ lead }}.address_key, {{ object }}.address_key),
                 case
                     when {{ metres_between(lead, object) }} <= 50 then null
@@ -104,10 +83,10 @@
 {%- endmacro %}
 
 
-{# What ranks 7 and 8 compare, from a side's keys, one `name` of it, and that name's `name_core`. #}
+{# What ranks 7 and 8 compare. It reads `names`, which has a side's keys and one `name`, and `joined_signatures`. #}
 {% macro likeness_columns() -%}
-    name as name_key,
-    (name is not distinct from name_key) as is_main_name,
+    names.name as name_key,
+    (names.name is not distinct from name_key) as is_main_name,
     country,
     city_key,
     postcode_key,
@@ -117,16 +96,26 @@
     lat,
     lon,
     website,
-    replace(name, ' ', '') as name_letters,
-    name_core || ' ' as core_words,
+    replace(names.name, ' ', '') as name_letters,
+    signed.name_core || ' ' as core_words,
+    {{ address_parts() }},
+    signed.name_signature,
+    signed.core_signature,
+    streets.name_signature as street_signature,
+    signed.name_tokens
+{%- endmacro %}
+
+
+{% macro joined_signatures() -%}
+    left join {{ ref('name_signatures') }} as signed on names.name = signed.name
+    left join {{ ref('name_signatures') }} as streets on split_part(names.address_key, '|', 1) = streets.name
+{%- endmacro %}
+
+
+{% macro address_parts() -%}
     nullif(split_part(address_key, '|', 1), '') as street,
     nullif(split_part(address_key, '|', 2), '') as house_number,
-    nullif(split_part(address_key, '|', 3), '') as unit,
-    {{ function('trigram_signature') }}(name) as name_signature,
-    -- Null where it would equal `name_signature`, which saves a third of the signatures.
-    case when name_core <> name then {{ function('trigram_signature') }}(name_core) end as core_signature,
-    {{ function('trigram_signature') }}(split_part(address_key, '|', 1)) as street_signature,
-    {{ function('name_tokens') }}(name, name_core) as name_tokens
+    nullif(split_part(address_key, '|', 3), '') as unit
 {%- endmacro %}
 
 
@@ -143,43 +132,6 @@
 
 {% macro tokens_of_row() -%}
     name_tokens || case when is_main_name then site_keys || phone_keys || (street || '|' || house_number) end
-{%- endmacro %}
-
-
-{# One row for each token of each lead, with the lead's places. Its four nearest cells hold all within half a cell. #}
-{% macro lead_tokens(profiled, placed) -%}
-    select noco_record_id, {{ token_hash('unnest(tokens)') }} as token, places
-    from (
-        select
-            noco_record_id,
-            tokens,
-            array_remove(array[
-                {{ token_hash('city_key') }}, {{ token_hash('postcode_key') }}, {{ token_hash('street') }},
-                {{ token_hash("'?' || city_key") }}, {{ token_hash("'?'") }},
-                {{ grid_cell(-0.5, -0.5) }}, {{ grid_cell(-0.5, 0.5) }},
-                {{ grid_cell(0.5, -0.5) }}, {{ grid_cell(0.5, 0.5) }}
-            ], null) as places
-        from (
-            select
-                noco_record_id, {{ tokens_of_row() }} as tokens, street, city_key, postcode_key,
-                coalesce(lat, likely_lat) as lat, coalesce(lon, likely_lon) as lon
-            from {{ profiled }} as profiled
-            left join {{ placed }} as placed using (noco_record_id)
-        ) as positioned
-        {{ computed_once() }}
-    ) as leads
-{%- endmacro %}
-
-
-{# The four spots nearest to a pin. #}
-{% macro nearest_spot_cells() -%}
-    array[{{ spot_cell(-0.5, -0.5) }}, {{ spot_cell(-0.5, 0.5) }}, {{ spot_cell(0.5, -0.5) }}, {{ spot_cell(0.5, 0.5) }}]
-{%- endmacro %}
-
-
-{# Each telling word of a name, as a hash. #}
-{% macro hashed_words(core_words) -%}
-    {{ token_hash("unnest(string_to_array(rtrim(" ~ core_words ~ "), ' '))") }}
 {%- endmacro %}
 
 

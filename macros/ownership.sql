@@ -34,6 +34,12 @@
 {%- endmacro %}
 
 
+{# The thirteen fields that an object's tags give. #}
+{% macro source_value_fields() -%}
+    {{ return(columns_owned_by(['source_value']) or ['name']) }}
+{%- endmacro %}
+
+
 {# The part of a lead's record that the source's values are held against. The whole is slow to make. #}
 {% macro source_record(lead) -%}
     jsonb_build_object('source', {{ lead }}.source

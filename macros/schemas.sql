@@ -31,9 +31,8 @@
 
 
 {% macro analyze_table() -%}
-    {%- if model.config.materialized in ('table', 'kept', 'incremental') -%}
+    {%- if model.config.materialized in ('table', 'incremental') -%}
         {#- A fifth of the usual sample is enough for joins on keys, and a plan analyses fifty tables. -#}
-        {{ 'set local default_statistics_target = 20;' if model.config.materialized != 'incremental' }}
-        analyze {{ this }}
+        set local default_statistics_target = 20; analyze {{ this }}
     {%- endif -%}
 {%- endmacro %}

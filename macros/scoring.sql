@@ -1,4 +1,4 @@
-{# The columns of `int_pairs_compared` that the score weighs. Each has a row in the seed `score_weights`. #}
+{# The columns of `pair_features` that the score weighs. Each has a row in the seed `score_weights`. #}
 {% macro pair_features() -%}
     {{ return([
         'same_name', 'respelled_name', 'same_beginning', 'name_likeness', 'name_within', 'rare_shared_word',
@@ -11,7 +11,7 @@
 {%- endmacro %}
 
 
-{# What `int_pairs_similar` adds, once it has weighed each pair by itself. #}
+{# What `similar_pairs` adds, once it has weighed each pair by itself. #}
 {% macro rival_features() -%}
     {{ return(['each_others_best', 'equal_object', 'better_object', 'better_lead']) }}
 {%- endmacro %}
@@ -63,9 +63,9 @@
 {%- endmacro %}
 
 
-{# A candidate with a `caution` holds a create as if it scored 0.8, which is the default of `hold_score`. #}
+{# A candidate with a `caution` holds a create whatever it scored itself. #}
 {% macro score_to_hold(score, evidence) -%}
-    greatest({{ score }}, case when {{ evidence }} ? 'caution' then 0.8 end)
+    greatest({{ score }}, case when {{ evidence }} ? 'caution' then {{ var('caution_score') }} end)
 {%- endmacro %}
 
 

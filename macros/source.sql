@@ -109,3 +109,9 @@
         ~ 'set local enable_memoize = off; set local jit = off'
     ) }}
 {%- endmacro %}
+
+
+{# The tags of a row that has a `tags_hash`, for the few rows that need more than `payload_keys` has. #}
+{% macro tags_of(row) -%}
+    (select stored.tags from {{ source('ledger', 'osm_tags') }} as stored where stored.tags_hash = {{ row }}.tags_hash)
+{%- endmacro %}

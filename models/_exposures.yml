@@ -5,20 +5,16 @@ exposures:
     type: application
     description: >
       Once the build's tests have passed, `osmleads plan` sums these models up and copies presence, mappings,
-      baselines, candidates and actions to the ledger in one transaction. The next build changes the models' tables.
+      baselines, candidates and actions to the ledger in one transaction. It then drops the region's schema.
     owner: {name: Whoever plans the month}
     depends_on:
       - ref('actions')
-      - ref('business_identities')
       - ref('candidates')
       - ref('held_actions')
-      - ref('int_adoptions_evidenced')
-      - ref('int_baselines_new')
-      - ref('int_baselines_renewed')
-      - ref('int_leads_inspected')
-      - ref('int_objects_keyed')
-      - ref('int_objects_seen')
-      - ref('lead_coverage')
+      - ref('lead_baselines')
+      - ref('renewed_baselines')
+      - ref('region_leads')
+      - ref('region_objects')
       - ref('lead_duplicates')
       - ref('lead_mappings')
       - ref('lead_protections')
@@ -57,12 +53,11 @@ exposures:
     label: The explanation of a lead or object
     type: application
     description: >
-      `osmleads explain` tells the history of one lead or object from the ledger, and adds the lead's normalised keys
-      and what the last build held back.
+      `osmleads explain` tells the history of one lead or object from the ledger, and finds leads by their
+      normalised keys.
     owner: {name: Whoever reviews plans}
     depends_on:
-      - ref('held_actions')
-      - ref('int_leads_normalized')
+      - ref('normalized_leads')
 
   - name: demo_summary
     label: The demo's summary

@@ -1,4 +1,4 @@
-"""Takes each set through the loaders and `plan`, and scores its pairs again under other weights."""
+"""Takes each set through the loaders and the models, and scores its pairs again under other weights."""
 
 # The towns and the throwaway server are the tests' own helpers, which have no types.
 # mypy: allow-untyped-calls
@@ -33,7 +33,7 @@ class Planned:
     scoring_sql: str
 
     def candidates(self, weights: Weights, columns: str = "score") -> dict[Pair, Row]:
-        """What `int_pairs_similar` gives under these weights."""
+        """What `similar_pairs` gives under these weights."""
         with connect(self.dsn) as sidecar, sidecar.transaction(force_rollback=True):
             sidecar.execute("set local jit = off; set local enable_nestloop = off")
             sidecar.cursor().executemany(
@@ -46,14 +46,14 @@ class Planned:
             return {(row["noco_record_id"], row["osm_id"]): row for row in rows}
 
     def matches(self, scores: dict[Pair, float]) -> Matches:
-        """These scores of ranks 7 and 8, with the plan's adoptions and its collisions at ranks 3 to 6."""
+        """These scores of ranks 7 and 8, with the build's adoptions and its collisions at ranks 3 to 6."""
         with connect(self.dsn) as sidecar:
             adopted = sidecar.execute(
-                "select noco_record_id, osm_id from ledger.noco_lead_mapping where active"
+                f"select noco_record_id, osm_id from {region_schema(REGION)}.lead_mappings"
             )
             contested = sidecar.execute(
                 "select noco_record_id, osm_id, confidence "
-                f"from {region_schema(REGION)}.int_adoptions_proposed order by 1, 2"
+                f"from {region_schema(REGION)}.proposed_adoptions order by 1, 2"
             )
             pairs = {(row["noco_record_id"], row["osm_id"]) for row in adopted}
             ranked = {(row["noco_record_id"], row["osm_id"]): float(row["confidence"]) for row in contested}
@@ -72,7 +72,7 @@ def planned(sets: Sequence[Places]) -> Iterator[list[Planned]]:
             towns = Towns(postgres, SimpleNamespace(mktemp=lambda _: Path(tempfile.mkdtemp(dir=scratch))))
             variants = [variant for places in sets for variant in places.variants()]
             done = [(places, _plan(towns.open(), places)) for places in variants]
-            scoring_sql = _compiled(done[0][1], "int_pairs_similar")
+            scoring_sql = _compiled(done[0][1], "similar_pairs")
             yield [Planned(places, town.sidecar_dsn, scoring_sql) for places, town in done]
         finally:
             postgres.stop()
@@ -84,7 +84,7 @@ def _plan(town: Town, places: Places) -> Town:
     town.table.insert_many(places.leads())
     town.snapshot()
     town.load("2026-01-01", objects=places.objects())
-    town.plan()
+    town.build()
     return town
 
 

@@ -105,7 +105,7 @@ def check_snapshot(site: Site) -> None:
         normalized = sidecar.execute(f"""
             select count(name_key) as leads, count(*) filter (where country = 'DE') as at_home,
                 count(osm_id) as with_ids
-            from {SHARED_SCHEMA}.int_leads_normalized
+            from {SHARED_SCHEMA}.normalized_leads
         """).fetchone()
     del wanted["checksum"]
     expect("what is normalised", normalized, wanted)

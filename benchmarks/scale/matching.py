@@ -19,11 +19,11 @@ from osmleads_core.sidecar.connection import Connection
 from osmleads_core.sidecar.errors import WrongCall
 
 _BUILDS = {
-    "keys": ["+int_pairs_barred,tag:regional", "+int_duplicates_standing,tag:regional"],
+    "keys": ["+barred_pairs,tag:regional", "+standing_duplicates,tag:regional"],
     "ranks": [
-        "int_objects_to_match+,+int_pairs_similar",
-        "int_pairs_barred+,+int_pairs_similar",
-        "int_adoptions_proposed",
+        "region_objects+,+similar_pairs",
+        "barred_pairs+,+similar_pairs",
+        "proposed_adoptions",
     ],
 }
 _KEYS = """
@@ -56,8 +56,8 @@ def ranks(bench: Bench) -> Comparison:
             return pairs(f"select noco_record_id, {_NUMBER} as n from {schema}.{model} where {where}")
 
         right = pairs(f"select * from answer where kind <> 'scraped' and n <= {world.objects}")
-        adopted = found("int_adoptions_proposed", "match_rank > 2 and collisions = '{}'")
-        listed = found("int_pairs_ranked") | found("int_pairs_similar")
+        adopted = found("proposed_adoptions", "match_rank > 2 and collisions = '{}'")
+        listed = found("exact_pairs") | found("similar_pairs")
         # A lead that names its object is no test of either side.
         named = {lead for lead, _ in pairs("select * from answer where kind = 'scraped'")}
         their_adopted = {pair for pair in their_matches.adopted if pair[0] not in named}
@@ -83,8 +83,8 @@ def has_splink() -> bool:
 
 def splink(sidecar: Connection, schema: str, object_id: str) -> tuple[Measured, Matches]:
     exports = {
-        "leads": f"select noco_record_id, {_KEYS} from {schema}.int_leads_inspected",
-        "objects": f"select {object_id}, {_KEYS} from {schema}.int_objects_to_match",
+        "leads": f"select noco_record_id, {_KEYS} from {schema}.region_leads",
+        "objects": f"select {object_id}, {_KEYS} from {schema}.region_objects",
     }
     with tempfile.TemporaryDirectory(prefix="osmleads-splink-") as scratch:
         for name, query in exports.items():

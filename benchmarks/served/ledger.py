@@ -23,7 +23,7 @@ _LEAD_SNAPSHOT = """
     from raw.lead
 """
 _KEYED_OBJECTS = """
-    create temporary view int_objects_keyed as
+    create temporary view region_objects as
     select osm_type, osm_id, tags ->> 'name' as name_key, '{}'::text[] as phone_keys, '{}'::text[] as site_keys
     from raw.osm_object
 """

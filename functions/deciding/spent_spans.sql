@@ -1,4 +1,4 @@
-{# A cube is 10 m wider than the radius of int_objects_vanished_together, to be on its safe side. #}
+{# A cube is 10 m wider than the radius of objects_gone_in_crowds, to be on its safe side. #}
 {% set cube_m = var('crowd_radius_m') | int + 10 %}
 with snapshots as materialized (
     select data_time from {{ source('ledger', 'source_snapshot') }} where region_id = region and is_in_sequence
@@ -64,7 +64,7 @@ awaiting_proof as materialized (
     select osm_type::text, osm_id from {{ source('ledger', 'noco_lead_mapping') }}
     inner join unweighed_changes using (noco_record_id)
     union distinct
-    select osm_type, osm_id from {{ ref('int_leads_normalized') }}
+    select osm_type, osm_id from {{ ref('normalized_leads') }}
     inner join unweighed_changes using (noco_record_id)
 )
 

@@ -45,7 +45,7 @@ select
         -- An outline's position is its centre, which may lie far from the entrance. Only a relation is taken to be so
         -- large that it succeeds a node from afar.
         when distance <= outline_m and has_same_name and not addresses_differ and (shares_phone or not both_have_phones)
-            and (not is_chain or has_equal_name and outline_m >= {{ grounds_m() }})
+            and (not is_chain or has_equal_name and outline_m >= {{ var('grounds_reach_m') }})
             and (not one_has_ended or 'relation' in (a ->> 'osm_type', b ->> 'osm_type'))
             then 'the same name, and one is an outline that may reach the other'
         when has_same_name and shares_address and (shares_town or shares_site or shares_phone)

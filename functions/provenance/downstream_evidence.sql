@@ -17,7 +17,7 @@ readable as (
 
 hits as (
     select table_name, match_key, is_in_campaign
-    from {{ ref('int_downstream_rows_keyed') }}
+    from {{ ref('downstream_uses') }}
     where match_key = any((select match_keys from lead_keys)::text[])
     union
     select late.table_name, match_key, {{ is_campaign_mark('late.campaign') }} as is_in_campaign

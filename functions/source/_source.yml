@@ -54,7 +54,7 @@ functions:
     config: {volatility: deterministic}
     arguments:
       - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
-      - {name: requirements, data_type: jsonb, description: The conditions as `int_profile_rules_parsed` has them.}
+      - {name: requirements, data_type: jsonb, description: The conditions as `profile_conditions` has them.}
     returns: {data_type: boolean}
 
   - name: count_absences

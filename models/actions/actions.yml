@@ -37,20 +37,19 @@ unit_tests:
   - name: only_what_nothing_holds_is_proposed
     description: Holds that are null hold too. A person has rejected the create of 3.
     model: actions
+    overrides: {macros: {rejected_drafts: select 'unwanted' as fingerprint}}
     given:
-      - input: ref('int_creates_drafted')
+      - input: ref('drafted_creates')
         rows:
           - {kind: create, osm_id: 1, holds: []}
           - {kind: create, osm_id: 2, holds: [mapped twice]}
           - {kind: create, osm_id: 3, holds: [], fingerprint: unwanted}
-      - input: ref('int_refreshes_drafted')
+      - input: ref('drafted_refreshes')
         rows:
           - {kind: refresh, osm_id: 4, noco_record_id: 4, holds: []}
           - {kind: refresh, osm_id: 5, noco_record_id: 5, holds: null}
-      - input: ref('int_deletes_drafted')
+      - input: ref('drafted_deletes')
         rows: [{kind: delete, osm_id: 6, noco_record_id: 6, holds: []}]
-      - input: ref('int_drafts_rejected')
-        rows: [{fingerprint: unwanted}]
     expect:
       rows:
         - {kind: create, osm_id: 1}
@@ -60,20 +59,19 @@ unit_tests:
   - name: a_business_that_is_gone_and_cannot_be_deleted_is_marked_closed
     description: Lead 2 is protected, and a person has rejected the delete of 3.
     model: actions
+    overrides: {macros: {rejected_drafts: select 'unwanted' as fingerprint}}
     given:
-      - input: ref('int_refreshes_drafted')
+      - input: ref('drafted_refreshes')
         rows:
           - {kind: refresh, noco_record_id: 1, holds: []}
           - {kind: refresh, noco_record_id: 2, holds: []}
           - {kind: refresh, noco_record_id: 3, holds: []}
-      - input: ref('int_deletes_drafted')
+      - input: ref('drafted_deletes')
         rows:
           - {kind: delete, noco_record_id: 1, holds: []}
           - {kind: delete, noco_record_id: 2, holds: [protected by enrichment]}
           - {kind: delete, noco_record_id: 3, holds: [], fingerprint: unwanted}
-      - input: ref('int_drafts_rejected')
-        rows: [{fingerprint: unwanted}]
-      - {input: ref('int_creates_drafted'), rows: []}
+      - {input: ref('drafted_creates'), rows: []}
     expect:
       rows:
         - {noco_record_id: 1, kind: delete}

@@ -30,18 +30,17 @@ models:
 unit_tests:
   - name: a_held_action_says_why_and_a_rejected_one_names_the_way_back
     model: held_actions
+    overrides: {macros: {rejected_drafts: select 'unwanted' as fingerprint}}
     given:
-      - input: ref('int_creates_drafted')
+      - input: ref('drafted_creates')
         rows:
           - {osm_id: 1, holds: []}
           - {osm_id: 2, holds: [mapped twice]}
-      - input: ref('int_refreshes_drafted')
+      - input: ref('drafted_refreshes')
         rows: [{osm_id: 3, holds: [], fingerprint: unwanted}]
-      - input: ref('int_deletes_drafted')
+      - input: ref('drafted_deletes')
         rows:
           - {osm_id: 4, holds: [protected by block_flags], evidence_json: {safety: {reasons: [Blocked is set]}}}
-      - input: ref('int_drafts_rejected')
-        rows: [{fingerprint: unwanted}]
     expect:
       rows:
         - {osm_id: 2, holds: [mapped twice], reasons: [mapped twice]}

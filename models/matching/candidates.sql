@@ -1,22 +1,17 @@
-{{ kept(['noco_record_id'], follows=[
-    'int_questions_on_adoption', 'int_questions_on_identity', 'int_pairs_similar', 'int_pairs_barred',
-    'int_leads_read', 'lead_mappings.has_lead', 'lead_duplicates', 'int_leads_to_ask_about',
-]) }}
-
 with leads as not materialized (
-    select * from {{ touched(ref('int_leads_inspected')) }} as leads
+    select * from {{ ref('region_leads') }}
 ),
 
 barred as not materialized (
-    select * from {{ touched(ref('int_pairs_barred')) }} as barred
+    select * from {{ ref('barred_pairs') }}
 ),
 
 questions as (
     select distinct on (kind, noco_record_id, osm_type, osm_id) *
     from (
-        select * from {{ touched(ref('int_questions_on_adoption')) }} as asked
+        select * from {{ ref('adoption_doubts') }} as asked
         union all
-        select * from {{ touched(ref('int_questions_on_identity')) }} as asked
+        select * from {{ ref('identity_doubts') }} as asked
     ) as raised
     where
         kind in ('tombstone', 'reused_id') or details ? 'is_detached'
@@ -53,10 +48,10 @@ described as (
         || case when questions.kind = 'match' then jsonb_build_object('weights', scored.weights) else '{}' end
             as evidence_json
     from questions
-    left join {{ ref('int_pairs_similar') }} as scored using (noco_record_id, osm_type, osm_id)
+    left join {{ ref('similar_pairs') }} as scored using (noco_record_id, osm_type, osm_id)
     left join leads using (noco_record_id)
-    left join {{ source('raw', 'lead') }} as table_rows on questions.noco_record_id = table_rows.id
-    left join {{ ref('int_objects_keyed') }} as objects
+    left join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
+    left join {{ ref('object_payloads') }} as objects
         on questions.osm_type = objects.osm_type and questions.osm_id = objects.osm_id
     left join {{ source('ledger', 'osm_lead_tombstone') }} as tombstones
         on (questions.details ->> 'tombstone_id')::bigint = tombstones.id

@@ -74,12 +74,12 @@ unit_tests:
       a linked row (8) is neither.
     model: candidates
     given:
-      - input: ref('int_questions_on_adoption')
+      - input: ref('adoption_doubts')
         rows:
           - &asked {noco_record_id: 1, kind: match, osm_type: node, osm_id: 1, confidence: 0.8, concerns_mapping: false, details: "{}"}
           - {<<: *asked, noco_record_id: 2, confidence: 0.79}
           - {<<: *asked, noco_record_id: 6}
-      - input: ref('int_questions_on_identity')
+      - input: ref('identity_doubts')
         rows:
           - {<<: *asked, noco_record_id: 3, kind: remap, concerns_mapping: true}
           - {<<: *asked, noco_record_id: 4, kind: duplicate}
@@ -91,18 +91,18 @@ unit_tests:
               *, 1 as candidate_id, 'node' as osm_type, 1 as osm_id, 'rejected' as decision, md5('') as compared_hash,
               '{}'::jsonb as evidence_json
           from (values (4, 'duplicate'), (5, 'reused_id')) as given (noco_record_id, kind)
-      - {input: ref('int_pairs_barred'), rows: [{noco_record_id: 6, osm_type: node, osm_id: 1, rejected_kind: match}]}
-      - input: ref('int_leads_inspected')
+      - {input: ref('barred_pairs'), rows: [{noco_record_id: 6, osm_type: node, osm_id: 1, rejected_kind: match}]}
+      - input: ref('region_leads')
         rows:
           - {noco_record_id: 7, is_trashed: false, belongs_elsewhere: false}
           - {noco_record_id: 8, is_trashed: false, belongs_elsewhere: false}
       - {input: ref('lead_duplicates'), rows: [{noco_record_id: 8}]}
       - {input: "source('raw', 'setting')", rows: [{hold_score: 0.8}]}
       - {input: ref('lead_mappings'), rows: []}
-      - {input: ref('int_objects_keyed'), rows: []}
-      - {input: "source('raw', 'lead')", rows: []}
+      - {input: ref('object_payloads'), rows: []}
+      - {input: ref('stg_leads'), rows: []}
       - {input: "source('ledger', 'osm_lead_tombstone')", rows: []}
-      - {input: ref('int_pairs_similar'), rows: []}
+      - {input: ref('similar_pairs'), rows: []}
     expect:
       rows:
         - {noco_record_id: 1, result_status: ambiguous, proposed_outcome: high_confidence, holds_create: true, holds_lead: false}

@@ -1,5 +1,3 @@
-{{ kept(['noco_record_id']) }}
-
 select
     link_id,
     noco_record_id,
@@ -10,7 +8,7 @@ select
     confidence,
     null::text as compared_hash,
     null::jsonb as evidence_json
-from {{ ref('int_duplicates_standing') }}
+from {{ ref('standing_duplicates') }}
 
 union all
 
@@ -25,8 +23,8 @@ select
     leads.compared_hash,
     {{ pair_evidence('leads', 'table_rows', 'objects') }}
     || jsonb_build_object('matched_fields', proposed.matched_fields) as evidence_json
-from {{ ref('int_adoptions_proposed') }} as proposed
-inner join {{ ref('int_objects_keyed') }} as objects using (osm_type, osm_id)
-inner join {{ ref('int_leads_inspected') }} as leads using (noco_record_id)
-inner join {{ source('raw', 'lead') }} as table_rows on proposed.noco_record_id = table_rows.id
+from {{ ref('proposed_adoptions') }} as proposed
+inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
+inner join {{ ref('region_leads') }} as leads using (noco_record_id)
+inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
 where proposed.is_duplicate

@@ -1,5 +1,3 @@
-{{ kept(['noco_record_id']) }}
-
 select
     mappings.mapping_id,
     mappings.noco_record_id,
@@ -8,10 +6,11 @@ select
     mappings.adoption_outcome,
     mappings.adoption_rule,
     mappings.confidence,
-    coalesce(not leads.is_trashed, false) as has_lead
+    coalesce(not leads.is_trashed, false) as has_lead,
+    null::jsonb as evidence_json
 from {{ ref('stg_mappings') }} as mappings
-inner join {{ ref('int_objects_keyed') }} using (osm_type, osm_id)
-left join {{ ref('int_leads_inspected') }} as leads using (noco_record_id)
+inner join {{ ref('region_objects') }} using (osm_type, osm_id)
+left join {{ ref('region_leads') }} as leads using (noco_record_id)
 where mappings.active
 
 union all
@@ -24,6 +23,21 @@ select
     case when proposed.match_rank <= 2 then 'exact' else 'high_confidence' end as adoption_outcome,
     'rank_' || proposed.match_rank as adoption_rule,
     proposed.confidence,
-    true as has_lead
-from {{ ref('int_adoptions_proposed') }} as proposed
+    true as has_lead,
+    case
+        when proposed.match_rank > 2 then {{ pair_evidence('leads', 'table_rows', 'objects') }}
+        -- Only the ids were compared.
+        else jsonb_build_object(
+            'lead', {{ shown_values('table_rows') }},
+            'named_objects', {{ named_objects('leads') }},
+            'normalized', jsonb_build_object('object', {{ osm_ref('proposed.osm_type', 'proposed.osm_id') }})
+        )
+    end || jsonb_build_object(
+        'matched_fields', proposed.matched_fields,
+        'stamp', jsonb_build_object('by', table_rows.updated_by, 'at', table_rows.updated_at)
+    ) as evidence_json
+from {{ ref('proposed_adoptions') }} as proposed
+inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
+inner join {{ ref('region_leads') }} as leads using (noco_record_id)
+inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
 where proposed.collisions = '{}' and not proposed.is_remap

@@ -33,6 +33,10 @@ models:
       - name: has_lead
         data_type: boolean
         description: False when someone deleted or trashed the lead.
+      - name: evidence_json
+        data_type: jsonb
+        description: >
+          What the ledger keeps as the grounds of an adoption that this build makes. Null for a recorded mapping.
 
 unit_tests:
   - name: only_an_unopposed_pair_is_adopted
@@ -41,7 +45,7 @@ unit_tests:
       (5), and an ended one does not (6).
     model: lead_mappings
     given:
-      - input: ref('int_adoptions_proposed')
+      - input: ref('proposed_adoptions')
         rows:
           - &proposed {noco_record_id: 1, osm_type: node, osm_id: 1, match_rank: 2, collisions: "{}", is_remap: false}
           - {<<: *proposed, noco_record_id: 2, match_rank: 6}
@@ -51,9 +55,11 @@ unit_tests:
         rows:
           - {noco_record_id: 5, osm_type: node, osm_id: 1, adoption_outcome: exact, adoption_rule: created, active: true}
           - {noco_record_id: 6, osm_type: node, osm_id: 1, active: false}
-      - {input: ref('int_objects_keyed'), rows: [{osm_type: node, osm_id: 1}]}
-      - input: ref('int_leads_inspected')
-        rows: [{noco_record_id: 1}, {noco_record_id: 2}, {noco_record_id: 3}, {noco_record_id: 4}]
+      - {input: ref('region_objects'), rows: [{osm_type: node, osm_id: 1}]}
+      - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: 1}]}
+      - input: ref('region_leads')
+        rows: &leads [{noco_record_id: 1}, {noco_record_id: 2}, {noco_record_id: 3}, {noco_record_id: 4}]
+      - {input: ref('stg_leads'), rows: *leads}
     expect:
       rows:
         - {noco_record_id: 1, adoption_outcome: exact, adoption_rule: rank_2, has_lead: true}

@@ -15,11 +15,11 @@ select
         else 'the lead or the object changed'
     end as cause
 from {{ ref('stg_mappings') }} as mappings
-inner join {{ ref('int_objects_keyed') }} as objects using (osm_type, osm_id)
-inner join {{ ref('int_leads_inspected') }} as leads using (noco_record_id)
-inner join {{ source('raw', 'lead') }} as table_rows on mappings.noco_record_id = table_rows.id
-left join {{ ref('int_pairs_ranked') }} as ranked
-    on mappings.noco_record_id = ranked.noco_record_id
+inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
+inner join {{ ref('region_leads') }} as leads using (noco_record_id)
+inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
+left join {{ ref('exact_pairs') }} as ranked
+    on ranked.is_best and mappings.noco_record_id = ranked.noco_record_id
     and mappings.osm_type = ranked.osm_type and mappings.osm_id = ranked.osm_id
 where
     mappings.active and objects.is_live_business and not leads.is_trashed

@@ -21,9 +21,9 @@ weighed as (
             when wanted.osm_id is not null and undecided.holds_create then 'holds a create'
         end as stake
     from undecided
-    left join {{ ref('int_objects_wanted') }} as wanted using (osm_type, osm_id)
+    left join {{ ref('wanted_objects') }} as wanted using (osm_type, osm_id)
     left join {{ ref('lead_mappings') }} as taken using (osm_type, osm_id)
-    left join {{ ref('int_leads_inspected') }} as leads on undecided.noco_record_id = leads.noco_record_id
+    left join {{ ref('region_leads') }} as leads on undecided.noco_record_id = leads.noco_record_id
 )
 
 select

@@ -51,12 +51,12 @@ unit_tests:
           - {<<: *match, noco_record_id: 8, osm_id: 7, kind: collision, collision_details_json: '{"rival_leads": 2}'}
           - {<<: *match, noco_record_id: 9, osm_id: 7}
           - {<<: *match, noco_record_id: 10, decision: rejected}
-      - input: ref('int_leads_inspected')
+      - input: ref('region_leads')
         rows:
           - {noco_record_id: 1, is_osm_source: true}
           - {noco_record_id: 5, is_osm_source: true}
           - {noco_record_id: 6, is_osm_source: true}
-      - input: ref('int_objects_wanted')
+      - input: ref('wanted_objects')
         rows: [{osm_type: node, osm_id: 3}, {osm_type: node, osm_id: 6}, {osm_type: node, osm_id: 7}]
       - {input: ref('lead_mappings'), rows: [{osm_type: node, osm_id: 6, has_lead: true}]}
     expect:

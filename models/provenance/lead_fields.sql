@@ -1,4 +1,4 @@
-{{ config(materialized='view', tags=['analysis']) }}
+{{ config(materialized='lasting_view', tags=['analysis']) }}
 
 select
     leads.noco_record_id,
@@ -7,5 +7,5 @@ select
     fields.value ->> 'evidence' as evidence,
     leads.record ->> fields.key as held_value,
     leads.relationships #> '{baseline,values}' ->> fields.key as baseline_value
-from {{ ref('int_leads_evidenced') }} as leads
+from {{ ref('evidenced_leads') }} as leads
 cross join jsonb_each({{ function('field_provenance') }}(leads.record, leads.relationships)) as fields

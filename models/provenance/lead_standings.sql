@@ -1,8 +1,21 @@
 {{ config(pre_hook=prefer_hash_joins()) }}
 
-with held as (
-    select noco_record_id, holds from {{ ref('held_actions') }}
-    where kind = 'delete'
+with held_deletes as (
+    select noco_record_id, holds from ({{ drafted_actions() }}) as drafts
+    where kind = 'delete' and holds <> '{}'
+),
+
+asked as (
+    select distinct noco_record_id from {{ ref('questions') }}
+),
+
+held as (
+    select distinct noco_record_id from {{ ref('candidates') }}
+    where holds_lead
+),
+
+taken as (
+    select osm_type, osm_id from {{ ref('lead_mappings') }}
 ),
 
 found as (
@@ -20,24 +33,49 @@ found as (
         case
             when not leads.is_osm_source then 'other_source'
             when leads.belongs_elsewhere then 'other_region'
-            else coverage.limited_by
+            when replaced.noco_record_id is not null then null
+            when mappings.noco_record_id is null
+                then case
+                    when asked.noco_record_id is not null then 'open_question'
+                    when leads.has_own_id and not leads.is_own_id_here then 'id_not_found'
+                    when taken.osm_id is not null then 'duplicate'
+                    else 'no_object'
+                end
+            when not owned.is_mostly_owned
+                then case
+                    when owned.unnamed_user is not null then 'unnamed_user'
+                    when starts_with(owned.main_evidence, 'downstream use') then 'downstream_unknown'
+                    when owned.main_class = 'enrichment_owned' then 'in_use'
+                    when owned.main_class = 'manual_owned' then 'edited'
+                    else 'unproven'
+                end
+            when held.noco_record_id is not null then 'open_question'
+            when presence.completeness_status <> 'complete' then 'absence_uncertain'
+            when fates.object_state in ('unnamed', 'unknown_kind') then fates.object_state
         end as limited_by,
-        case
-            when replaced.noco_record_id is not null then 'another business has its place'
-            when traced.gone_reason is not null then traced.gone_reason
-            when presence.source_presence_state = 'stale_confirmed' then 'its object is confirmed gone'
-            when objects.is_live and objects.is_closed then 'its object is tagged as closed'
-        end as gone_reason,
+        leads.is_osm_source and not leads.belongs_elsewhere as is_counted,
+        owned.unnamed_user,
+        coalesce(fates.object_state = 'business' and wanted.osm_id is null, false) as is_outside_profiles,
+        coalesce(
+            case when replaced.noco_record_id is not null then 'another business has its place' end,
+            {{ gone_reason('presence', 'fates') }},
+            case when objects.is_live and objects.is_closed then 'its object is tagged as closed' end
+        ) as gone_reason,
         presence.source_presence_state
-    from {{ ref('int_leads_inspected') }} as leads
+    from {{ ref('region_leads') }} as leads
     left join {{ ref('lead_mappings') }} as mappings using (noco_record_id)
-    left join {{ ref('int_leads_replaced') }} as replaced using (noco_record_id)
+    left join {{ ref('replaced_leads') }} as replaced using (noco_record_id)
     left join {{ ref('lead_duplicates') }} as duplicates using (noco_record_id)
-    left join {{ ref('lead_coverage') }} as coverage using (noco_record_id)
-    left join {{ ref('int_leads_traced') }} as traced using (noco_record_id)
+    left join {{ ref('object_fates') }} as fates using (noco_record_id)
+    left join {{ ref('lead_ownership') }} as owned using (noco_record_id)
+    left join asked using (noco_record_id)
+    left join held using (noco_record_id)
+    left join taken on leads.osm_type = taken.osm_type and leads.osm_id = taken.osm_id
+    left join {{ ref('wanted_objects') }} as wanted
+        on mappings.osm_type = wanted.osm_type and mappings.osm_id = wanted.osm_id
     left join {{ ref('source_presence') }} as presence
         on mappings.osm_type = presence.osm_type and mappings.osm_id = presence.osm_id
-    left join {{ ref('int_objects_seen') }} as objects
+    left join {{ ref('region_objects') }} as objects
         on mappings.osm_type = objects.osm_type and mappings.osm_id = objects.osm_id
     where not leads.is_trashed
 )
@@ -49,6 +87,9 @@ select
     found.country,
     found.claim,
     found.limited_by,
+    found.is_counted,
+    found.unnamed_user,
+    found.is_outside_profiles,
     found.gone_reason,
     case
         when found.gone_reason is null then null
@@ -57,8 +98,8 @@ select
             then 'its object is still in OSM'
         when protections.reasons <> '{}' then array_to_string(protections.reasons, ', ')
         when (found.source_presence_state is distinct from 'stale_confirmed') then 'its object is still in OSM'
-        else coalesce(array_to_string(held.holds, ', '), 'its delete waits for a person')
+        else coalesce(array_to_string(held_deletes.holds, ', '), 'its delete waits for a person')
     end as kept_because
 from found
 left join {{ ref('lead_protections') }} as protections using (noco_record_id)
-left join held using (noco_record_id)
+left join held_deletes using (noco_record_id)

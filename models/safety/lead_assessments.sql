@@ -1,10 +1,8 @@
-{{ kept(['noco_record_id'], follows=['int_leads_versioned']) }}
-
 with evidenced as (
     select
         *,
         {{ function('lead_evidence') }}(record, osm_type, osm_id, null) || planned_evidence as relationships
-    from {{ touched(ref('int_leads_in_question')) }} as leads
+    from {{ ref('leads_to_assess') }} as leads
     {{ computed_once() }}
 ),
 

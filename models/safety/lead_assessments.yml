@@ -64,7 +64,7 @@ unit_tests:
   - name: an_untouched_stale_row_is_safe_only_with_complete_evidence
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - &lead
             noco_record_id: 1
@@ -127,7 +127,7 @@ unit_tests:
   - name: another_source_or_another_leads_mapping_is_unknown
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, record: {<<: *cafe, source: gmaps}}
           - {<<: *lead, noco_record_id: 2, record: {<<: *cafe, source: null}}
@@ -141,7 +141,7 @@ unit_tests:
   - name: remap_candidate_prevents_deletion
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, planned_evidence: {<<: *evidence, open_questions: [remap]}}
           - {<<: *lead, noco_record_id: 2, planned_evidence: {<<: *evidence, presence: {state: remap_candidate}}}
@@ -154,7 +154,7 @@ unit_tests:
     description: An absence that must wait is protected, and one that proves nothing is unknown.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - <<: *lead
             noco_record_id: 1
@@ -183,7 +183,7 @@ unit_tests:
     description: Outside a clean-up, nobody asks about a live object.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - <<: *lead
             noco_record_id: 1
@@ -206,7 +206,7 @@ unit_tests:
     description: So is it for a column that the contract lacks, and for a row in the trash.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, record: {<<: [*proven, *blanks], id: 1, source: OSM, job_status: completed}}
           - {<<: *lead, noco_record_id: 2, record: {<<: *proven, id: 1, source: OSM, __nc_deleted: false}}
@@ -222,7 +222,7 @@ unit_tests:
   - name: legacy_rows_without_complete_baseline_evidence_are_protected
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, planned_evidence: {<<: *evidence, baseline: {values: {}}}}
           - <<: *lead
@@ -238,7 +238,7 @@ unit_tests:
     description: A place in a view is no value.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, record: {<<: *cafe, phone: "112"}}
           - {<<: *lead, noco_record_id: 2, record: {<<: *cafe, website: ""}}
@@ -257,7 +257,7 @@ unit_tests:
     description: The marker also claims the website, unless that is blank. Two of the statuses are locks too.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, record: {<<: *cafe, Website_Found_By_Scraper: true}}
           - {<<: *lead, noco_record_id: 2, record: {<<: *cafe, website_last_checked_at: "2026-01-05"}}
@@ -290,7 +290,7 @@ unit_tests:
   - name: rows_with_enrichment_flags_are_protected
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, record: {<<: *cafe, Enriched_Luxeillum: true}}
           - {<<: *lead, noco_record_id: 2, record: {<<: *cafe, Enriched_Saas: true}}
@@ -306,7 +306,7 @@ unit_tests:
   - name: blocked_rows_are_protected
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, record: {<<: *cafe, Blocked: true}}
           - {<<: *lead, noco_record_id: 2, record: {<<: *cafe, Blocked_SaaS: true}}
@@ -320,7 +320,7 @@ unit_tests:
   - name: rows_with_offer_or_prospect_urls_are_protected
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, record: {<<: *cafe, Offer_URL: example.org/1}}
           - {<<: *lead, noco_record_id: 2, record: {<<: *cafe, Prospect_URL: example.org/1}}
@@ -333,7 +333,7 @@ unit_tests:
     description: A comment, an edit of any column, and a change since the snapshot. A scraper's visit is no touch.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, planned_evidence: {<<: *evidence, comments: 1}}
           - <<: *lead
@@ -365,7 +365,7 @@ unit_tests:
   - name: a_downstream_row_and_campaign_membership_protect
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - <<: *lead
             noco_record_id: 1
@@ -385,7 +385,7 @@ unit_tests:
   - name: a_failed_lookup_is_unknown_which_outranks_protected
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - <<: *lead
             noco_record_id: 1
@@ -409,7 +409,7 @@ unit_tests:
       lacks.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1}
           - <<: *lead
@@ -433,7 +433,7 @@ unit_tests:
   - name: what_we_or_a_scraper_wrote_from_osm_is_a_proven_refresh
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - <<: *lead
             noco_record_id: 1
@@ -457,7 +457,7 @@ unit_tests:
       Even a value that OSM has too, and over a workflow's claim. Where the fields are not known, they own all.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - <<: *lead
             noco_record_id: 1
@@ -495,7 +495,7 @@ unit_tests:
     description: So is a cleared field, a status that no scraper writes, and going back to OSM's earlier number.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - <<: *lead
             noco_record_id: 1
@@ -526,7 +526,7 @@ unit_tests:
     description: A marker that was cleared again still claims. A search that left the website blank does not.
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - <<: *lead
             noco_record_id: 1
@@ -555,7 +555,7 @@ unit_tests:
   - name: use_downstream_claims_all_but_the_status
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - <<: *lead
             noco_record_id: 1
@@ -576,7 +576,7 @@ unit_tests:
   - name: a_value_that_nothing_explains_is_unknown
     model: lead_assessments
     given:
-      - input: ref('int_leads_in_question')
+      - input: ref('leads_to_assess')
         rows:
           - {<<: *lead, noco_record_id: 1, record: {<<: *cafe, phone: "112"}}
           - <<: *lead

@@ -1,7 +1,7 @@
-{{ config(materialized='view', tags=['analysis']) }}
+{{ config(materialized='lasting_view', tags=['analysis']) }}
 
 with leads as not materialized (
-    select * from {{ ref('int_leads_evidenced') }}
+    select * from {{ ref('evidenced_leads') }}
 )
 
 select

@@ -25,7 +25,7 @@ unit_tests:
     description: A lead of which hardly anything is known.
     model: lead_checks
     given:
-      - input: ref('int_leads_evidenced')
+      - input: ref('evidenced_leads')
         rows:
           - {noco_record_id: 1, record: {id: 1, Blocked: true}, relationships: {}}
     expect:

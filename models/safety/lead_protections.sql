@@ -7,10 +7,11 @@ with findings as materialized (
         examples.relationships #> '{baseline,values}' is not null as has_baseline,
         checks.answer ->> 'check' as safety_check,
         reason
-    from {{ ref('int_examples_evidenced') }} as examples
+    from {{ ref('lead_examples') }} as examples
     cross join jsonb_array_elements({{ function('lead_safety') }}(record, relationships, true) -> 'checks')
         as checks (answer)
     cross join jsonb_array_elements_text(checks.answer -> 'reasons') as reason
+    where examples.noco_record_id = examples.example_id
 ),
 
 -- `lead_safety` decides. This only gives its findings short names, and one without a name keeps its own words.
@@ -50,6 +51,6 @@ listed as (
 )
 
 select noco_record_id, coalesce(listed.labels, '{}') || leads.problems as reasons
-from {{ ref('int_leads_patterned') }} as patterned
-inner join {{ ref('int_leads_inspected') }} as leads using (noco_record_id)
+from {{ ref('lead_examples') }} as examples
+inner join {{ ref('region_leads') }} as leads using (noco_record_id)
 left join listed using (example_id)

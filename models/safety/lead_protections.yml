@@ -19,9 +19,10 @@ unit_tests:
     description: Lead 12 bears the marks of 2, and has a value that cannot be read besides.
     model: lead_protections
     given:
-      - input: ref('int_examples_evidenced')
+      - input: ref('lead_examples')
         rows:
-          - example_id: 1
+          - noco_record_id: 1
+            example_id: 1
             record: &cafe
               <<:
                 - &proven
@@ -49,34 +50,39 @@ unit_tests:
               changes: []
               comments: 0
               downstream: &downstream {is_configured: true, unreadable: [], hits: []}
-          - {example_id: 2, record: {<<: *cafe, Email_Found: true}, relationships: {<<: *evidence, comments: 1}}
-          - example_id: 3
+          - {noco_record_id: 2, example_id: 2, record: {<<: *cafe, Email_Found: true}, relationships: {<<: *evidence, comments: 1}}
+          - noco_record_id: 3
+            example_id: 3
             record: {<<: *cafe, source: gmaps, place_id: ChIJ}
             relationships: {<<: *evidence, baseline: null}
-          - {example_id: 4, record: {<<: *cafe, source: "", __nc_deleted: true}, relationships: *evidence}
-          - example_id: 5
+          - {noco_record_id: 4, example_id: 4, record: {<<: *cafe, source: "", __nc_deleted: true}, relationships: *evidence}
+          - noco_record_id: 5
+            example_id: 5
             record: {<<: *cafe, phone: "112"}
             relationships: {<<: *evidence, baseline: {values: {<<: *proven, phone: null}}}
-          - example_id: 6
+          - noco_record_id: 6
+            example_id: 6
             record: *cafe
             relationships: {<<: *evidence, changes: [{role: person, origin: created}]}
-          - example_id: 7
+          - noco_record_id: 7
+            example_id: 7
             record: {<<: *cafe, phone: "112"}
             relationships: {<<: *evidence, changes: [{role: shared, origin: row_meta, fields: [phone]}]}
-          - example_id: 8
+          - noco_record_id: 8
+            example_id: 8
             record: *cafe
             relationships: {<<: *evidence, downstream: {<<: *downstream, hits: [{table: saas_leads}]}}
-          - example_id: 9
+          - noco_record_id: 9
+            example_id: 9
             record: *cafe
             relationships: {<<: *evidence, downstream: {<<: *downstream, is_configured: false}}
-          - example_id: 10
+          - noco_record_id: 10
+            example_id: 10
             record: {<<: *cafe, extra_json: {Notes: Call back}, nc_row_meta: {lock: 1}}
             relationships: *evidence
-          - {example_id: 11, record: *cafe, relationships: {<<: *evidence, comments: null}}
-      - input: ref('int_leads_patterned')
-        format: sql
-        rows: select n as noco_record_id, case n when 12 then 2 else n end as example_id from generate_series(1, 12) as n
-      - input: ref('int_leads_inspected')
+          - {noco_record_id: 11, example_id: 11, record: *cafe, relationships: {<<: *evidence, comments: null}}
+          - {noco_record_id: 12, example_id: 2}
+      - input: ref('region_leads')
         format: sql
         rows: |
           select n as noco_record_id, case n when 12 then array['oversized_value'] else '{}' end as problems

@@ -1,5 +1,5 @@
 {#- A view, since its rows are worked out only for the leads that a query asks about. It reads no rebuilt table. -#}
-{{ config(materialized='view') }}
+{{ config(materialized='lasting_view') }}
 
 select
     mappings.noco_record_id,

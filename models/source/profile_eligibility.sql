@@ -1,16 +1,7 @@
-{{ kept(['osm_type', 'osm_id'], follows=['int_objects_versioned']) }}
 {{ config(pre_hook=prefer_hash_joins()) }}
 
-with objects as not materialized (
-    select * from {{ touched(ref('int_objects_seen')) }}
-),
-
-approved_versions as (
+with approved_versions as (
     {{ approved_profile_versions() }}
-),
-
-all_rules as (
-    select * from {{ ref('int_profile_rules_parsed') }}
 ),
 
 profiles as materialized (
@@ -20,42 +11,12 @@ profiles as materialized (
         coalesce(lower(btrim(profiles.retired) collate "C") in ('yes', 'true', '1'), false) as is_retired,
         (btrim(profiles.profile_id), btrim(profiles.version)) in (select * from approved_versions) as is_approved,
         array(
-            select distinct unnest(rules.tag_key || rules.required_keys) from all_rules as rules
+            select distinct unnest(rules.tag_key || rules.required_keys) from {{ ref('profile_conditions') }} as rules
             where rules.profile_id = btrim(profiles.profile_id)
         ) || array['name', 'brand'] as read_keys
     from {{ ref('profiles') }} as profiles
     inner join {{ source('raw', 'region_setting') }} as region on btrim(profiles.profile_id) = any(region.profiles)
     where region.region_id = {{ this_region() }}
-),
-
-rules as materialized (
-    select all_rules.*
-    from all_rules
-    inner join profiles using (profile_id)
-    where not profiles.is_retired
-),
-
-matches as (
-    {{ rule_matches('objects', 'rules', ['osm_type', 'osm_id']) }}
-),
-
--- An exclusion outranks a review, and a review an inclusion.
-deciding_rules as (
-    select distinct on (osm_id, osm_type, profile_id)
-        osm_type,
-        osm_id,
-        profile_id,
-        effect,
-        rule_id,
-        tag_key || '=' || tag_value as tag,
-        first_value(case when has_taxonomy then rule_id end) over (
-            partition by osm_id, osm_type, profile_id
-            order by not has_taxonomy, priority, is_wildcard, rule_id collate "C"
-        ) as taken_by
-    from matches
-    order by
-        osm_id, osm_type, profile_id, array_position(array['exclude', 'review', 'include'], effect),
-        priority, is_wildcard, rule_id collate "C"
 ),
 
 decisions as (
@@ -64,40 +25,45 @@ decisions as (
     order by osm_id asc, osm_type asc, profile_id asc, id desc
 ),
 
-compared as (
+ruled as (
     select
         objects.osm_type,
         objects.osm_id,
-        profiles.profile_id,
-        profiles.profile_version,
-        profiles.is_retired,
-        profiles.is_approved,
+        objects.tags_hash,
+        objects.payload_seen_at,
         objects.is_closed,
+        profiles.*,
+        payloads.has_dates,
+        payloads.why_not_trading,
+        payloads.name <> '' as is_named,
+        {%- for part in ['effect', 'rule_id', 'tag', 'taken_by'] %}
+        case when not profiles.is_retired then payloads.profile_rules -> profiles.profile_id ->> {{ loop.index0 }} end
+            as {{ part }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ ref('region_objects') }} as objects
+    inner join {{ ref('payload_keys') }} as payloads using (payload_key)
+    cross join profiles
+),
+
+compared as (
+    select
+        ruled.*,
         case
-            when deciding_rules.taken_by is not null
-                then {{ function('why_not_trading') }}(objects.tags, objects.payload_seen_at)
-        end as why_not_trading,
-        {{ function('business_name') }}(objects.tags) is not null as is_named,
-        deciding_rules.effect,
-        deciding_rules.rule_id,
-        deciding_rules.tag,
-        deciding_rules.taken_by,
+            when taken_by is null then null
+            when has_dates then {{ function('why_not_trading') }}({{ tags_of('ruled') }}, payload_seen_at)
+            else why_not_trading
+        end as idle_reason,
         decisions.decision,
         decisions.decided_by,
         decisions.compared_hash as decided_hash,
         case
-            when
-                deciding_rules.taken_by is not null
-                and (deciding_rules.effect = 'review' or decisions.id is not null or not profiles.is_approved)
+            when taken_by is not null and (effect = 'review' or decisions.id is not null or not is_approved)
                 then (
-                    select md5(jsonb_object_agg(keys.tag_key, objects.tags -> keys.tag_key)::text)
-                    from unnest(profiles.read_keys) as keys (tag_key)
-                    where objects.tags ? keys.tag_key
+                    select md5(jsonb_object_agg(key, value)::text) from jsonb_each({{ tags_of('ruled') }})
+                    where key = any(read_keys)
                 )
         end as compared_hash
-    from objects
-    cross join profiles
-    left join deciding_rules using (osm_id, osm_type, profile_id)
+    from ruled
     left join decisions using (osm_id, osm_type, profile_id)
     {{ computed_once() }}
 ),
@@ -112,7 +78,7 @@ judged as (
             when is_closed then 'closed'
             when not is_named then 'unnamed'
             when decision = 'excluded' and decided_hash = compared_hash then 'rejected'
-            when why_not_trading is not null then 'not_trading'
+            when idle_reason is not null then 'not_trading'
             when not is_approved then 'version_not_approved'
             when effect = 'include' then 'include_rule'
             when decision = 'active' and decided_hash = compared_hash then 'accepted'
@@ -138,7 +104,7 @@ select
         else
             jsonb_strip_nulls(jsonb_build_object(
                 'reason', reason,
-                'why_not_trading', why_not_trading,
+                'why_not_trading', idle_reason,
                 'rule', rule_id,
                 'tag', tag,
                 'taken_by', taken_by,

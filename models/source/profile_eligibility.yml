@@ -37,38 +37,32 @@ models:
 unit_tests:
   - name: each_profile_judges_an_object_for_itself
     description: >
-      `food` takes cafes, and questions private ones. `web` takes any amenity with a website, but no town hall.
-      4 is closed and 5 has no name. 6 opens after the data's time, and 7 before it.
+      `food` takes 1, and questions 2. `web` takes 2, and excludes 3. 4 is closed and 5 has no name. 6 opens after the
+      data's time, and 7 before it.
     model: profile_eligibility
     overrides: &here
-      macros: {this_region: "'here'"}
+      macros: {this_region: "'here'", tags_of: "'{\"start_date\": \"2026-03\"}'::jsonb"}
     given:
-      - input: ref('int_objects_seen')
-        format: sql
-        rows: |
-          select 'node' as osm_type, osm_id, tags::jsonb, osm_id = 4 as is_closed,
-              timestamptz '2026-01-01' as payload_seen_at
-          from (values
-              (1, '{"name": "Ada", "amenity": "bar; CAFE", "website": " "}'),
-              (2, '{"name": "Bo", "amenity": "cafe", "access": "private", "website": "bo.example"}'),
-              (3, '{"name": "Hall", "amenity": "townhall", "access": "private", "website": "hall.example"}'),
-              (4, '{"name": "Dee", "amenity": "cafe"}'),
-              (5, '{"amenity": "cafe"}'),
-              (6, '{"name": "Eve", "amenity": "cafe", "start_date": "2026-03"}'),
-              (7, '{"name": "Flo", "amenity": "cafe", "start_date": "2025-12"}')
-          ) as given (osm_id, tags)
-      - &rules
-        input: ref('int_profile_rules_parsed')
+      - &objects
+        input: ref('region_objects')
         format: sql
         rows: |
           select
-              *, 100 as priority, effect = 'include' as has_taxonomy,
-              case when rule_id = 'online' then '{website}'::text[] end as required_keys,
-              case when rule_id = 'online' then '[{"keys": ["website"], "values": ["*"]}]'::jsonb end as requirements
-          from (values
-              ('food', 'cafes', 'include', 'amenity', 'cafe'), ('food', 'private', 'review', 'access', 'private'),
-              ('web', 'online', 'include', 'amenity', '*'), ('web', 'public', 'exclude', 'amenity', 'townhall')
-          ) as given (profile_id, rule_id, effect, tag_key, tag_value)
+              'node' as osm_type, n as osm_id, md5(n::text)::uuid as payload_key, null as tags_hash, n = 4 as is_closed,
+              case n when 7 then '2026-04-01' else '2026-01-01' end::timestamptz as payload_seen_at
+          from generate_series(1, 7) as n
+      - input: ref('payload_keys')
+        format: sql
+        rows: |
+          select
+              md5(n::text)::uuid as payload_key, case n when 5 then '' else 'Ada' end as name, n > 5 as has_dates,
+              null as why_not_trading, case n
+                  when 2 then '{"food": ["review", "private", "", "cafes"], "web": ["include", "online", "", "online"]}'
+                  when 3 then '{"web": ["exclude", "public", "", "online"]}'
+                  else '{"food": ["include", "cafes", "", "cafes"]}'
+              end::jsonb as profile_rules
+          from generate_series(1, 7) as n
+      - &rules {input: ref('profile_conditions'), rows: []}
       - input: ref('profiles')
         rows: &first_versions
           - {profile_id: food, version: "1"}
@@ -103,9 +97,12 @@ unit_tests:
     model: profile_eligibility
     overrides: *here
     given:
-      - input: ref('int_objects_seen')
+      - *objects
+      - input: ref('payload_keys')
         rows:
-          - {osm_type: node, osm_id: 1, is_closed: false, tags: '{"name": "Bo", "amenity": "cafe", "website": "bo.example"}'}
+          - payload_key: c4ca4238-a0b9-2382-0dcc-509a6f75849b
+            name: Bo
+            profile_rules: {food: [include, cafes, "", cafes], web: [include, online, "", online]}
       - *rules
       - input: ref('profiles')
         rows:

@@ -6,10 +6,10 @@ with newest_snapshot as (
 ),
 
 open_remaps as (
-    select distinct
-        osm_type,
-        osm_id
-    from {{ ref('int_remaps_open') }}
+    select distinct mappings.osm_type, mappings.osm_id
+    from {{ ref('candidates') }} as candidates
+    inner join {{ ref('lead_mappings') }} as mappings using (noco_record_id)
+    where candidates.kind in ('remap', 'duplicate') and candidates.holds_lead
 )
 
 select
@@ -45,6 +45,6 @@ select
             ))
     end as extract_metadata_json,
     case when objects.is_live or not absences.is_uncertain then 'complete' else 'unknown' end as completeness_status
-from {{ ref('int_objects_seen') }} as objects
-left join {{ ref('int_absences') }} as absences using (osm_type, osm_id)
+from {{ ref('region_objects') }} as objects
+left join {{ ref('absent_objects') }} as absences using (osm_type, osm_id)
 left join open_remaps using (osm_type, osm_id)

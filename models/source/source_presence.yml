@@ -61,7 +61,7 @@ unit_tests:
     overrides:
       macros: {this_region: "'here'"}
     given:
-      - input: ref('int_objects_seen')
+      - input: ref('region_objects')
         rows:
           - {osm_type: node, osm_id: 1, is_live: true}
           - {osm_type: node, osm_id: 2, is_live: false}
@@ -70,17 +70,21 @@ unit_tests:
           - {osm_type: node, osm_id: 5, is_live: false}
           - {osm_type: node, osm_id: 6, is_live: true}
           - {osm_type: node, osm_id: 7, is_live: false}
-      - input: ref('int_absences')
+      - input: ref('absent_objects')
         rows:
           - {osm_type: node, osm_id: 2, is_absent: true, is_stale: false, is_uncertain: false}
           - {osm_type: node, osm_id: 3, is_absent: true, is_stale: false, is_uncertain: false, deleted_at: 2025-01-03}
           - {osm_type: node, osm_id: 4, is_absent: true, is_stale: true, is_uncertain: false, deleted_at: 2025-01-03}
           - {osm_type: node, osm_id: 5, is_absent: true, is_stale: true, is_uncertain: false}
           - {osm_type: node, osm_id: 7, is_absent: false, is_stale: false, is_uncertain: true}
-      - input: ref('int_remaps_open')
+      - input: ref('candidates')
         rows:
-          - {osm_type: node, osm_id: 5}
-          - {osm_type: node, osm_id: 6}
+          - {noco_record_id: 4, kind: match, holds_lead: false}
+          - {noco_record_id: 5, kind: remap, holds_lead: true}
+          - {noco_record_id: 6, kind: duplicate, holds_lead: true}
+      - input: ref('lead_mappings')
+        format: sql
+        rows: select n as noco_record_id, 'node' as osm_type, n as osm_id from generate_series(1, 7) as n
       - {input: "ref('stg_osm_snapshots')", rows: []}
     expect:
       rows:

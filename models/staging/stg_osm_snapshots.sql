@@ -4,8 +4,6 @@ select
     region_id,
     data_time,
     watch_seq,
-    extract_metadata_json -> 'countries' as countries,
-    extract_metadata_json ? 'countries_seen' as has_placed_objects,
     extract_metadata_json ? 'is_misdated' as is_misdated
 from {{ source('ledger', 'source_snapshot') }}
 where is_in_sequence

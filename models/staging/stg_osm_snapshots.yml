@@ -14,12 +14,6 @@ models:
         description: The date of the extract's data, never of its download.
       - name: watch_seq
         description: The load looked for every id in `raw.osm_watch` up to this number.
-      - name: countries
-        description: >
-          The region's ISO codes as a JSON array, from the settings, else from the extract's boundaries, else from
-          Geofabrik's index.
-      - name: has_placed_objects
-        description: The load looked for country boundaries. Those of version 1.0.0 did not.
       - name: is_misdated
         description: The file was loaded again with `--correct-date`, so under this date it shows no absence.
 

@@ -24,7 +24,7 @@ from osmleads.cli.frame import Outcome, cli, command, open_workspace
     is_flag=True,
     help="With --cleanup: also the leads of live businesses that the profile never covered.",
 )
-@click.option("--full", is_flag=True, help="Work everything out again, and not only what changed.")
+@click.option("--full", is_flag=True, help="Build the caches anew first, which normalises every lead again.")
 def plan_command(
     region: str, report_only: bool, out: Path | None, cleanup: str | None, include_uncovered: bool, full: bool
 ) -> Outcome:

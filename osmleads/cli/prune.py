@@ -11,7 +11,9 @@ from osmleads.terminal import counted
     "--keep-months", type=click.IntRange(0, 1200), default=3, metavar="N", help="Keep the last N months [3]."
 )
 @click.option(
-    "--drop-builds", is_flag=True, help="Also drop the idle regions' dbt tables; a plan rebuilds them."
+    "--drop-builds",
+    is_flag=True,
+    help="Also drop leftover builds, and the caches until they are next needed.",
 )
 @click.option("--dry-run", is_flag=True, help="Count, and remove nothing.")
 def prune(keep_months: int, drop_builds: bool, dry_run: bool) -> Outcome:
@@ -34,7 +36,7 @@ def prune(keep_months: int, drop_builds: bool, dry_run: bool) -> Outcome:
         f"{counted(pruned.object_versions, 'old version')} of objects",
         f"{counted(pruned.downloads, 'download')} ({pruned.download_bytes / 1e6:,.0f} MB)",
         f"{counted(pruned.rule_copies, 'copy', 'copies')} of the rules",
-        *([f"the dbt tables of {counted(len(pruned.builds), 'region')}"] if drop_builds else []),
+        *(["the caches", counted(len(pruned.builds), "leftover build")] if drop_builds else []),
     ]
     text = f"{'Would remove' if dry_run else 'Removed'} {', '.join(parts[:-1])} and {parts[-1]}."
     if pruned.busy_regions:

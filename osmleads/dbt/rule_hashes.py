@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-NORMALISED_LEADS = "model.osmleads.int_leads_normalized"
+NORMALISED_LEADS = "model.osmleads.normalized_leads"
 
 _FOR_READERS = ("description", "unit_tests", "exposures", "docs")
 # Quoted text comes first, since it may hold two dashes. Jinja runs inside a SQL comment, so such a one stays.
@@ -21,8 +21,7 @@ _TOKENS = re.compile(
 
 
 def hash_of_files(files: Mapping[str, bytes]) -> str:
-    # Seeded, since the first release's copies of a project lie in the same cache and lack a file.
-    digest = hashlib.sha256(b"2")
+    digest = hashlib.sha256()
     for name, content in sorted(files.items()):
         digest.update(name.encode() + b"\0" + hashlib.sha256(content).digest())
     return digest.hexdigest()[:16]

@@ -24,6 +24,11 @@ class Rules:
     hash: str
 
 
+def target_folder(copy: Path) -> Path:
+    """Where dbt keeps what it has parsed and compiled of a copy."""
+    return copy.with_suffix(".target")
+
+
 def prepare_rules(project: Path | None, own_seeds: Path) -> Rules:
     project = project or shipped_project()
     if not (project / "dbt_project.yml").exists():

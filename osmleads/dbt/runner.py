@@ -1,19 +1,18 @@
 """Runs dbt in this process, against the sidecar, under the prefix that only osmleads uses."""
 
 import gc
+import hashlib
 import importlib
 import json
 import logging
 import os
-import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from osmleads.config.workspace import Workspace
-from osmleads.dbt.manifest import aim, parsed_project
-from osmleads.dbt.rules import Rules
+from osmleads.dbt.rules import target_folder
 from osmleads_core.sidecar.connection import connect, first_line, parse_dsn
 from osmleads_core.sidecar.errors import Failed, Refused
 
@@ -63,21 +62,12 @@ def dbt_variables(dsn: str, prefix: str, threads: int) -> dict[str, str]:
 
 
 def dbt_build(
-    workspace: Workspace,
-    select: Sequence[str],
-    variables: Mapping[str, Any] | None = None,
-    *,
-    full_refresh: bool = False,
-) -> dict[str, float]:
-    """Builds the selection and runs its data tests. Returns the seconds that each node took."""
-    dsn = workspace.sidecar_dsn()
-    environment = dbt_variables(dsn, PREFIX, workspace.settings.sidecar.threads)
-    secret = {"DBT_ENV_SECRET_OSMLEADS_PASSWORD": parse_dsn(dsn).get("password", "")}
+    workspace: Workspace, select: Sequence[str], variables: Mapping[str, Any] | None = None
+) -> None:
+    """Builds the selection, and runs the tests that its data can fail. The others are for CI and analysts."""
     command = ["build", "--select", *select, "--indirect-selection", "buildable"]
-    command += ["--exclude", "tag:analysis"]
-    command += ["--full-refresh"] if full_refresh else []
-    with _environment(environment | secret), _rare_garbage_collection():
-        results = _invoke(workspace.rules, command, variables or {}, environment["OSMLEADS_DBT_DATABASE"])
+    command += ["--exclude", "tag:analysis", "test_name:grain", "--exclude-resource-type", "unit_test"]
+    results = _invoke(workspace, command, variables or {}).results
     for result in results:
         if result.status == "error":
             raise Failed(
@@ -86,7 +76,6 @@ def dbt_build(
     if failed := [result for result in results if result.status == "fail"]:
         tests = "; ".join(_failed_test(result) for result in failed)
         raise Refused(f"A data test failed, so nothing was recorded: {tests}")
-    return {result.node.name: result.execution_time for result in results}
 
 
 @contextmanager
@@ -110,35 +99,33 @@ def _failed_test(result: Any) -> str:
     return f"{result.node.name} ({result.failures} rows). {remedy}".strip()
 
 
-def parsed_rules(rules: Rules) -> Any:
-    """dbt's manifest. Parsing needs no database."""
+def dbt_manifest(workspace: Workspace) -> Any:
+    return _invoke(workspace, ["parse"], {})
+
+
+def _invoke(workspace: Workspace, command: list[str], variables: Mapping[str, Any]) -> Any:
     from dbt.cli.main import dbtRunner
 
-    with (
-        _options(rules) as options,
-        _environment({"OSMLEADS_DBT_PREFIX": PREFIX, "OSMLEADS_DBT_RUNNER": "osmleads"}),
-    ):
-        return parsed_project(
-            rules, lambda: _result(dbtRunner().invoke(["parse", "--no-partial-parse", *options]))
-        )
-
-
-def _invoke(rules: Rules, command: list[str], variables: Mapping[str, Any], database: str) -> list[Any]:
-    from dbt.cli.main import dbtRunner
-
-    manifest = parsed_rules(rules)
-    aim(manifest, database, {region_schema(NO_REGION): region_schema(variables.get("region", NO_REGION))})
-    runner = dbtRunner(manifest=manifest, callbacks=[_log_progress])
-    with _options(rules) as options:
-        return list(_result(runner.invoke([*command, *options, "--vars", json.dumps(variables)])).results)
-
-
-@contextmanager
-def _options(rules: Rules) -> Iterator[list[str]]:
-    with tempfile.TemporaryDirectory(prefix="osmleads-dbt-") as scratch:
-        options = ["--project-dir", str(rules.folder), "--profiles-dir", str(rules.folder)]
-        options += ["--target-path", scratch, "--log-path", scratch, "--no-write-json", "--no-version-check"]
-        yield [*options, "--log-level", "none", "--log-level-file", "none", "--no-send-anonymous-usage-stats"]
+    dsn, rules = workspace.sidecar_dsn(), workspace.rules
+    environment = dbt_variables(dsn, PREFIX, workspace.settings.sidecar.threads)
+    secret = {"DBT_ENV_SECRET_OSMLEADS_PASSWORD": parse_dsn(dsn).get("password", "")}
+    # dbt parses everything again, for seconds, when the database or a variable differs from its last run there.
+    target = (
+        target_folder(rules.folder) / hashlib.sha256(repr([environment, variables]).encode()).hexdigest()[:16]
+    )
+    options = ["--project-dir", str(rules.folder), "--profiles-dir", str(rules.folder)]
+    options += [
+        "--target-path",
+        str(target),
+        "--log-path",
+        str(target),
+        "--no-write-json",
+        "--no-version-check",
+    ]
+    options += ["--log-level", "none", "--log-level-file", "none", "--vars", json.dumps(variables)]
+    options += ["--no-send-anonymous-usage-stats"]
+    with _environment(environment | secret), _rare_garbage_collection():
+        return _result(dbtRunner(callbacks=[_log_progress]).invoke([*command, *options]))
 
 
 def _result(outcome: Any) -> Any:

@@ -20,7 +20,6 @@ def pack_leads(connection: Connection, schema: str, snapshot_id: int | None, *, 
 
 
 def pack_objects(connection: Connection, schema: str, region: str) -> None:
-    """Runs inside the caller's transaction."""
-    connection.execute("delete from raw.search_pack where region_id = %s", [region])
+    """Writes only the packs that differ."""
     query = statement(__file__, "pack", schema=schema, of_leads=False, pack_lines=PACK_LINES)
     connection.execute(query, {"region": region, "loaded_in": None})

@@ -1,10 +1,11 @@
-"""Keeps the shared dbt schema (seeds, functions, normalised leads) in step with the rules and the snapshot."""
+"""Keeps the shared dbt schema (seeds, functions, caches) in step with the rules and the snapshot."""
 
 import logging
 
 from osmleads.config.workspace import Workspace
+from osmleads.dbt.region_build import drop_build
 from osmleads.dbt.rule_hashes import hash_of_lead_rules
-from osmleads.dbt.runner import SHARED_SCHEMA, dbt_build, parsed_rules
+from osmleads.dbt.runner import NO_REGION, SHARED_SCHEMA, dbt_build, dbt_manifest
 from osmleads.dbt.search_packs import pack_leads
 from osmleads.reports.schema import admit_readers, ensure_reports
 from osmleads_core.sidecar.connection import Connection, Row, scalar
@@ -31,6 +32,19 @@ def shared_is_current(workspace: Workspace, connection: Connection) -> bool:
     )
 
 
+def drop_caches(workspace: Workspace, connection: Connection) -> None:
+    """The functions stay, since `explain` and the Python API need no cache. The next load or plan builds all anew."""
+    with snapshot_lock(connection), connection.transaction():
+        connection.execute(f"drop table if exists {SHARED_SCHEMA}.build_mark")
+        _drop_caches(workspace, connection)
+
+
+def _drop_caches(workspace: Workspace, connection: Connection, but: str = "") -> None:
+    for model in workspace.rules.folder.glob("models/caches/*.sql"):
+        if model.stem != but:
+            connection.execute(f"drop table if exists {SHARED_SCHEMA}.{model.stem} cascade")
+
+
 def newest_lead_snapshot(connection: Connection) -> int | None:
     snapshot_id: int | None = scalar(connection, "select max(id) from raw.lead_snapshot")
     return snapshot_id
@@ -46,7 +60,9 @@ def _last_build(connection: Connection) -> Row | None:
 def _build(workspace: Workspace, connection: Connection) -> None:
     rules, built = workspace.rules, _last_build(connection)
     same_rules = built is not None and built["rules_hash"] == rules.hash
-    lead_hash = built["lead_rules_hash"] if built and same_rules else hash_of_lead_rules(parsed_rules(rules))
+    lead_hash = (
+        built["lead_rules_hash"] if built and same_rules else hash_of_lead_rules(dbt_manifest(workspace))
+    )
     same_lead_rules = built is not None and built["lead_rules_hash"] == lead_hash
     log.info(
         "Normalising changed leads" if same_lead_rules else "Building the rules and normalising all leads"
@@ -56,9 +72,15 @@ def _build(workspace: Workspace, connection: Connection) -> None:
         connection.execute(f"update {SHARED_SCHEMA}.build_mark set lead_snapshot_id = -1")
         if not same_rules:
             connection.execute(f"update {SHARED_SCHEMA}.build_mark set rules_hash = ''")
+            _drop_caches(workspace, connection, but="normalized_leads")
     else:
         connection.execute(f"drop schema if exists {SHARED_SCHEMA} cascade")
-    dbt_build(workspace, ["tag:shared,resource_type:model" if same_rules else "tag:shared"])
+    if same_rules:
+        dbt_build(workspace, ["tag:shared,resource_type:model"])
+    else:
+        # A build of no region makes the caches that regions fill, so that two first plans do not both try to.
+        dbt_build(workspace, ["tag:shared", "+tag:filled_by_regions"])
+        drop_build(connection, NO_REGION)
     admit_readers(connection, SHARED_SCHEMA)
     _watch_named_ids(connection, since=built["lead_snapshot_id"] if built and same_lead_rules else None)
     pack_leads(connection, SHARED_SCHEMA, newest_lead_snapshot(connection), anew=not same_lead_rules)
@@ -83,7 +105,7 @@ def _watch_named_ids(connection: Connection, since: int | None) -> None:
             insert into raw.osm_watch
             select osm_type, osm_id, (select nextval('raw.osm_watch_seq'))
             from (
-                select distinct osm_id, osm_type from {SHARED_SCHEMA}.int_leads_normalized
+                select distinct osm_id, osm_type from {SHARED_SCHEMA}.normalized_leads
                 where osm_id is not null and osm_type is not null and loaded_in > %s
             ) as named
             where not exists (

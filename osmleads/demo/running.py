@@ -22,6 +22,7 @@ from osmleads.demo.town import Town
 from osmleads.planning import plan
 from osmleads.sandbox import Sandbox, up
 from osmleads.sandbox.state import STATE_FILE
+from osmleads_core.sidecar.connection import Connection
 
 DEFAULT_FOLDER = "osmleads-demo"
 
@@ -70,9 +71,12 @@ def _walk_through(story: Story, sandbox: Sandbox) -> dict[str, Any]:
         replace_old_tenants(workspace)
         months.append(run_month(workspace, story.region, extract))
     log.info("Planning once more, to see that nothing is left")
-    closing = plan(workspace, story.region)
-    with workspace.connect() as connection:
-        findings = gather_findings(connection, table.client.rows(), months, closing)
+    findings: dict[str, Any] = {}
+
+    def gather(connection: Connection, closing: dict[str, Any]) -> None:
+        findings.update(gather_findings(connection, table.client.rows(), months, closing))
+
+    plan(workspace, story.region, on_build=gather)
     return {
         "title": story.title,
         "age_limit_days": workspace.settings.safety.max_snapshot_age_days,

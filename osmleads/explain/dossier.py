@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from osmleads.config.workspace import Workspace
-from osmleads.dbt.runner import SHARED_SCHEMA, region_schema
+from osmleads.dbt.runner import SHARED_SCHEMA
 from osmleads.dbt.shared_build import ensure_shared
 from osmleads.jobs.loading_leads import live_leads, snapshot_is_behind_our_writes
 from osmleads.regions.decisions import ObjectId, parse_objects
@@ -19,6 +19,7 @@ _EITHER = f"(noco_record_id = %(lead)s or ({_OBJECT}))"
 _OBJECTS = "osm_id = any(%(osm_ids)s) and osm_type || '/' || osm_id = any(%(objects)s)"
 
 _HISTORY = {
+    "held": f"select region_id as region, kind, holds from ledger.held_action where {_EITHER} order by 1, 2",
     "mappings": f"select * from ledger.noco_lead_mapping where {_EITHER} order by id",
     "duplicates": """
         select *, exists(select from ledger.duplicate_in_force where link_id = id) as is_in_force
@@ -103,7 +104,6 @@ def gather_as_built(workspace: Workspace, connection: Connection, subject: str) 
         "mapping": _mapping(history["mappings"], lead, record),
         "presence": presence,
         **_verdicts(connection, record, live, history["tombstones"]),
-        "held": _held(connection, history["presence_by_region"], lead, osm_object),
         "notes": notes,
     }
     return found | history
@@ -205,20 +205,3 @@ def _verdicts(connection: Connection, record: Row | None, live: Row | None, tomb
     values = {"record": json.dumps(record), "live": None if live is None else json.dumps(live, default=str)}
     [verdicts] = connection.execute(_VERDICTS, values | {"is_live": live is not None})
     return {"evidence": "snapshot" if live is None else "live", **verdicts}
-
-
-def _held(
-    connection: Connection, regions: list[Row], lead: int | None, osm_object: ObjectId | None
-) -> list[Row]:
-    """What each region's last build held back. Only the build keeps that, and it may have been dropped."""
-    osm_type, osm_id = osm_object or (None, None)
-    values = {"lead": lead, "osm_type": osm_type, "osm_id": osm_id}
-    held = []
-    for region in (row["region_id"] for row in regions):
-        table = f"{region_schema(region)}.held_actions"
-        if scalar(connection, "select to_regclass(%s)", [table]):
-            rows = connection.execute(
-                f"select kind, holds from {table} where {_EITHER} order by kind", values
-            )
-            held += [{"region": region, **row} for row in rows]
-    return held

@@ -94,7 +94,7 @@ def _wanted(connection: Connection, query: str) -> Row:
         raise WrongCall(f"{one_line(query)!r} is neither a lead nor an object nor a phone; check the digits.")
     if re.search("[\0\ud800-\udfff]", query):
         raise WrongCall(f"{printable(one_line(query))} holds a NUL or is not UTF-8; type it again.")
-    if scalar(connection, "select to_regclass(%s)", [f"{SHARED_SCHEMA}.int_leads_normalized"]) is None:
+    if scalar(connection, "select to_regclass(%s)", [f"{SHARED_SCHEMA}.normalized_leads"]) is None:
         raise Refused("The rules are not built, so nothing can be found yet; run `osmleads load noco`.")
     number = int(query) if _ID.fullmatch(query) else None
     named_type, named_id = _object_in(query) or (None, number)

@@ -17,7 +17,7 @@ def read_coverage(connection: Connection, schema: str) -> dict[str, Any]:
         select
             count(*) as osm_leads, count(*) filter (where limited_by is null) as kept_current,
             count(*) filter (where is_outside_profiles) as outside_profiles
-        from {schema}.lead_coverage
+        from {schema}.lead_standings where is_counted
         """
     )
     limits = connection.execute(

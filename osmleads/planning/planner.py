@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from osmleads.config.workspace import Workspace
-from osmleads.dbt.region_build import COPIED_TO_THE_LEDGER, build_region, empty_spent_models
+from osmleads.dbt.region_build import region_build
 from osmleads.dbt.runner import region_schema
 from osmleads.dbt.search_packs import pack_objects
-from osmleads.dbt.shared_build import ensure_shared, newest_lead_snapshot, shared_is_current
+from osmleads.dbt.shared_build import drop_caches, ensure_shared, newest_lead_snapshot, shared_is_current
 from osmleads.jobs.loading_leads import check_schema, load_noco, snapshot_is_behind_our_writes
 from osmleads.planning.freezing import freeze_plan
 from osmleads.planning.overtaking import ledger_marks, was_overtaken
@@ -20,7 +20,7 @@ from osmleads.planning.summary import summarize_build
 from osmleads.profiles.catalog import check_version, find_profile, read_profiles
 from osmleads.regions.renaming import leads_left_behind
 from osmleads.reports.schema import ensure_reports
-from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
 from osmleads_core.sidecar.locks import recording_lock, region_lock, snapshot_lock
 from osmleads_core.statements import statement
@@ -40,9 +40,9 @@ def plan(
     cleanup_profile: str | None = None,
     include_uncovered: bool = False,
     full: bool = False,
-    on_report: Callable[[Connection, Summary], None] | None = None,
+    on_build: Callable[[Connection, Summary], None] | None = None,
 ) -> Summary:
-    """`on_report` sees a report-only build while no other plan can replace its tables."""
+    """`on_build` can read the region's models, after the plan is recorded and before they are dropped."""
     profiles = workspace.region(region).profiles
     if cleanup_profile is not None and cleanup_profile not in profiles:
         raise WrongCall(f"{region} has no profile {cleanup_profile}; clean up one of {', '.join(profiles)}.")
@@ -55,22 +55,24 @@ def plan(
             _refuse_unapproved(workspace, connection, cleanup_profile)
         check_schema(workspace)
         ensure_reports(workspace, connection)
+        if full:
+            drop_caches(workspace, connection)
         with _current_snapshot(workspace, connection, region):
             for _ in range(MAX_BUILDS):
                 with recording_lock(connection):
                     marks = ledger_marks(connection)
-                build_region(workspace, connection, variables, in_full=full)
-                summary = summarize_build(connection, region, "cleanup" if cleanup_profile else "sync")
-                summary["left_behind"] = leads_left_behind(workspace, connection, region)
-                if cleanup_profile:
-                    summary |= {"cleanup_profile": cleanup_profile, "include_uncovered": include_uncovered}
-                if report_only:
-                    if on_report:
-                        on_report(connection, summary)
-                    return summary
-                with recording_lock(connection), connection.transaction():
-                    if not was_overtaken(connection, region, marks):
-                        return _record(workspace, connection, region, summary)
+                with region_build(workspace, connection, variables):
+                    summary = summarize_build(connection, region, "cleanup" if cleanup_profile else "sync")
+                    summary["left_behind"] = leads_left_behind(workspace, connection, region)
+                    if cleanup_profile:
+                        summary |= {
+                            "cleanup_profile": cleanup_profile,
+                            "include_uncovered": include_uncovered,
+                        }
+                    if done := summary if report_only else _record(workspace, connection, marks, summary):
+                        if on_build:
+                            on_build(connection, done)
+                        return done
                 log.info("Some of the leads or objects of %s were recorded meanwhile; building again", region)
     raise Failed(
         f"Other work overtook {MAX_BUILDS} builds of {region}, so nothing was recorded; plan it again."
@@ -121,21 +123,24 @@ def _refuse_open_intents(connection: Connection, region: str) -> None:
         )
 
 
-def _record(workspace: Workspace, connection: Connection, region: str, summary: Summary) -> Summary:
-    run_id = str(uuid.uuid4())
-    record_source(connection, region)
-    record_leads(connection, workspace, region, run_id)
-    # A clean-up weighs other deletes, so it cannot say why a gone lead is kept.
-    if summary["kind"] == "sync":
-        record_standings(connection, region)
-    empty_spent_models(connection, region, COPIED_TO_THE_LEDGER)
-    pack_objects(connection, region_schema(region), region)
-    return freeze_plan(
-        connection,
-        workspace,
-        region=region,
-        kind=summary["kind"],
-        actions_query=f"select *, null::bigint as undoes_action_id from {region_schema(region)}.actions",
-        run_id=run_id,
-        summary=summary,
-    )
+def _record(workspace: Workspace, connection: Connection, marks: Row, summary: Summary) -> Summary | None:
+    """Records nothing, and returns None, if other work has recorded something since `marks` that the build read."""
+    region, run_id = summary["region"], str(uuid.uuid4())
+    with recording_lock(connection), connection.transaction():
+        if was_overtaken(connection, region, marks):
+            return None
+        record_source(connection, region)
+        record_leads(connection, workspace, region, run_id)
+        # A clean-up weighs other deletes, so it cannot say why a gone lead is kept.
+        if summary["kind"] == "sync":
+            record_standings(connection, region)
+        pack_objects(connection, region_schema(region), region)
+        return freeze_plan(
+            connection,
+            workspace,
+            region=region,
+            kind=summary["kind"],
+            actions_query=f"select *, null::bigint as undoes_action_id from {region_schema(region)}.actions",
+            run_id=run_id,
+            summary=summary,
+        )

@@ -25,7 +25,7 @@ _HASHED = {
     "source_presence": "osm_type, osm_id, source_presence_state, consecutive_missing_snapshots",
     "actions": "fingerprint",
     "held_actions": "kind, noco_record_id, osm_type, osm_id, holds, reasons",
-    "int_leads_inspected": "noco_record_id, compared_hash",
+    "region_leads": "noco_record_id, compared_hash",
 }
 
 
@@ -115,7 +115,7 @@ def _read_audit(connection: Connection, schema: str) -> dict[str, Any]:
         f"""
         select
             row_count as table_rows,
-            (select count(*) from {schema}.int_leads_inspected) as inspected_rows,
+            (select count(*) from {schema}.region_leads) as inspected_rows,
             schema_fingerprint, comments_readable, audit_readable,
             (select jsonb_object_agg(name, is_readable) from raw.downstream_table) as downstream_readable
         from raw.lead_snapshot order by id desc limit 1

@@ -43,7 +43,7 @@ def plan_report(
         written.update(_write(workspace, connection, queries.report_subject(summary), folder))
 
     summary = plan(
-        workspace, region, report_only=True, cleanup_profile=cleanup_profile, on_report=write, **options
+        workspace, region, report_only=True, cleanup_profile=cleanup_profile, on_build=write, **options
     )
     return summary | written
 

@@ -1,4 +1,4 @@
-"""The seed `score_weights`, and fitting it. The score itself is computed in `int_pairs_similar`."""
+"""The seed `score_weights`, and fitting it. The score itself is computed in `similar_pairs`."""
 
 import csv
 import io

@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from osmleads.config.workspace import Workspace
+from osmleads.dbt.region_build import drop_build
+from osmleads.dbt.rules import target_folder
 from osmleads.dbt.runner import SHARED_SCHEMA, region_schema
-from osmleads.dbt.shared_build import ensure_shared
+from osmleads.dbt.shared_build import drop_caches, ensure_shared
 from osmleads.upkeep.status import known_regions
 from osmleads_core.sidecar.conda import cache_dir
 from osmleads_core.sidecar.connection import Connection, scalar
@@ -62,6 +64,8 @@ def prune(workspace: Workspace, *, keep_months: int, drop_builds: bool, dry_run:
                         _drop_build(connection, region, pruned)
             except Refused:
                 pruned.busy_regions.append(region)
+        if drop_builds and not dry_run:
+            drop_caches(workspace, connection)
         if not dry_run:
             try:
                 _prune_tags(connection)
@@ -71,6 +75,7 @@ def prune(workspace: Workspace, *, keep_months: int, drop_builds: bool, dry_run:
     for copy in unused_rule_copies(workspace):
         pruned.rule_copies += 1
         if not dry_run:
+            shutil.rmtree(target_folder(copy), ignore_errors=True)
             # A copy is trusted by its name, so it must lose that before it loses a file.
             shutil.rmtree(copy.rename(copy.with_name(f"tmp-{copy.name}-{time.time_ns()}")))
     return pruned
@@ -90,7 +95,7 @@ def unused_rule_copies(workspace: Workspace) -> list[Path]:
 
 
 def _last_use(copy: Path) -> float:
-    """Every build reads the parsed project at the copy's top."""
+    """Every command that uses a copy reads the hash at its top."""
     return max([copy.stat().st_mtime, *(path.stat().st_atime for path in copy.iterdir() if path.is_file())])
 
 
@@ -129,8 +134,7 @@ def _prune_downloads(folder: Path, pruned: Pruned) -> None:
 
 
 def _drop_build(connection: Connection, region: str, pruned: Pruned) -> None:
-    schema = region_schema(region)
-    if scalar(connection, "select to_regnamespace(%s)", [schema]):
+    if scalar(connection, "select to_regnamespace(%s)", [region_schema(region)]):
         pruned.builds.append(region)
         if not pruned.dry_run:
-            connection.execute(f"drop schema {schema} cascade")
+            drop_build(connection, region)

@@ -6,7 +6,7 @@ seeds:
       column_types: {rule: text, reason: text, remedy: text}
     columns:
       - name: rule
-        description: The value of `lead_coverage.limited_by`.
+        description: The value of `lead_standings.limited_by`.
       - name: reason
         description: What is true of such leads, as a plan prints it.
       - name: remedy

@@ -31,7 +31,7 @@ seeds:
           description: The seed score_weights.csv needs one row with a weight from -100 to 100 for each shipped feature, and no other.
     columns:
       - name: feature
-        description: A column of `int_pairs_compared`, a comparison with rivals in `int_pairs_similar`, or `base`.
+        description: A column of `pair_features`, a comparison with rivals in `similar_pairs`, or `base`.
       - name: weight
         description: What the evidence adds to the log-odds when it holds in full. 0.7 doubles the odds; -0.7 halves them.
       - name: says

@@ -3,7 +3,7 @@ from {{ ref('actions') }} as actions
 left join {{ ref('lead_mappings') }} as mappings using (osm_type, osm_id)
 left join {{ ref('source_presence') }} as presence using (osm_type, osm_id)
 left join {{ ref('lead_assessments') }} as assessed on actions.noco_record_id = assessed.noco_record_id
-left join {{ ref('int_leads_replaced') }} as replaced on actions.noco_record_id = replaced.noco_record_id
+left join {{ ref('replaced_leads') }} as replaced on actions.noco_record_id = replaced.noco_record_id
 where
     case actions.kind
         when 'create' then mappings.noco_record_id is null and actions.values_after ->> 'name' <> ''

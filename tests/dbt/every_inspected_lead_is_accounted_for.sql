@@ -1,5 +1,5 @@
 select leads.noco_record_id
-from {{ ref('int_leads_inspected') }} as leads
+from {{ ref('region_leads') }} as leads
 left join {{ ref('lead_mappings') }} as mappings using (noco_record_id)
 left join (select distinct noco_record_id from {{ ref('candidates') }}) as asked using (noco_record_id)
 left join {{ ref('lead_duplicates') }} as duplicates using (noco_record_id)

@@ -1,9 +1,9 @@
--- Counted again from the snapshots, by another road than int_absences takes.
+-- Counted again from the snapshots, by another road than absent_objects takes.
 select
     presence.osm_type,
     presence.osm_id
 from {{ ref('source_presence') }} as presence
-inner join {{ ref('int_objects_seen') }} as objects using (osm_type, osm_id)
+inner join {{ ref('region_objects') }} as objects using (osm_type, osm_id)
 where
     presence.source_presence_state = 'stale_confirmed'
     and (

@@ -77,8 +77,10 @@ def docs_before_build(analyst):
 def build(analyst, docs_before_build):
     built = analyst.dbt("build", "--quiet")
     # Only a clean-up fills this model, and a second bare build would parse the project again.
-    model = "int_objects_out_of_scope"
-    dbt_build(analyst.town.workspace, [model], {"region": "town", "cleanup_profile": "luxeillum"})
+    model = "out_of_scope_objects"
+    dbt_build(
+        analyst.town.workspace, [f"+{model},tag:regional"], {"region": "town", "cleanup_profile": "luxeillum"}
+    )
     analyst.town.sql(f"insert into dev_r_town.{model} select * from ops_r_town.{model}")
     return built
 

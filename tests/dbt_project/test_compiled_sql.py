@@ -1,7 +1,7 @@
 """`dbt compile` and `dbt docs` show the SQL that `dbt build` runs, with the seeds' values in it."""
 
 # Each with a value that only a seed gives it.
-READ_SEEDS = {"country_code": "monaco", "int_leads_read": "Website_Found_By_Scraper"}
+READ_SEEDS = {"country_code": "monaco", "stg_leads": "Website_Found_By_Scraper"}
 
 
 def sql_of(invocation):

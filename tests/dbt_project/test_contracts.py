@@ -16,30 +16,13 @@ def project(analyst, build, tmp_path):
 
 
 def test_a_broken_contract_stops_a_plan_and_names_the_column(analyst, project):
-    (model,) = project.rglob("int_objects_seen.sql")
+    (model,) = project.rglob("region_objects.sql")
     model.write_text(f"select *, 1 as surplus from (\n{model.read_text()}) as objects")
     plans = analyst.town.sql("select id from ledger.plan order by id")
 
     ran = analyst.town.run("plan", "town")
 
     assert ran.exit_code == 1
-    assert "dbt could not build int_objects_seen, and nothing was recorded" in ran.stderr
+    assert "dbt could not build region_objects, and nothing was recorded" in ran.stderr
     assert re.search(r"^\| surplus .* missing in contract +\|$", ran.stderr, re.MULTILINE)
     assert analyst.town.sql("select id from ledger.plan order by id") == plans
-
-
-def test_a_table_under_contract_is_filled_by_its_create_statement(analyst, build):
-    """PostgreSQL may run that on several cores, and an insert never."""
-    tables = [
-        model for model in build.all("model").values() if model["config"]["materialized"] in ("table", "kept")
-    ]
-    statements = [
-        (analyst.target / "run" / "osmleads" / model["original_file_path"]).read_text()
-        for model in tables
-        if model["contract"]["enforced"]
-    ]
-
-    assert statements
-    for statement in statements:
-        assert re.search(r"create unlogged table \S+ as \(", statement)
-        assert "insert into" not in statement

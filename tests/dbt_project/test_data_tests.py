@@ -30,12 +30,10 @@ SPOILS = {
     ],
     "stale_objects_have_their_evidence": [
         f"update source_presence set consecutive_missing_snapshots = 1 where {STALE}",
-        "update int_objects_resolved set payload_seen_at = '2026-04-01'",
-        "update int_objects_resolved set is_live = true",
+        "update region_objects set payload_seen_at = '2026-04-01'",
+        "update region_objects set is_live = true",
     ],
 }
-# They say what to work out again, which in a full build is nothing.
-LISTS = ("int_businesses_to_pair", "int_leads_to_block", "int_leads_to_compare", "int_leads_to_score")
 KEY_TESTS = ("grain", "unique")
 
 
@@ -65,8 +63,7 @@ def test_every_model_has_rows(build, sidecar):
     empty = [
         name
         for name, model in build.all("model").items()
-        if name not in LISTS
-        and not sidecar.execute(f"select 1 from {model['relation_name']} limit 1").fetchall()
+        if not sidecar.execute(f"select 1 from {model['relation_name']} limit 1").fetchall()
     ]
 
     assert empty == [], f"Give these a case in {Path(__file__).with_name('small_town.py')}"
@@ -91,8 +88,6 @@ def test_each_key_test_fails_on_a_doubled_row(build, sidecar):
     for test in key_tests(build):
         with sidecar.transaction(force_rollback=True):
             doubled = "table as_built union all (table as_built limit 1)"
-            if (model := build.nodes[test["attached_node"]])["name"] in LISTS:
-                sidecar.execute(f"insert into {model['relation_name']} values (1)")
             replace_rows(sidecar, build.nodes[test["attached_node"]], doubled)
             found[test["name"]] = len(failures(sidecar, test))
 

@@ -332,7 +332,7 @@ def test_the_command_loads_and_normalises(lead_table, loader, capsys):
     assert main(["--config", str(loader.config), "load", "noco", "--json"]) == 0
 
     assert json.loads(capsys.readouterr().out)["rows"] == 1
-    assert loader.sql("select name_key from ops_shared.int_leads_normalized") == [{"name_key": "blue door"}]
+    assert loader.sql("select name_key from ops_shared.normalized_leads") == [{"name_key": "blue door"}]
 
 
 def test_an_unreachable_database_is_one_sentence_without_the_password(lead_table, loader, capsys):

@@ -9,7 +9,7 @@ def normalized(rules):
         with rules.connection.transaction(force_rollback=True):
             rules.sql("truncate raw.lead")
             rules.insert("raw.lead", [{"id": 1, "loaded_in": 10**9} | columns])
-            [row] = rules.sql(rules.compiled("int_leads_normalized"))
+            [row] = rules.sql(rules.compiled("normalized_leads"))
         return row
 
     return normalize
@@ -72,19 +72,19 @@ def test_the_hash_follows_the_keys_and_not_their_spelling(normalized):
 
 
 def test_an_incremental_build_equals_a_full_one_and_leaves_unchanged_rows_alone(rules):
-    everything = rules.compiled("int_leads_normalized")
-    version_of_first = "select xmin::text from int_leads_normalized where noco_record_id = 1"
+    everything = rules.compiled("normalized_leads")
+    version_of_first = "select xmin::text from normalized_leads where noco_record_id = 1"
     rules.insert("raw.lead", [{"id": id, "loaded_in": 1, "name": f"Shop {id}"} for id in (1, 2, 3, 4)])
-    rules.sql(f"insert into int_leads_normalized {everything}")
+    rules.sql(f"insert into normalized_leads {everything}")
     untouched = rules.sql(version_of_first)
     rules.sql("update raw.lead set name = 'Renamed', loaded_in = 2 where id = 2")
     rules.sql("update raw.lead set __nc_deleted = true, loaded_in = 3 where id = 3")
     rules.sql("delete from raw.lead where id = 4")
     rules.insert("raw.lead", [{"id": 5, "loaded_in": 3, "name": "New"}])
 
-    rules.dbt("run", "--select", "int_leads_normalized")
+    rules.dbt("run", "--select", "normalized_leads")
 
-    incremental = rules.sql("select * from int_leads_normalized order by noco_record_id")
+    incremental = rules.sql("select * from normalized_leads order by noco_record_id")
     assert incremental == rules.sql(f"select * from ({everything}) as leads order by noco_record_id")
     assert [lead["name_key"] for lead in incremental] == ["shop 1", "renamed", "shop 3", "new"]
     assert rules.sql(version_of_first) == untouched

@@ -24,7 +24,6 @@ def story(story_town):
     town.month("2026-01-01")
     town.table.update(leads["Old Name"], name="Fresh Paint")
     town.snapshot()
-    town.sql("drop schema ops_r_town cascade")
     with town.workspace.connect() as connection:
         connection.execute("set default_transaction_read_only = on")
         yield SimpleNamespace(town=town, leads=leads, connection=connection)

@@ -82,9 +82,7 @@ def test_the_analyst_reads_the_reports_and_the_provenance(story):
 def test_they_outlive_the_builds_and_no_reader_holds_up_a_plan(story, copies):
     town = copies(story.town)
     before = statuses(town)
-    town.sql(
-        "drop schema ops_shared, ops_r_town cascade; create view public.mine as select * from reports.lead_status"
-    )
+    town.sql("drop schema ops_shared cascade; create view public.mine as select * from reports.lead_status")
     with town.workspace.connect() as busy, region_lock(busy, "town"), recording_lock(busy):
         assert statuses(town) == before
     # A plan that wanted a lock on anything behind the views would wait for this reader.

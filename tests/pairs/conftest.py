@@ -1,20 +1,17 @@
 import pytest
 
 MODELS = (
-    "int_objects_to_match",
-    "int_leads_to_match",
-    "int_pairs_exact",
-    "int_pairs_ranked",
-    "int_objects_named",
-    "int_objects_profiled",
-    "int_leads_profiled",
-    "int_leads_placed",
-    "int_object_blocks",
-    "int_lead_blocks",
-    "int_pairs_blocked",
-    "int_words_counted",
-    "int_pairs_compared",
-    "int_pairs_similar",
+    "region_objects",
+    "region_leads",
+    "leads_to_match",
+    "exact_pairs",
+    "name_signatures",
+    "object_names",
+    "lead_names",
+    "token_blocks",
+    "pairs_to_compare",
+    "pair_features",
+    "similar_pairs",
 )
 
 
@@ -37,14 +34,16 @@ class Matched:
             ),
         )
         self.plans = rules.rerun(*MODELS)
-        self.ranked = rules.sql("select * from int_pairs_ranked order by noco_record_id, osm_id, osm_type")
-        self.similar = rules.sql("select * from int_pairs_similar order by noco_record_id, place")
+        self.ranked = rules.sql(
+            "select * from exact_pairs where is_best order by noco_record_id, osm_id, osm_type"
+        )
+        self.similar = rules.sql("select * from similar_pairs order by noco_record_id, place")
 
     def adoptions(self):
         return [
             (pair["noco_record_id"], pair["osm_id"], pair["match_rank"])
             for pair in self.ranked
-            if pair["is_unique"]
+            if pair["objects_at_rank"] == pair["leads_at_rank"] == 1
         ]
 
     def candidates(self):

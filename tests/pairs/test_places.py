@@ -34,7 +34,9 @@ def test_precision_and_recall_on_labelled_places(match, shared_data, places):
 
     matched = match(side(places, "leads", "noco_record_id"), side(places, "osm", "osm_id"))
 
-    scores = {pair_of(row): 0.95 for row in matched.ranked if not row["is_unique"]}
+    scores = {
+        pair_of(row): 0.95 for row in matched.ranked if row["objects_at_rank"] + row["leads_at_rank"] > 2
+    }
     scores |= {pair_of(row): float(row["score"]) for row in matched.similar}
     found = figures(tally(places, Matches([(lead, node) for lead, node, _ in matched.adoptions()], scores)))
     names = ("precision", "automatic_recall", "f1", "recall_with_review")

@@ -14,7 +14,7 @@ def load(atlas, shared_data):
 
 def countries(atlas):
     atlas.plan()
-    rows = atlas.sql("select country from ops_r_west.int_objects_seen where is_live and tags ? 'name'")
+    rows = atlas.sql("select country from ops_r_west.object_payloads where is_live and tags ? 'name'")
     return Counter(row["country"] for row in rows)
 
 
@@ -25,8 +25,8 @@ def test_the_french_shops_in_monacos_extract_are_french(atlas, load, configured)
 
     found = countries(atlas)
     assert (set(found), found["FR"]) == ({"MC", "FR"}, 7)
-    assert atlas.built("int_objects_seen", MARRIOTT_CAP_D_AIL)["country"] == "FR"
-    assert atlas.built("int_objects_seen", FAIRMONT)["country"] == "MC"
+    assert atlas.built("object_payloads", MARRIOTT_CAP_D_AIL)["country"] == "FR"
+    assert atlas.built("object_payloads", FAIRMONT)["country"] == "MC"
 
 
 def test_andorra_has_two_neighbours(atlas, load):
@@ -34,7 +34,9 @@ def test_andorra_has_two_neighbours(atlas, load):
     load("andorra-2021-06-22")
 
     assert set(countries(atlas)) == {"AD", "ES", "FR"}
-    assert atlas.sql("select countries from ops_r_west.int_region_countries") == [{"countries": ["AD"]}]
+    assert {"stated_country": "AD"} in atlas.sql(
+        "select distinct stated_country from ops_r_west.region_objects"
+    )
 
 
 def test_objects_stored_without_a_country_get_it_from_the_next_load_and_keep_their_history(atlas, load):
@@ -43,15 +45,17 @@ def test_objects_stored_without_a_country_get_it_from_the_next_load_and_keep_the
     atlas.sql("truncate raw.osm_position")
     assert set(countries(atlas)) == {"MC"}
     history = "select * from raw.osm_object order by 1, 2, 3, 4"
-    hashes = "select payload_hash, stated_country from ops_r_west.int_objects_seen order by osm_type, osm_id"
+    hashes = "select tags_hash, stated_country from ops_r_west.region_objects order by osm_type, osm_id"
     before = atlas.sql(history), atlas.sql(hashes)
 
     load("monaco-2022-07-19")
 
     assert countries(atlas)["FR"] == 7
     assert (atlas.sql(history), atlas.sql(hashes)) == before
-    gone = atlas.sql("select distinct position_countries from ops_r_west.int_objects_seen where not is_live")
-    assert gone == [{"position_countries": ["MC"]}]
+    gone = (
+        "select distinct countries from ops_r_west.region_objects left join raw.osm_position using (lat, lon)"
+    )
+    assert atlas.sql(f"{gone} where not is_live") == [{"countries": ["MC"]}]
 
 
 def test_a_code_that_the_extract_contradicts_is_refused_by_load_and_by_plan(atlas, load):
@@ -97,10 +101,11 @@ def test_a_shop_over_the_border_is_not_created_again_whatever_country_its_lead_n
     town.must("load", "osm", "town", "--file", shared_data / "osm" / "monaco-2021-04-21.osm.pbf")
 
     town.plan()
+    town.build()
 
     held = town.sql(
         "select osm_id, country, noco_record_id as lead from ops_r_town.candidates "
-        "inner join ops_r_town.int_objects_seen using (osm_type, osm_id) where holds_create and country = 'FR' "
+        "inner join ops_r_town.object_payloads using (osm_type, osm_id) where holds_create and country = 'FR' "
         "order by osm_id"
     )
     assert [(row["osm_id"], row["lead"]) for row in held] == [(2671854127, typed), (8356838996, french)]

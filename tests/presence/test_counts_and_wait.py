@@ -109,7 +109,7 @@ def test_an_id_that_no_snapshot_looked_for_is_not_missing(atlas):
     assert atlas.standing("n1") == ("stale_confirmed", 2)
     assert atlas.standing("n2") == ("present", 0, "not_looked_for")
     assert atlas.presence("n2")["completeness_status"] == "unknown"
-    assert atlas.built("int_objects_wanted", "n2") is None
+    assert atlas.built("wanted_objects", "n2") is None
 
     atlas.load("2025-06-01")
     atlas.plan()
@@ -158,7 +158,7 @@ def test_a_planet_deletion_never_shortens_the_wait(atlas):
 
     atlas.plan()
     assert atlas.standing("n1") == ("deleted_in_osm", 0, "too_few_snapshots", "too_recent")
-    assert atlas.built("int_objects_wanted", "n1") is None
+    assert atlas.built("wanted_objects", "n1") is None
 
     atlas.load("2025-02-01", atlas.cafe("n2"))
     atlas.load("2025-03-01", atlas.cafe("n2"))

@@ -73,7 +73,7 @@ def test_an_object_that_loses_its_business_tags_stays_present_and_remembers_them
 
     atlas.plan()
 
-    stripped, living, closed = (atlas.built("int_objects_seen", ref) for ref in ("w1", "n2", "n3"))
+    stripped, living, closed = (atlas.built("object_payloads", ref) for ref in ("w1", "n2", "n3"))
     assert atlas.standing("w1") == atlas.standing("n3") == ("present", 0)
     assert (stripped["is_live"], stripped["is_business"], stripped["tags"]) == (
         True,
@@ -94,7 +94,7 @@ def test_across_regions_the_newest_payload_wins_whichever_is_planned_last(atlas)
 
     [recorded] = atlas.sql("select * from ledger.osm_source_object")
     assert recorded["source_payload_json"]["tags"]["name"] == "New"
-    assert recorded["source_payload_hash"] == atlas.built("int_objects_seen", "n1")["payload_hash"]
+    assert recorded["source_payload_hash"] == atlas.built("object_payloads", "n1")["payload_hash"]
     assert recorded["current_version"] == 2
 
 
@@ -105,7 +105,7 @@ def test_the_country_is_the_tagged_one_else_the_regions_only_one(atlas, countrie
 
     atlas.plan()
 
-    assert [atlas.built("int_objects_seen", ref)["country"] for ref in ("n1", "n2")] == ["IT", fallback]
+    assert [atlas.built("object_payloads", ref)["country"] for ref in ("n1", "n2")] == ["IT", fallback]
 
 
 def test_planning_again_rewrites_no_row(atlas):

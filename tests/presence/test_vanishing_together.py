@@ -97,4 +97,4 @@ def test_the_grid_finds_what_measuring_every_pair_finds(atlas, lon, lat):
         """
     )
     assert 50 < len(expected) < len(gone)
-    assert atlas.sql("select osm_id from ops_r_west.int_objects_vanished_together order by 1") == expected
+    assert atlas.sql("select osm_id from ops_r_west.objects_gone_in_crowds order by 1") == expected

@@ -53,7 +53,7 @@ def test_a_file_that_was_taken_for_an_older_one_becomes_the_newest(atlas):
     assert load("2025-01-01", "--correct-date")["outcome"] == "new"
 
     atlas.plan()
-    assert atlas.built("int_objects_seen", "n2")["is_live"]
+    assert atlas.built("object_payloads", "n2")["is_live"]
 
 
 def test_a_correction_after_later_loads_takes_staleness_back_at_once(atlas):

@@ -69,7 +69,7 @@ def test_each_state_names_the_rule_that_decided(street, ref, profile, eligibilit
 
 
 def test_the_first_active_profile_and_the_lowest_priority_supply_the_taxonomy(street):
-    wanted = street.sql("select osm_id, selector_id from ops_r_west.int_objects_wanted")
+    wanted = street.sql("select osm_id, selector_id from ops_r_west.wanted_objects")
 
     assert {row["osm_id"]: row["selector_id"] for row in wanted} == {
         1: "luxeillum_cafes",
@@ -92,7 +92,7 @@ def test_changed_rules_need_a_new_version_and_that_needs_a_named_approval(atlas)
     edit_luxeillum(atlas, version="2")
     atlas.plan()
     assert atlas.eligibility("n1", version="2") == ("pending_review", "version_not_approved", "cafes")
-    assert atlas.built("int_objects_wanted", "n1") is None
+    assert atlas.built("wanted_objects", "n1") is None
     assert "osmleads profile approve luxeillum" in atlas.printed("profile", "pending", "west")
 
     assert atlas.run("profile", "approve", "luxeillum", "--version", "3", "--by", "tester")["exit_code"] == 3
@@ -138,8 +138,8 @@ def test_a_profile_that_needs_tags_which_the_last_load_did_not_keep_says_to_load
     atlas.load("2025-01-01", castle)
     atlas.plan()
 
-    assert atlas.built("int_objects_seen", "w1")["is_business"]
-    assert atlas.built("int_objects_wanted", "w1")["category"] == "castle"
+    assert atlas.built("object_payloads", "w1")["is_business"]
+    assert atlas.built("wanted_objects", "w1")["category"] == "castle"
 
 
 def test_an_unknown_profile_is_named_with_those_that_exist(atlas):
@@ -178,7 +178,7 @@ def test_a_persons_decision_stands_until_the_tags_that_the_profile_reads_change(
     assert atlas.eligibility("n1") == ("active", "accepted", "not_public")
     assert atlas.eligibility("n2") == ("pending_review", "review_rule", "not_public")
     assert atlas.eligibility("n3") == ("excluded", "rejected", "not_public")
-    assert atlas.built("int_objects_wanted", "n1")["query_name"] == "cafe"
+    assert atlas.built("wanted_objects", "n1")["query_name"] == "cafe"
 
     decide("n3", "--accept")
     edit_luxeillum(atlas, version="2")

@@ -1,23 +1,21 @@
 """Which edits of the dbt project void open plans, and which normalise every lead again."""
 
-import functools
 import shutil
 
 import pytest
 
 from osmleads.dbt.rule_hashes import hash_of_lead_rules, hash_of_rules
-from osmleads.dbt.rules import prepare_rules, shipped_project
-from osmleads.dbt.runner import parsed_rules
+from osmleads.dbt.rules import prepare_rules
+from osmleads.dbt.runner import dbt_manifest
 
 
-def hashes(project):
-    rules = prepare_rules(project, project / "seeds")
-    return rules.hash, hash_of_lead_rules(parsed_rules(rules))
+def hashes(town):
+    return town.workspace.rules.hash, hash_of_lead_rules(dbt_manifest(town.workspace))
 
 
-@functools.cache
-def shipped_hashes():
-    return hashes(shipped_project())
+@pytest.fixture(scope="module")
+def shipped_hashes(story_town):
+    return hashes(story_town)
 
 
 @pytest.mark.parametrize(
@@ -25,8 +23,8 @@ def shipped_hashes():
     [
         (
             [
-                ("int_leads_normalized.yml", "One row", "A single row"),
-                ("int_leads_normalized.sql", "with leads as (", "-- The owner's note.\nwith leads as\n("),
+                ("normalized_leads.yml", "One row", "A single row"),
+                ("normalized_leads.sql", "with leads as (", "-- The owner's note.\nwith leads as\n("),
                 ("name_key.sql", "declare", "{# A note. #}\ndeclare"),
                 ("profiles.csv", "Lodging, ", "Hotels, "),
             ],
@@ -47,14 +45,17 @@ def shipped_hashes():
     ],
     ids=["words", "matching", "a seed of names", "a function that a function calls"],
 )
-def test_an_edit_costs_only_what_it_changes(tmp_path, edits, voids_plans, normalises_again):
+def test_an_edit_costs_only_what_it_changes(
+    story_town, shipped_hashes, tmp_path, edits, voids_plans, normalises_again
+):
     project = shutil.copytree(prepare_rules(None, tmp_path).folder, tmp_path / "project")
     for name, old, new in edits:
         (path,) = project.rglob(name)
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new, 1))
+    story_town.configure(dbt_project=str(project))
 
-    changed = [ours != shipped for ours, shipped in zip(hashes(project), shipped_hashes(), strict=True)]
+    changed = [ours != shipped for ours, shipped in zip(hashes(story_town), shipped_hashes, strict=True)]
 
     assert changed == [voids_plans, normalises_again]
 

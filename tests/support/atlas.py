@@ -8,7 +8,6 @@ import itertools
 import json
 import math
 import os
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager, redirect_stdout
@@ -18,22 +17,13 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-PARTS = (
-    "dbt_project.yml",
-    "profiles.yml",
-    "macros/*.sql",
-    "functions/normalizing/*",
-    "functions/source/*",
-    "seeds/normalizing/*",
-    "seeds/profiles/*",
-    "seeds/source/*",
-    "models/staging/_sources.yml",
-    "models/staging/stg_osm_*",
-    "models/source/*",
-    "models/changes/int_objects_versioned.*",
-    "models/_columns.md",
-)
+from tests.support._project import copy_project
+
+# Matching proposes the remaps; here a story names them.
+STUBS = {
+    "candidates": "select osm_id as noco_record_id, 'remap' as kind, true as holds_lead from public.open_remaps",
+    "lead_mappings": "select osm_id as noco_record_id, * from public.open_remaps",
+}
 SETTINGS = """
 [sidecar]
 dsn_file = "dsn"
@@ -211,15 +201,18 @@ def compiled_source(postgres, tmp_path_factory):
 
     # Turkish sorts and folds case unlike the sidecar's own locale, and no result may depend on that.
     project, dsn = tmp_path_factory.mktemp("source-models"), postgres.create_database(locale="tr-TR")
-    for path in (path for part in PARTS for path in ROOT.glob(part)):
-        (copy := project / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(path, copy)
-    # Matching proposes the remaps; here a story names them.
-    (project / "models/source/int_remaps_open.sql").write_text("select * from public.open_remaps")
+    copy_project(project, STUBS)
     with connect(dsn) as connection:
         migrate(connection, dsn)
         connection.execute("create table public.open_remaps (osm_type text, osm_id bigint)")
-        select = ["--select", "+source_presence", "+int_objects_wanted", "+business_categories"]
+        select = ["--select", "+source_presence", "+wanted_objects", "+business_categories"]
+        select += [
+            "+object_payloads",
+            "--exclude-resource-type",
+            "unit_test",
+            "--indirect-selection",
+            "buildable",
+        ]
         done = subprocess.run(
             [Path(sys.executable).with_name("dbt"), "build", *select, "--vars", "{region: any_region}"],
             cwd=project,
@@ -245,11 +238,17 @@ def _read_compiled(dsn, target, database):
     for result in json.loads((target / "run_results.json").read_text())["results"]:
         node = nodes.get(result["unique_id"], {})
         query = node.get("compiled_code", "").replace(database, "")
-        if node.get("resource_type") == "model" and "regional" in node["tags"]:
-            table = f"{node['schema']}.{node['name']}"
-            hooks = "".join(f"{hook['sql']};" for hook in node["config"]["pre-hook"])
+        if node.get("resource_type") == "model" and "staging" not in node["fqn"]:
+            name = f"{node['schema']}.{node['name']}"
+            hooks = "".join(
+                f"{hook['sql']};" for hook in node["config"]["pre-hook"] if "{{" not in hook["sql"]
+            )
+            # A story may edit a seed, so the caches are made anew too.
             compiled.models[node["name"]] = (
-                f"{hooks} create unlogged table {table} as ({query}\n); analyze {table}"
+                f"create view {name} as {query}"
+                if node["config"]["materialized"] == "view"
+                else f"{hooks} drop table if exists {name} cascade;"
+                f"create unlogged table {name} as ({query}\n); analyze {name}"
             )
         elif node.get("original_file_path", "").startswith("tests/dbt/"):
             compiled.data_tests[node["name"]] = query

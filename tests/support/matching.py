@@ -1,7 +1,6 @@
 """The normalising and pairing part of the dbt project, built alone on a database of its own."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,22 +11,8 @@ from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import dict_row
 
-ROOT = Path(__file__).resolve().parents[2]
-PARTS = (
-    "dbt_project.yml",
-    "profiles.yml",
-    "macros",
-    "functions/normalizing",
-    "functions/pairs",
-    "seeds/normalizing",
-    "seeds/pairs",
-    "models/staging/_sources.yml",
-    "models/shared/int_leads_normalized.sql",
-    "models/shared/int_leads_normalized.yml",
-    "models/matching/pairs",
-    *(f"models/changes/int_leads_to_{step}.sql" for step in ("block", "compare", "score")),
-    *(path.relative_to(ROOT) for path in (ROOT / "models").rglob("*.md")),
-)
+from tests.support._project import copy_project
+
 PLACE_COLUMNS = (
     "name text, website text, phone text, address text, city text, postcode text, category text,"
     " country text, lat float8, lon float8, is_chain boolean"
@@ -42,12 +27,13 @@ NAMES = (
 )
 # The inputs of the pair models, fed from plain tables instead of snapshots.
 INPUTS = {
-    "int_pairs_barred": "select 0::bigint as noco_record_id, 'node' as osm_type, 0::bigint as osm_id",
-    "int_region_countries": "select array['MC'] as countries",
-    "int_objects_to_match": (
-        f"select osm_type, osm_id, country, {KEYS}, {NAMES}, lat, lon, is_chain, website from {TAGGED}"
+    "barred_pairs": "select 0::bigint as noco_record_id, 'node' as osm_type, 0::bigint as osm_id",
+    "region_objects": (
+        f"select osm_type, osm_id, country, {KEYS}, {NAMES}, lat, lon, is_chain, website,"
+        f" true as is_live_business from {TAGGED}"
     ),
-    "int_leads_to_match": f"select noco_record_id, country, {KEYS}, lat, lon, website from public.leads",
+    "region_leads": f"select noco_record_id, country, {KEYS}, lat, lon, website from public.leads",
+    "leads_to_match": "select * from {{ ref('region_leads') }}",
 }
 
 
@@ -57,16 +43,10 @@ class Rules:
 
         self.dsn = dsn
         self.folder = folder
-        for part in PARTS:
-            (folder / part).parent.mkdir(parents=True, exist_ok=True)
-            if (ROOT / part).is_dir():
-                shutil.copytree(ROOT / part, folder / part, dirs_exist_ok=True)
-            else:
-                shutil.copy(ROOT / part, folder / part)
-        for model, query in INPUTS.items():
-            (folder / "models" / "matching" / f"{model}.sql").write_text(query)
+        copy_project(folder, INPUTS)
         self.connection = psycopg.connect(dsn, autocommit=True, row_factory=dict_row)
         migrate(self.connection, dsn)
+        self.sql("insert into raw.region_setting values ('none', '{MC}', '{}')")
         self.sql("set search_path = dev_shared, dev_r_none, public")
         self.sql(
             f"create table if not exists public.objects (osm_type text, osm_id bigint, tags jsonb, {PLACE_COLUMNS})"
@@ -116,7 +96,8 @@ class Rules:
         plans = []
         for model in models:
             self.sql(f"drop table {model}")
-            create = f"create unlogged table dev_r_none.{model} as {self.compiled(model)}"
+            schema = "dev_shared" if model == "name_signatures" else "dev_r_none"
+            create = f"create unlogged table {schema}.{model} as {self.compiled(model)}"
             [explained] = self.sql(f"explain (analyze, timing off, format json) {create}")
             plans.append(explained["QUERY PLAN"][0]["Plan"])
             self.sql(f"analyze {model}")
@@ -126,6 +107,7 @@ class Rules:
 @pytest.fixture(scope="session")
 def rules(postgres, tmp_path_factory):
     built = Rules(postgres.create_database(), tmp_path_factory.mktemp("rules"))
-    built.dbt("build", "--exclude-resource-types", "test unit_test")
+    parts = ("+similar_pairs", "+normalized_leads", "+path:functions/normalizing", "+path:functions/pairs")
+    built.dbt("build", "--select", *parts, "--exclude-resource-types", "test unit_test")
     yield built
     built.connection.close()

@@ -19,6 +19,7 @@ from psycopg.conninfo import conninfo_to_dict
 from osmleads.cli import main
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.rules import prepare_rules, shipped_project
+from osmleads.dbt.runner import dbt_build
 from osmleads.dbt.shared_build import ensure_shared
 from osmleads.demo.extracts import OsmObject, write_extract
 from osmleads.demo.old_scraper import scraped_record
@@ -59,7 +60,7 @@ class Ran:
 
 
 class Plan:
-    """What a plan decided, copied at once: the next plan replaces the models' tables."""
+    """What a plan decided, copied at once: its models are dropped as it ends."""
 
     def __init__(self, town, summary):
         self.summary, self.id = summary, summary["plan_id"]
@@ -187,7 +188,13 @@ class Town:
         return load_noco(self.workspace)
 
     def plan(self, region="town", **options):
-        return Plan(self, plan(self.workspace, region, **options))
+        plans = []
+        plan(self.workspace, region, on_build=lambda _, summary: plans.append(Plan(self, summary)), **options)
+        return plans[0]
+
+    def build(self, region="town"):
+        """Builds the region's models and leaves them in ops_r_<region>, which a plan does not."""
+        dbt_build(self.workspace, ["tag:regional"], {"region": region})
 
     def month(self, date, region="town"):
         self.snapshot()

@@ -303,14 +303,15 @@ def test_decided_and_open_candidates_and_a_detach_stand(upgraded):
 
 
 def test_a_rejection_and_a_tombstone_outlast_the_spelling_of_their_keys(upgraded):
+    upgraded.build()
     rejected = ask(
         upgraded.sidecar_dsn,
-        "select name_key from ops_r_town.int_pairs_barred join ops_r_town.int_objects_keyed using (osm_type, osm_id) "
+        "select name_key from ops_r_town.barred_pairs join ops_r_town.region_objects using (osm_type, osm_id) "
         "where rejected_kind = 'match'",
     )
     buried = ask(
         upgraded.sidecar_dsn,
-        "select name_key from ops_r_town.int_businesses_known where standing = 'tombstone' and noco_record_id = %s",
+        "select name_key from ops_r_town.known_businesses where standing = 'tombstone' and noco_record_id = %s",
         LEADS["deleted"],
     )
 

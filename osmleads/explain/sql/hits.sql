@@ -9,7 +9,7 @@ with named as (
     select osm_type, osm_id, true from raw.osm_object
     where osm_id = :named_id and osm_type = coalesce(:named_type, osm_type)
     union all
-    select null, noco_record_id, true from {{ shared }}.int_leads_normalized
+    select null, noco_record_id, true from {{ shared }}.normalized_leads
     where osm_id = :named_id and osm_type = coalesce(:named_type, osm_type)
 ),
 

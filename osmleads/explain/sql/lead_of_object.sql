@@ -6,7 +6,7 @@ select coalesce(
         order by active desc, id desc limit 1
     ),
     (
-        select min(noco_record_id) from {{ shared }}.int_leads_normalized as lead
+        select min(noco_record_id) from {{ shared }}.normalized_leads as lead
         where osm_type = :osm_type and osm_id = :osm_id and not exists (
             select from ledger.noco_lead_mapping where noco_record_id = lead.noco_record_id
         )

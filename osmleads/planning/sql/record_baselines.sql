@@ -2,7 +2,7 @@
 with shared as (
     insert into ledger.field_proofs (proofs_hash, proofs)
     select md5(proofs::text)::uuid as proofs_hash, proofs
-    from (select distinct evidence -> 'proofs' as proofs from {{ schema }}.int_baselines_new) as built
+    from (select distinct evidence -> 'proofs' as proofs from {{ schema }}.lead_baselines where baseline_id is null) as built
     where proofs is not null
     on conflict do nothing
 )
@@ -15,6 +15,6 @@ select
     mapping.noco_table_id, noco_record_id, mapping.id, payload_snapshot_id, previous_baseline_id,
     md5((payload -> 'tags')::text)::uuid, md5((evidence -> 'proofs')::text)::uuid,
     payload - 'tags', evidence - 'proofs', ledger.packed_values(field_values, payload), :code_version, :rules_hash
-from {{ schema }}.int_baselines_new
+from {{ schema }}.lead_baselines
 inner join ledger.stored_mapping as mapping using (noco_record_id)
-where mapping.active order by noco_record_id
+where mapping.active and baseline_id is null order by noco_record_id

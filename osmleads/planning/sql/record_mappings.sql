@@ -7,5 +7,4 @@ select
     evidence_json || jsonb_build_object('run_id', :run_id::text, 'code_version', :code_version::text),
     now(), now()
 from {{ schema }}.lead_mappings
-left join {{ schema }}.int_adoptions_evidenced using (noco_record_id)
 where mapping_id is null order by noco_record_id

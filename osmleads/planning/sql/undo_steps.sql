@@ -56,7 +56,7 @@ evidenced as materialized (
                 select from ledger.noco_lead_mapping
                 where active and osm_type = traced.osm_type and osm_id = traced.osm_id
             ) or exists (
-                select from int_leads_normalized
+                select from normalized_leads
                 where osm_type = traced.osm_type and osm_id = traced.osm_id and not is_trashed
                     and noco_record_id > (select max_record_id from raw.lead_snapshot where id = :snapshot)
             )

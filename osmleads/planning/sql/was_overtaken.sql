@@ -18,5 +18,5 @@ with recorded as (
 )
 
 select
-    exists (select from recorded inner join {{ schema }}.int_objects_keyed using (osm_type, osm_id))
-    or exists (select from recorded inner join {{ schema }}.int_leads_inspected using (noco_record_id))
+    exists (select from recorded inner join {{ schema }}.region_objects using (osm_type, osm_id))
+    or exists (select from recorded inner join {{ schema }}.region_leads using (noco_record_id))

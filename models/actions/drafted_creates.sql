@@ -1,0 +1,112 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
+with objects as not materialized (
+    select * from {{ ref('object_payloads') }}
+),
+
+-- Of a business mapped twice, the object that says most becomes the lead.
+twins as (
+    select distinct pairs.osm_type, pairs.osm_id
+    from {{ ref('business_pairs') }} as pairs
+    inner join objects as this using (osm_type, osm_id)
+    inner join objects as other on pairs.known_osm_type = other.osm_type and pairs.known_osm_id = other.osm_id
+    where pairs.standing = 'wanted' and {{ twin_order('other') }} < {{ twin_order('this') }}
+),
+
+contested as (
+    select osm_type, osm_id from {{ ref('business_pairs') }}
+    where standing = 'contested'
+    union
+    -- A row that may be one of two twins holds the other as well.
+    select pairs.osm_type, pairs.osm_id
+    from {{ ref('business_pairs') }} as pairs
+    inner join {{ ref('candidates') }} as asked
+        on pairs.known_osm_type = asked.osm_type and pairs.known_osm_id = asked.osm_id
+    where pairs.standing = 'wanted' and asked.kind = 'match' and asked.holds_create
+),
+
+questioned as (
+    select osm_type, osm_id, array_agg(distinct kind || ' candidate') as holds
+    from {{ ref('candidates') }}
+    where holds_create and kind <> 'reused_id'
+    group by osm_type, osm_id
+),
+
+parted as (
+    select
+        osm_type,
+        osm_id,
+        array_agg(
+            'lead ' || noco_record_id || ' stood for this object until it was ' || ended_reason order by noco_record_id
+        ) as reasons
+    from {{ ref('barred_pairs') }}
+    where ended_reason is not null
+    group by osm_type, osm_id
+),
+
+drafts as (
+    select
+        wanted.osm_type,
+        wanted.osm_id,
+        wanted.profile_id,
+        coalesce(
+            questioned.holds,
+            case when mappings.noco_record_id is not null then array['its mapped lead is gone'] end,
+            case when contested.osm_id is not null then array['a row of this business waits for a person'] end,
+            '{}'
+        )
+        || case when twins.osm_id is not null then array['mapped twice'] end as holds,
+        objects.source_fields || jsonb_build_object(
+            'category', coalesce(nullif(objects.source_fields ->> 'category', ''), objects.tags ->> wanted.tag_key, ''),
+            'query_name', coalesce(wanted.query_name, ''),
+            'query_display_name', coalesce(wanted.query_display_name, ''),
+            'selector_id', coalesce(wanted.selector_id, ''),
+            'industry_slug', coalesce(wanted.industry_slug, ''),
+            'source', 'OSM',
+            'country', coalesce(objects.country, ''),
+            'country_name', coalesce(countries.english_name, ''),
+            'country_code', coalesce(lower(objects.country collate "C"), ''),
+            'osm_type', wanted.osm_type,
+            'osm_id', wanted.osm_id::text,
+            'osm_url', {{ osm_url('wanted.osm_type', 'wanted.osm_id') }},
+            'all_subcategories', ''
+        ) as fields,
+        objects.tags,
+        jsonb_build_object(
+            'name', objects.source_fields ->> 'name',
+            'payload', {{ payload_of('objects') }},
+            'snapshot_id', objects.payload_snapshot_id,
+            'keys', {{ key_object('objects') }},
+            'is_chain', objects.is_chain,
+            'profile', wanted.profile_id
+        ) as evidence_json
+    from {{ ref('wanted_objects') }} as wanted
+    inner join objects using (osm_type, osm_id)
+    left join {{ ref('lead_mappings') }} as mappings using (osm_type, osm_id)
+    left join questioned using (osm_type, osm_id)
+    left join twins using (osm_type, osm_id)
+    left join contested using (osm_type, osm_id)
+    left join {{ ref('countries') }} as countries on objects.country = countries.iso2
+    where objects.is_live_business and mappings.has_lead is not true and {{ cleanup_profile() }} is null
+    {{ computed_once() }}
+)
+
+select
+    'create' as kind,
+    null::bigint as noco_record_id,
+    osm_type,
+    osm_id,
+    '{}'::jsonb as values_before,
+    fields || {{ sync_stamps() }} || jsonb_build_object(
+        'raw_tags_json', tags::text,
+        'source_bbox_json', {{ region_box() }}::text,
+        'lead_created_at', {{ sync_time() }},
+        -- The run's id, which a plan fills in when it is frozen.
+        'job_id', null
+    ) as values_after,
+    array['a new business of the profile ' || profile_id] || parted.reasons as reasons,
+    evidence_json,
+    md5('create' || fields::text) as fingerprint,
+    holds
+from drafts
+left join parted using (osm_type, osm_id)

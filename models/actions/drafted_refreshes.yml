@@ -1,0 +1,98 @@
+models:
+  - name: drafted_refreshes
+    description: One row for each lead that is offered a change, with the fields that the source still owns.
+    data_tests:
+      - grain: {arguments: {columns: [noco_record_id]}}
+    columns:
+      - name: kind
+        description: "{{ doc('action_kind') }}"
+      - name: noco_record_id
+        description: "{{ doc('action_noco_record_id') }}"
+      - name: osm_type
+        description: "{{ doc('osm_type') }}"
+      - name: osm_id
+        description: "{{ doc('osm_id') }}"
+      - name: values_before
+        description: "{{ doc('action_values_before') }}"
+      - name: values_after
+        description: "{{ doc('action_values_after') }}"
+      - name: reasons
+        description: "{{ doc('action_reasons') }}"
+      - name: evidence_json
+        description: "{{ doc('action_evidence_json') }}"
+      - name: fingerprint
+        description: "{{ doc('action_fingerprint') }}"
+      - name: holds
+        description: "{{ doc('action_holds') }}"
+
+unit_tests:
+  - name: a_refresh_writes_only_the_sources_fields_or_is_held
+    model: drafted_refreshes
+    overrides: &fixed_time_and_box
+      macros: {sync_time: "timestamp '2026-04-01 12:00'", region_box: "'{}'::jsonb"}
+    given:
+      - input: ref('lead_assessments')
+        rows:
+          - &lead
+            noco_record_id: 1
+            record: {phone: "9301", city: Monaco}
+            offered: {phone: "9302", city: Monte-Carlo}
+            provenance: {phone: &source {class: unchanged_source_owned}, city: {class: proven_source_refresh}}
+          - <<: *lead
+            noco_record_id: 2
+            provenance: {phone: &person {class: manual_owned, evidence: a person changed it}, city: *source}
+          - <<: *lead
+            noco_record_id: 3
+            provenance:
+              phone: {class: enrichment_owned, evidence: claimed by Email_Found}
+              city: {class: unknown, evidence: not proven at adoption}
+          - {<<: *lead, noco_record_id: 4, is_questioned: true, offered: {phone: "9302"}}
+          - {<<: *lead, noco_record_id: 5, offered: {}}
+    expect:
+      rows:
+        - {noco_record_id: 1, values_after: {phone: "9302", city: Monte-Carlo}, holds: []}
+        - {noco_record_id: 2, values_after: {city: Monte-Carlo}, holds: []}
+        - {noco_record_id: 3, values_after: {}, holds: [claimed by Email_Found, not proven at adoption]}
+        - {noco_record_id: 4, values_after: {phone: "9302"}, holds: [a candidate concerns the lead]}
+
+  - name: merged_json_and_sync_times_ride_along_with_a_real_change
+    description: The status is a person's and stays. Lead 2 has no real change.
+    model: drafted_refreshes
+    overrides: *fixed_time_and_box
+    given:
+      - input: ref('lead_assessments')
+        rows:
+          - &synced
+            noco_record_id: 1
+            record: {phone: "9301", raw_tags_json: &tags '{"fax": "9300"}', scraped_at: null, job_status: call back}
+            offered: {phone: "9302"}
+            payload: {tags: {phone: "9302"}}
+            provenance: {phone: *source, raw_tags_json: *source, scraped_at: *source, job_status: *person}
+          - {<<: *synced, noco_record_id: 2, provenance: {phone: *person, raw_tags_json: *source, scraped_at: *source}}
+    expect:
+      rows:
+        - noco_record_id: 1
+          values_before: {phone: "9301", raw_tags_json: *tags, scraped_at: null}
+          values_after:
+            {phone: "9302", raw_tags_json: '{"fax": "9300", "phone": "9302"}', scraped_at: "2026-04-01T12:00:00"}
+        - {noco_record_id: 2, values_before: {}, values_after: {}}
+
+  - name: no_lead_is_closed_in_doubt_or_over_someones_status
+    model: drafted_refreshes
+    overrides: *fixed_time_and_box
+    given:
+      - input: ref('lead_assessments')
+        rows:
+          - &gone
+            noco_record_id: 1
+            record: {business_status: ""}
+            offered: {business_status: CLOSED}
+            gone_reason: its object is confirmed gone
+            provenance: {business_status: *source}
+          - {<<: *gone, noco_record_id: 2, provenance: {business_status: *person}}
+          - {<<: *gone, noco_record_id: 3, is_questioned: true}
+    expect:
+      rows:
+        - {noco_record_id: 1, reasons: &why ["closed, as its object is confirmed gone"], holds: []}
+        - {noco_record_id: 2, reasons: [], holds: [a person changed it]}
+        - {noco_record_id: 3, reasons: *why, holds: [a candidate concerns the lead]}

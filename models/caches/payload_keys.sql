@@ -1,0 +1,80 @@
+{{ config(indexes=[{'columns': ['payload_key'], 'unique': true}]) }}
+
+with payloads as (
+    select versions.payload_key, versions.country, stored.tags
+    from (select distinct payload_key, tags_hash, country from {{ ref('object_versions') }}) as versions
+    inner join {{ source('ledger', 'osm_tags') }} as stored using (tags_hash)
+    {% if is_incremental() %}
+        where not exists (select from {{ this }} as cached where cached.payload_key = versions.payload_key)
+    {% endif %}
+),
+
+-- Every profile, in use or not, so that choosing or retiring one never changes what was a business.
+conditions as (
+    select * from {{ ref('profile_conditions') }}
+),
+
+matches as (
+    {{ rule_matches('payloads', 'conditions', ['payload_key']) }}
+),
+
+-- An exclusion outranks a review, and a review an inclusion.
+deciding_rules as (
+    select distinct on (payload_key, profile_id)
+        payload_key,
+        profile_id,
+        effect,
+        rule_id,
+        tag_key || '=' || tag_value as tag,
+        first_value(case when has_taxonomy then rule_id end) over (
+            partition by payload_key, profile_id order by not has_taxonomy, priority, is_wildcard, rule_id collate "C"
+        ) as taken_by
+    from matches
+    order by
+        payload_key, profile_id, array_position(array['exclude', 'review', 'include'], effect),
+        priority, is_wildcard, rule_id collate "C"
+),
+
+profiles as (
+    select
+        payload_key,
+        jsonb_object_agg(profile_id, array[effect, rule_id, tag, taken_by]) as profile_rules,
+        bool_or(taken_by is not null) as is_taken
+    from deciding_rules
+    group by payload_key
+),
+
+described as (
+    select
+        payloads.*,
+        {{ function('source_values') }}(tags) as source_fields,
+        nullif({{ function('street_address') }}(tags), '') as street_address,
+        {{ every_field_tag('tags', 'website') }} as websites,
+        {{ every_field_tag('tags', 'phone') }} as phones,
+        {{ function('tagged_name_keys') }}(tags, false) collate "C" as name_keys
+    from payloads
+    {{ computed_once() }}
+)
+
+select
+    payload_key,
+    source_fields ->> 'name' <> ''
+    and ({{ function('business_category') }}(tags) is not null or profiles.is_taken is true) as is_named_trade,
+    tags ?| {{ date_tags() }} as has_dates,
+    tags ? 'brand' as has_brand,
+    tags ? 'building' as is_building,
+    {{ function('why_not_trading') }}(tags, null) as why_not_trading,
+    profiles.profile_rules,
+    {{ match_keys(
+        "source_fields ->> 'name'", 'websites', 'phones', 'street_address',
+        "nullif(source_fields ->> 'city', '')", "nullif(source_fields ->> 'postcode', '')",
+        "source_fields ->> 'category'", 'country'
+    ) }},
+    name_keys,
+    {{ function('tagged_name_keys') }}(tags, true) collate "C" as old_name_keys,
+    {{ function('loose_name_keys') }}(name_keys) collate "C" as loose_name_keys,
+    {%- for field in source_value_fields() %}
+    source_fields ->> '{{ field }}' as {{ field }}{{ ',' if not loop.last }}
+    {%- endfor %}
+from described
+left join profiles using (payload_key)

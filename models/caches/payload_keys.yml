@@ -1,0 +1,109 @@
+models:
+  - name: payload_keys
+    description: >
+      One row for each set of tags and each country in which a region has seen it, with all that follows from those two
+      alone. It is a cache: a region's build adds the rows that are missing.
+    data_tests:
+      - grain: {arguments: {columns: [payload_key]}}
+    columns:
+      - name: payload_key
+        description: "{{ doc('payload_key') }}"
+      - name: is_named_trade
+        description: It has a name, and a business key or tags that some profile takes. It may still be closed.
+      - name: has_dates
+        description: It has a start, opening or end date, so whether it trades depends on the date of the extract.
+      - name: has_brand
+        description: It has a `brand` tag.
+      - name: is_building
+        description: It has a `building` tag.
+      - name: why_not_trading
+        description: "`under_construction` or `inactive` where tags other than dates say so. Otherwise null."
+      - name: profile_rules
+        description: >
+          For each profile that has a rule for it: the deciding rule's effect, its name, the tag that met it, and the
+          rule that gives the lead its taxonomy.
+      - name: name_key
+        description: "{{ doc('name_key') }}"
+      - name: site_keys
+        description: "{{ doc('site_keys') }}"
+      - name: phone_keys
+        description: "{{ doc('phone_keys') }}"
+      - name: address_key
+        description: "{{ doc('address_key') }}"
+      - name: city_key
+        description: "{{ doc('city_key') }}"
+      - name: postcode_key
+        description: "{{ doc('postcode_key') }}"
+      - name: category_group
+        description: "{{ doc('category_group') }}"
+      - name: name_keys
+        description: "{{ doc('name_keys') }}"
+      - name: old_name_keys
+        description: "{{ doc('old_name_keys') }}"
+      - name: loose_name_keys
+        description: "{{ doc('loose_name_keys') }}"
+      - name: address
+        description: "{{ doc('source_value') }}"
+      - name: area
+        description: "{{ doc('source_value') }}"
+      - name: business_status
+        description: "{{ doc('source_value') }}"
+      - name: category
+        description: "{{ doc('source_value') }}"
+      - name: city
+        description: "{{ doc('source_value') }}"
+      - name: email
+        description: "{{ doc('source_value') }}"
+      - name: lead_country
+        description: "{{ doc('source_value') }}"
+      - name: name
+        description: "{{ doc('source_value') }}"
+      - name: phone
+        description: "{{ doc('source_value') }}"
+      - name: postcode
+        description: "{{ doc('source_value') }}"
+      - name: state_region
+        description: "{{ doc('source_value') }}"
+      - name: subcategory
+        description: "{{ doc('source_value') }}"
+      - name: website
+        description: "{{ doc('source_value') }}"
+
+unit_tests:
+  - name: each_profile_has_its_deciding_rule
+    description: >
+      `food` takes cafes, and questions private ones. `web` takes any amenity with a website, but no town hall. Each
+      rule is given with its effect, its name, the tag that met it, and the rule that takes the object.
+    model: payload_keys
+    overrides: {macros: {is_incremental: false}}
+    given:
+      - input: source('ledger', 'osm_tags')
+        format: sql
+        rows: &payloads |
+          select md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, 'MC' as country, tags::jsonb
+          from (values
+              ('{"name": "Ada", "amenity": "bar; CAFE", "website": " "}'),
+              ('{"name": "Bo", "amenity": "cafe", "access": "private", "website": "bo.example"}'),
+              ('{"name": "Hall", "amenity": "townhall", "website": "hall.example"}'),
+              ('{"name": "Villa", "building": "yes"}')
+          ) as given (tags)
+      - {input: ref('object_versions'), format: sql, rows: *payloads}
+      - input: ref('profile_conditions')
+        format: sql
+        rows: |
+          select
+              *, 100 as priority, effect = 'include' as has_taxonomy,
+              case when rule_id = 'online' then '{website}'::text[] end as required_keys,
+              case when rule_id = 'online' then '[{"keys": ["website"], "values": ["*"]}]'::jsonb end as requirements
+          from (values
+              ('food', 'cafes', 'include', 'amenity', 'cafe'), ('food', 'private', 'review', 'access', 'private'),
+              ('web', 'online', 'include', 'amenity', '*'), ('web', 'public', 'exclude', 'amenity', 'townhall')
+          ) as given (profile_id, rule_id, effect, tag_key, tag_value)
+    expect:
+      rows:
+        - {name: Ada, is_named_trade: true, profile_rules: {food: [include, cafes, amenity=bar; CAFE, cafes]}}
+        - name: Bo
+          is_named_trade: true
+          profile_rules: {food: [review, private, access=private, cafes], web: [include, online, amenity=cafe, online]}
+        - {name: Hall, is_named_trade: true, profile_rules: {web: [exclude, public, amenity=townhall, online]}}
+        - {name: Villa, is_named_trade: false, profile_rules: null}

@@ -1,0 +1,127 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
+with known as not materialized (
+    select * from {{ ref('known_businesses') }}
+),
+
+targets as not materialized (
+    select
+        objects.osm_type,
+        objects.osm_id,
+        objects.is_chain,
+        objects.country,
+        {{ key_columns('objects') }},
+        objects.name_keys || objects.loose_name_keys as name_keys,
+        objects.old_name_keys,
+        objects.outline_m,
+        objects.lat,
+        objects.lon,
+        wanted.osm_id is not null as is_wanted
+    from {{ ref('region_objects') }} as objects
+    left join {{ ref('known_businesses') }} as wanted
+        on wanted.standing = 'wanted' and objects.osm_type = wanted.osm_type and objects.osm_id = wanted.osm_id
+    where objects.is_live_business
+),
+
+own_blocks as (
+    {{ business_blocks('known', 'known_id', metres=100) }}
+),
+
+blocks_of_targets as materialized (
+    {{ business_blocks('targets', 'osm_type, osm_id', metres=0) }}
+),
+
+known_blocks as not materialized (
+    select known.*, blocks.block, blocks.is_cell
+    from known
+    inner join own_blocks as blocks using (known_id)
+),
+
+target_blocks as not materialized (
+    select targets.*, blocks.block
+    from targets
+    inner join blocks_of_targets as blocks using (osm_type, osm_id)
+),
+
+-- A crowded block says nothing, and leaving it out keeps the work linear.
+crowded as materialized (
+    select block from blocks_of_targets
+    group by block
+    having count(*) > {{ var('twin_block_limit') }}
+),
+
+-- Only businesses that share a block are compared. As two joins, each with one small side.
+neighbours as (
+    {% for condition in ['target_blocks.is_wanted', "known_blocks.standing = 'ended'"] %}
+        {% if not loop.first %}union{% endif %}
+        select known_blocks.known_id, target_blocks.osm_type, target_blocks.osm_id
+        from known_blocks
+        inner join target_blocks using (block)
+        where
+            {{ condition }}
+            and known_blocks.block not in (select crowded.block from crowded)
+            and (known_blocks.osm_type, known_blocks.osm_id)
+            is distinct from (target_blocks.osm_type, target_blocks.osm_id)
+            and case
+                when known_blocks.is_cell or (known_blocks.is_chain and known_blocks.lat is not null)
+                    then {{ metres_between('known_blocks', 'target_blocks') }}
+                        <= greatest(100, known_blocks.outline_m, target_blocks.outline_m)
+                else true
+            end
+    {% endfor %}
+),
+
+compared as (
+    select
+        known.known_id,
+        known.standing,
+        known.noco_record_id,
+        known.tombstone_id,
+        known.osm_type as known_osm_type,
+        known.osm_id as known_osm_id,
+        targets.osm_type,
+        targets.osm_id,
+        case
+            when known.name_keys && targets.name_keys then 1
+            else {{ function('name_similarity') }}(known.name_key, targets.name_key)
+        end as likeness,
+        targets.is_wanted,
+        -- Another trade under another name: the shop of a museum, or a bend that is named after a hotel.
+        known.standing = 'ended'
+        and (known.category_group is distinct from targets.category_group)
+        and not known.name_keys && targets.name_keys as is_offshoot,
+        {{ function('distance_m') }}(known.lat, known.lon, targets.lat, targets.lon) as distance_m,
+        {{ function('same_business') }}(
+            {{ business_object('known') }},
+            {{ business_object('targets') }},
+            known.is_chain or targets.is_chain,
+            known.standing in ('ended', 'tombstone')
+        ) as reason
+    from neighbours
+    inner join known using (known_id)
+    inner join targets on neighbours.osm_type = targets.osm_type and neighbours.osm_id = targets.osm_id
+    {{ computed_once() }}
+),
+
+alike as (
+    select *, bool_and(is_offshoot) over (partition by known_id) as has_no_better
+    from compared
+    where reason is not null
+)
+
+select distinct on (known_id, osm_type, osm_id)
+    known_id,
+    standing,
+    noco_record_id,
+    tombstone_id,
+    known_osm_type,
+    known_osm_id,
+    osm_type,
+    osm_id,
+    reason,
+    round(distance_m) as distance_m,
+    round(likeness::numeric * case when is_offshoot then 0.5 else 1 end, 2) as score
+from alike
+-- A wanted object always stays, since its pair is what holds its create.
+where is_wanted or not is_offshoot or has_no_better
+order by known_id asc, osm_type asc, osm_id asc, score desc, reason collate "C" asc

@@ -1,0 +1,143 @@
+{{ config(pre_hook=prefer_hash_joins()) }}
+
+with mappings as not materialized (
+    select * from {{ ref('lead_mappings') }}
+),
+
+leads as not materialized (
+    select * from {{ ref('region_leads') }}
+),
+
+paired as (
+    select
+        pairs.*,
+        taken.noco_record_id as mapped_record_id,
+        coalesce(not leads.is_trashed, false) as has_lead,
+        row_number() over (
+            partition by pairs.standing, pairs.noco_record_id
+            order by pairs.score desc, pairs.distance_m asc, pairs.osm_type asc, pairs.osm_id asc
+        ) as place,
+        jsonb_strip_nulls(jsonb_build_object(
+            'from_object', {{ osm_ref('pairs.known_osm_type', 'pairs.known_osm_id') }},
+            'distance_m', pairs.distance_m,
+            'mapped_record_id', taken.noco_record_id,
+            'tombstone_id', pairs.tombstone_id
+        )) as details
+    from {{ ref('business_pairs') }} as pairs
+    left join mappings as taken on pairs.osm_type = taken.osm_type and pairs.osm_id = taken.osm_id
+    left join leads on pairs.noco_record_id = leads.noco_record_id
+    where pairs.standing in ('mapped', 'ended', 'tombstone')
+),
+
+-- Rows that someone deleted or trashed, by the object that they stood for.
+removed as (
+    select noco_record_id, osm_type, osm_id from mappings where not has_lead
+    union
+    select noco_record_id, osm_type, osm_id from leads
+    where
+        is_trashed and has_own_id and mapping_id is null
+        -- On a server with a trash, our own deletions lie there too.
+        and not exists (
+            select 1 from {{ source('ledger', 'osm_lead_tombstone') }} as tombstones
+            where tombstones.previous_noco_record_id = leads.noco_record_id
+        )
+    union
+    select changes.noco_record_id, split_part(named, '/', 1) as osm_type, split_part(named, '/', 2)::bigint as osm_id
+    from {{ source('ledger', 'lead_change') }} as changes
+    cross join coalesce(
+        {{ function('osm_ref_of_url') }}(changes.old_values ->> 'osm_url'),
+        {{ function('osm_type_of') }}(changes.old_values ->> 'osm_type')
+        || '/' || {{ function('osm_id_of') }}(changes.old_values ->> 'osm_id')
+    ) as named
+    where
+        changes.origin = 'removed'
+        and not exists (
+            select 1 from {{ ref('stg_leads') }} as table_rows where table_rows.noco_record_id = changes.noco_record_id
+        )
+        and not exists (
+            select 1 from {{ source('ledger', 'noco_lead_mapping') }} as mapped
+            where mapped.noco_record_id = changes.noco_record_id
+        )
+),
+
+without_lead as (
+    select wanted.osm_type, wanted.osm_id
+    from {{ ref('wanted_objects') }} as wanted
+    left join mappings using (osm_type, osm_id)
+    where mappings.has_lead is not true
+),
+
+reused as not materialized (
+    select * from {{ ref('reused_ids') }}
+)
+
+select
+    case
+        when standing = 'tombstone' then 'tombstone'
+        when not has_lead then 'removed_lead'
+        when standing = 'ended' and mapped_record_id is null then 'remap'
+        else 'duplicate'
+    end as kind,
+    noco_record_id,
+    osm_type,
+    osm_id,
+    null::integer as match_rank,
+    score as confidence,
+    -- If the old id last carried another business, this may be that one's successor and not the lead's.
+    standing = 'ended' and has_lead and mapped_record_id is null and place = 1
+    and noco_record_id not in (select reused.noco_record_id from reused where not reused.is_rebrand) as is_suggested,
+    standing = 'ended' and has_lead as concerns_mapping,
+    array[reason] || case when mapped_record_id is not null then array['the object has a lead already'] end as reasons,
+    details
+from paired
+where (has_lead or mapped_record_id is null) and (standing <> 'ended' or place <= 3)
+
+union all
+
+select
+    'tombstone' as kind,
+    tombstones.previous_noco_record_id as noco_record_id,
+    buried.osm_type,
+    buried.osm_id,
+    null as match_rank,
+    1 as confidence,
+    false as is_suggested,
+    false as concerns_mapping,
+    array['osmleads deleted this object''s lead'] as reasons,
+    jsonb_build_object('tombstone_id', tombstones.id) as details
+from {{ source('ledger', 'osm_lead_tombstone') }} as tombstones
+cross join lateral jsonb_to_recordset(tombstones.prior_osm_identities) as buried (osm_type text, osm_id bigint)
+inner join without_lead using (osm_type, osm_id)
+where tombstones.superseded_at is null
+
+union all
+
+select
+    'removed_lead' as kind,
+    removed.noco_record_id,
+    removed.osm_type,
+    removed.osm_id,
+    null as match_rank,
+    1 as confidence,
+    false as is_suggested,
+    false as concerns_mapping,
+    array['someone deleted or trashed this object''s lead'] as reasons,
+    '{}' as details
+from removed
+inner join without_lead using (osm_type, osm_id)
+
+union all
+
+select
+    'reused_id' as kind,
+    noco_record_id,
+    osm_type,
+    osm_id,
+    null as match_rank,
+    null as confidence,
+    is_rebrand as is_suggested,
+    true as concerns_mapping,
+    array[reason] as reasons,
+    details
+from reused
+where is_in_use

@@ -1,0 +1,100 @@
+models:
+  - name: identity_doubts
+    description: >
+      One row for each reason to doubt that an object is the business that it seems: remaps, duplicates, re-used ids,
+      and objects whose lead was deleted. One pair may have several reasons, of which `candidates` keeps one.
+    data_tests:
+      - grain:
+          arguments:
+            columns: [kind, noco_record_id, osm_type, osm_id, reasons, details]
+    columns:
+      - name: kind
+        description: "{{ doc('matching_kind') }}"
+      - name: noco_record_id
+        description: "{{ doc('noco_record_id') }}"
+      - name: osm_type
+        description: "{{ doc('osm_type') }}"
+      - name: osm_id
+        description: "{{ doc('osm_id') }}"
+      - name: match_rank
+        description: Always null, since no rank raises these.
+      - name: confidence
+        description: "{{ doc('matching_confidence') }}"
+      - name: is_suggested
+        description: "{{ doc('matching_is_suggested') }}"
+      - name: concerns_mapping
+        description: "{{ doc('matching_concerns_mapping') }}"
+      - name: reasons
+        description: "{{ doc('matching_reasons') }}"
+      - name: details
+        description: What the evidence adds for this kind, such as the earlier object, the distance or the tombstone.
+
+unit_tests:
+  - name: a_likeness_is_a_remap_only_from_an_ended_object_to_a_free_one
+    description: >
+      The best successor is suggested (1), unless the old id last carried another business (3). A successor that has a
+      lead (2) and a second object of a live business (4) are duplicates. Without its row, the lead was removed (5).
+    model: identity_doubts
+    given:
+      - input: ref('business_pairs')
+        rows:
+          - &ended {standing: ended, noco_record_id: 1, osm_type: way, osm_id: 1, score: 1}
+          - {<<: *ended, osm_id: 11, score: 0.6}
+          - {<<: *ended, noco_record_id: 2, osm_id: 2}
+          - {<<: *ended, noco_record_id: 3, osm_id: 3}
+          - {<<: *ended, noco_record_id: 4, osm_id: 4, standing: mapped}
+          - {<<: *ended, noco_record_id: 5, osm_id: 5}
+      - {input: ref('lead_mappings'), rows: [{noco_record_id: 9, osm_type: way, osm_id: 2, has_lead: true}]}
+      - input: ref('region_leads')
+        rows:
+          - {noco_record_id: 1, is_trashed: false}
+          - {noco_record_id: 2, is_trashed: false}
+          - {noco_record_id: 3, is_trashed: false}
+          - {noco_record_id: 4, is_trashed: false}
+      - {input: ref('reused_ids'), rows: [{noco_record_id: 3, is_in_use: false, is_rebrand: false}]}
+      - {input: ref('wanted_objects'), rows: []}
+      - {input: "source('ledger', 'osm_lead_tombstone')", rows: []}
+      - &no_changes {input: "source('ledger', 'lead_change')", rows: []}
+      - &no_mappings {input: "source('ledger', 'noco_lead_mapping')", rows: []}
+      - &no_rows {input: ref('stg_leads'), rows: []}
+    expect:
+      rows:
+        - {noco_record_id: 1, osm_id: 1, kind: remap, is_suggested: true, concerns_mapping: true}
+        - {noco_record_id: 1, osm_id: 11, kind: remap, is_suggested: false, concerns_mapping: true}
+        - {noco_record_id: 2, osm_id: 2, kind: duplicate, is_suggested: false, concerns_mapping: true}
+        - {noco_record_id: 3, osm_id: 3, kind: remap, is_suggested: false, concerns_mapping: true}
+        - {noco_record_id: 4, osm_id: 4, kind: duplicate, is_suggested: false, concerns_mapping: false}
+        - {noco_record_id: 5, osm_id: 5, kind: removed_lead, is_suggested: false, concerns_mapping: false}
+
+  - name: a_deleted_lead_is_not_created_again_unasked
+    description: >
+      A tombstoned source is not recreated on the next refresh (1), until the tombstone is superseded (2). Nor is a
+      mapped lead that someone deleted (3) or a row in the trash (4), unless the object has another lead (5).
+    model: identity_doubts
+    given:
+      - input: source('ledger', 'osm_lead_tombstone')
+        rows:
+          - {previous_noco_record_id: 1, prior_osm_identities: '[{"osm_type": "node", "osm_id": 1}]'}
+          - {previous_noco_record_id: 2, prior_osm_identities: '[{"osm_type": "node", "osm_id": 2}]', superseded_at: 2026-01-01}
+      - input: ref('lead_mappings')
+        rows:
+          - {noco_record_id: 3, osm_type: node, osm_id: 3, has_lead: false}
+          - {noco_record_id: 9, osm_type: node, osm_id: 5, has_lead: true}
+      - input: ref('region_leads')
+        rows:
+          - {noco_record_id: 1, osm_type: node, osm_id: 1, has_own_id: true, is_trashed: true}
+          - {noco_record_id: 4, osm_type: node, osm_id: 4, has_own_id: true, is_trashed: true}
+          - {noco_record_id: 5, osm_type: node, osm_id: 5, has_own_id: true, is_trashed: true}
+      - input: ref('wanted_objects')
+        format: sql
+        rows: select 'node' as osm_type, generate_series(1, 5) as osm_id
+      - {input: ref('business_pairs'), rows: []}
+      - {input: ref('reused_ids'), rows: []}
+      - *no_changes
+      - *no_mappings
+      - *no_rows
+    expect:
+      rows:
+        - {noco_record_id: 1, kind: tombstone}
+        - {noco_record_id: 3, kind: removed_lead}
+        - {noco_record_id: 4, kind: removed_lead}

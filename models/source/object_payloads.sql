@@ -1,0 +1,16 @@
+{{ config(materialized='view') }}
+
+-- Each join is on a key, so a query that asks for none of its columns is spared it.
+select
+    objects.*,
+    newest.tags,
+    business.tags as business_tags,
+    jsonb_build_object(
+        {%- for field in source_value_fields() %}
+        '{{ field }}', keys.{{ field }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    ) as source_fields
+from {{ ref('region_objects') }} as objects
+left join {{ source('ledger', 'osm_tags') }} as newest on objects.tags_hash = newest.tags_hash
+left join {{ source('ledger', 'osm_tags') }} as business on objects.business_tags_hash = business.tags_hash
+left join {{ ref('payload_keys') }} as keys on objects.business_payload_key = keys.payload_key

@@ -1,6 +1,0 @@
-select
-    fingerprint,
-    osm_type::text as osm_type,
-    osm_id
-from {{ source('ledger', 'rejection') }}
-where not is_lifted
