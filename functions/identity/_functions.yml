@@ -70,3 +70,16 @@ functions:
       - {name: last_phone, data_type: text, description: "The deleted lead's phone."}
       - {name: last_address, data_type: text, description: "The deleted lead's address."}
     returns: {data_type: jsonb}
+
+  - name: business_blocks
+    description: >
+      The hashes under which a business looks for itself among other objects. An even one stands for a contact. An odd
+      one stands for the first three letters of a word of its names in one grid cell, some 330 m high, that it reaches.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: contacts, data_type: "text[]", description: "Its sites, its phones, and the start of its name with its address."}
+      - {name: names, data_type: "text[]", description: "The keys of all its names, former ones too."}
+      - {name: lat, data_type: float8, description: "Its latitude, or null."}
+      - {name: lon, data_type: float8, description: "Its longitude, or null."}
+      - {name: reach_m, data_type: float8, description: "How far from that position it reaches, in metres."}
+    returns: {data_type: "bigint[]"}

@@ -23,49 +23,40 @@ targets as not materialized (
     where objects.is_live_business
 ),
 
-own_blocks as (
-    {{ business_blocks('known', 'known_id', metres=100) }}
-),
-
-blocks_of_targets as materialized (
-    {{ business_blocks('targets', 'osm_type, osm_id', metres=0) }}
-),
-
-known_blocks as not materialized (
-    select known.*, blocks.block, blocks.is_cell
-    from known
-    inner join own_blocks as blocks using (known_id)
-),
-
-target_blocks as not materialized (
-    select targets.*, blocks.block
-    from targets
-    inner join blocks_of_targets as blocks using (osm_type, osm_id)
-),
+{% for side, key, least_reach_m in [('known', 'known_id, standing, is_chain', 100), ('targets', 'is_wanted', 0)] %}
+    {{ side }}_blocks as {{ 'not' if side == 'known' }} materialized (
+        select
+            {{ key }}, osm_type, osm_id, lat, lon, outline_m,
+            unnest({{ function('business_blocks') }}(
+                site_keys || phone_keys || ('at ' || left(name_key, 4) || address_key), name_keys || old_name_keys,
+                lat, lon, greatest(outline_m, {{ least_reach_m }})
+            )) as block
+        from {{ side }}
+    ),
+{% endfor %}
 
 -- A crowded block says nothing, and leaving it out keeps the work linear.
 crowded as materialized (
-    select block from blocks_of_targets
+    select block from targets_blocks
     group by block
     having count(*) > {{ var('twin_block_limit') }}
 ),
 
 -- Only businesses that share a block are compared. As two joins, each with one small side.
 neighbours as (
-    {% for condition in ['target_blocks.is_wanted', "known_blocks.standing = 'ended'"] %}
+    {% for condition in ['other.is_wanted', "own.standing = 'ended'"] %}
         {% if not loop.first %}union{% endif %}
-        select known_blocks.known_id, target_blocks.osm_type, target_blocks.osm_id
-        from known_blocks
-        inner join target_blocks using (block)
+        select own.known_id, other.osm_type, other.osm_id
+        from known_blocks as own
+        inner join targets_blocks as other using (block)
         where
             {{ condition }}
-            and known_blocks.block not in (select crowded.block from crowded)
-            and (known_blocks.osm_type, known_blocks.osm_id)
-            is distinct from (target_blocks.osm_type, target_blocks.osm_id)
+            and other.block not in (select crowded.block from crowded)
+            and (own.osm_type, own.osm_id) is distinct from (other.osm_type, other.osm_id)
             and case
-                when known_blocks.is_cell or (known_blocks.is_chain and known_blocks.lat is not null)
-                    then {{ metres_between('known_blocks', 'target_blocks') }}
-                        <= greatest(100, known_blocks.outline_m, target_blocks.outline_m)
+                -- A grid cell, or a chain's contact, counts only close by.
+                when own.block & 1 = 1 or (own.is_chain and own.lat is not null)
+                    then {{ metres_between('own', 'other') }} <= greatest(100, own.outline_m, other.outline_m)
                 else true
             end
     {% endfor %}
