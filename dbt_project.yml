@@ -36,6 +36,9 @@ vars:
   # A candidate with a caution holds a create as if it had this score, which is the default of `hold_score`.
   caution_score: 0.8
 
+on-run-start: "{{ note_build_start() }}"
+on-run-end: "{{ note_build_end(results) }}"
+
 flags:
   send_anonymous_usage_stats: false
   require_generic_test_arguments_property: true

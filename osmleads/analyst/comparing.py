@@ -2,16 +2,25 @@
 
 from typing import Any
 
+from osmleads.analyst.build_record import caveats, finished_build
 from osmleads.analyst.environment import analyst_dsn, check_rights
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.runner import region_schema
 from osmleads_core.ownership import stamped_with
-from osmleads_core.sidecar.connection import Connection, Row, connect, scalar
+from osmleads_core.sidecar.connection import Connection, Row, connect
 from osmleads_core.sidecar.errors import Refused
 from osmleads_core.statements import statement
 
-_MODELS = ("lead_mappings", "mappings_in_doubt", "candidates", "actions", "held_actions")
-PARTS = ("mappings", "candidates", "actions")
+_MODELS = (
+    "lead_mappings",
+    "mappings_in_doubt",
+    "candidates",
+    "actions",
+    "held_actions",
+    "profile_eligibility",
+    "region_objects",
+)
+PARTS = ("eligibility", "mappings", "candidates", "actions")
 CHANGES = ("added", "removed", "changed")
 
 _STAMPS = list(stamped_with("run_id", "creation_time", "sync_time"))
@@ -24,12 +33,10 @@ def compare(workspace: Workspace, region: str, prefix: str, examples: int) -> di
     with connect(analyst_dsn(workspace)) as connection:
         check_rights(connection)
         plan = _last_plan(connection, region)
-        if not all(scalar(connection, "select to_regclass(%s)", [f"{schema}.{name}"]) for name in _MODELS):
-            raise Refused(
-                f'There is no finished build of {region} under {prefix}; run `eval "$(osmleads env)"`, '
-                f"then `dbt build --vars '{{region: {region}}}'`."
-            )
+        build = finished_build(connection, region, schema, _MODELS)
         values = {"region": region, "plan_id": plan["id"], "stamps": _STAMPS, "examples": examples}
+        values["journal_mark"] = build["journal_mark"]
+        unread_writes = connection.execute(statement(__file__, "unread_writes"), values).rowcount
         parts = {part: _differences(connection, schema, part, values) for part in PARTS}
     return {
         "region": region,
@@ -37,6 +44,8 @@ def compare(workspace: Workspace, region: str, prefix: str, examples: int) -> di
         "plan_id": plan["id"],
         "differs": any(part[change] for part in parts.values() for change in CHANGES),
         "has_newer_data": plan["has_newer_data"],
+        "unread_writes": unread_writes,
+        "caveats": caveats(workspace, build),
         **parts,
     }
 
@@ -49,7 +58,8 @@ def _last_plan(connection: Connection, region: str) -> Row:
 
 
 def _differences(connection: Connection, schema: str, part: str, values: dict[str, Any]) -> dict[str, Any]:
-    rows = connection.execute(statement(__file__, "differences", schema=schema, part=part), values).fetchall()
+    query = statement(__file__, "differences", schema=schema, part=part)
+    rows = connection.execute(query, values | {"part": part}).fetchall()
     groups = [row for row in rows if row["place"] == 1]
     return {
         **{
@@ -58,7 +68,8 @@ def _differences(connection: Connection, schema: str, part: str, values: dict[st
         },
         "examples": [
             {key: row.get(key) for key in ("change", "kind", "noco_record_id", "osm_type", "osm_id", "name")}
-            | {"fields": _changed_fields(row), "holds": row.get("holds") or []}
+            | {"fields": _changed_fields(row) if row["change"] == "changed" or part == "eligibility" else {}}
+            | {"holds": row.get("holds") or []}
             for row in rows
             if row["change"] in CHANGES and row["place"] <= values["examples"]
         ],
@@ -66,8 +77,6 @@ def _differences(connection: Connection, schema: str, part: str, values: dict[st
 
 
 def _changed_fields(row: Row) -> dict[str, dict[str, Any]]:
-    if row["change"] != "changed":
-        return {}
     before, after = row["before"], row["after"]
     return {
         field: {"plan": before.get(field), "build": after.get(field)}

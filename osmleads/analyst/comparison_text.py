@@ -11,7 +11,8 @@ _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 
 def describe_comparison(found: dict[str, Any]) -> str:
     verdict = "differs from" if found["differs"] else "decides the same as"
-    lines = [f"The build {found['prefix']} of {found['region']} {verdict} plan {found['plan_id']}."]
+    lines = [f"Warning: {caveat}" for caveat in found["caveats"]]
+    lines += [f"The build {found['prefix']} of {found['region']} {verdict} plan {found['plan_id']}."]
     for name in PARTS:
         part = found[name]
         counts = [f"{part[change]:,} {change}" for change in _SIGNS if part[change]]
@@ -24,6 +25,11 @@ def describe_comparison(found: dict[str, Any]) -> str:
     if found["mappings"]["removed"]:
         lines.append(
             "A removed mapping is one that these rules would not make. It stands until it is detached."
+        )
+    if found["unread_writes"]:
+        lines.append(
+            f"`apply` wrote to {counted(found['unread_writes'], 'lead')} after the build's snapshot of the table. "
+            "To compare those too, run `osmleads load noco` and build again."
         )
     if found["has_newer_data"]:
         lines.append("Data has been loaded since the plan, so not every difference need come from the rules.")

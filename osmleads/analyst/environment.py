@@ -18,7 +18,7 @@ from osmleads_core.statements import statement
 
 # PostgreSQL cuts a name at 63 bytes, and `_r_<region>` may take 33.
 PREFIX_LENGTH = 30
-
+_COPIES = ".osmleads/dbt"
 
 log = logging.getLogger("osmleads")
 
@@ -61,8 +61,15 @@ def dbt_environment(workspace: Workspace, prefix: str) -> dict[str, str]:
         variables["OSMLEADS_DBT_HOST"] = address
     if password := parse_dsn(dsn).get("password"):
         variables["PGPASSFILE"] = str(_write_passfile(workspace, variables, password))
-    project = str(_project_folder(workspace))
-    return variables | {"DBT_PROJECT_DIR": project, "DBT_PROFILES_DIR": project}
+    project = project_folder(workspace)
+    if project.is_relative_to(workspace.folder / _COPIES):
+        _copy_rules(workspace, project)
+    # dbt cannot tell that a changed rule has outdated the caches.
+    return variables | {
+        "DBT_PROJECT_DIR": str(project),
+        "DBT_PROFILES_DIR": str(project),
+        "DBT_FULL_REFRESH": "true",
+    }
 
 
 def check_rights(connection: Connection) -> None:
@@ -100,40 +107,37 @@ def _user_name() -> str:
         return str(os.getuid())
 
 
-def _own_folder(workspace: Workspace) -> Path:
-    folder = workspace.folder / ".osmleads"
-    folder.mkdir(exist_ok=True)
-    return folder
-
-
 def _write_passfile(workspace: Workspace, variables: dict[str, str], password: str) -> Path:
     host, *login = (variables[f"OSMLEADS_DBT_{part}"] for part in ("HOST", "PORT", "DATABASE", "USER"))
     # libpq looks its default socket folder up as localhost.
     hosts = [host, "localhost"] if host.startswith("/") else [host]
     lines = [":".join(re.sub(r"[\\:]", r"\\\g<0>", part) for part in (h, *login, password)) for h in hosts]
-    path = _own_folder(workspace) / f"analyst-{os.getuid()}.pgpass"
+    path = workspace.folder / ".osmleads" / f"analyst-{os.getuid()}.pgpass"
+    path.parent.mkdir(exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     with os.fdopen(descriptor, "w", encoding="utf-8") as file:
         file.write("\n".join([*lines, ""]))
     return Path(draft).replace(path)
 
 
-def _project_folder(workspace: Workspace) -> Path:
+def project_folder(workspace: Workspace) -> Path:
     """The files that the analyst edits, where they are the whole of the rules; else a copy."""
     project = workspace.settings.dbt_project or shipped_project()
-    rules, seeds = workspace.rules, workspace.folder / "seeds"
+    seeds = workspace.folder / "seeds"
     has_own_seeds = seeds.resolve() != (project / "seeds").resolve() and any(
         path.suffix.lower() == ".csv" for path in seeds.rglob("*")
     )
     is_installed = workspace.settings.dbt_project is None and not (project / "pyproject.toml").exists()
-    if not (has_own_seeds or is_installed):
-        return project
-    # Not the cached copy itself: plans trust that one to match its hash.
-    copy = _own_folder(workspace) / "dbt" / rules.folder.name
+    return (
+        workspace.folder / _COPIES / workspace.rules.folder.name if has_own_seeds or is_installed else project
+    )
+
+
+def _copy_rules(workspace: Workspace, copy: Path) -> None:
+    """dbt must not run in the cached copy itself: plans trust that one to match its hash."""
     if not copy.exists():
-        copy.parent.mkdir(exist_ok=True)
+        copy.parent.mkdir(parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(dir=copy.parent))
-        shutil.copytree(rules.folder, draft, ignore=shutil.ignore_patterns("*.manifest"), dirs_exist_ok=True)
+        shutil.copytree(workspace.rules.folder, draft, dirs_exist_ok=True)
         draft.rename(copy)
     log.info("dbt will read a copy of the rules; after you edit a seed or a model, run this again")
-    return copy

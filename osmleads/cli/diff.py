@@ -21,10 +21,13 @@ from osmleads.cli.frame import Outcome, cli, command, open_workspace
     help="Of each kind of difference [5].",
 )
 def diff(region: str, prefix: str | None, examples: int) -> Outcome:
-    """Show how a development build's mappings, candidates and actions differ from the last plan's.
+    """Show how a development build's decisions differ from the last plan's.
+
+    It compares eligibility, mappings, candidates and actions. It refuses a build that stopped half way,
+    and warns of one that was partial, failed a test or is older than an edit of the rules.
 
     \b
-    Example: dbt build --vars '{region: monaco}'
+    Example: dbt build --exclude-resource-type unit_test --vars '{region: monaco}'
              osmleads diff monaco
     """
     from osmleads.analyst.comparing import compare

@@ -15,7 +15,7 @@ def env(prefix: str | None) -> Outcome:
 
     \b
     Example: eval "$(osmleads env)"
-             dbt build --vars '{region: monaco}'
+             dbt build --exclude-resource-type unit_test --vars '{region: monaco}'
     """
     import shlex
 

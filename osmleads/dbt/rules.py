@@ -43,14 +43,17 @@ def prepare_rules(project: Path | None, own_seeds: Path) -> Rules:
     return Rules(folder, (folder / _HASH_FILE).read_text())
 
 
-def _read_project(project: Path) -> dict[str, bytes]:
+def rule_files(project: Path) -> list[Path]:
     paths = [project / "dbt_project.yml", project / "profiles.yml"]
     for folder in _RULE_FOLDERS:
         paths += [path for path in (project / folder).rglob("*") if path.suffix in _RULE_SUFFIXES]
+    return [path for path in paths if path.is_file()]
+
+
+def _read_project(project: Path) -> dict[str, bytes]:
     return {
         path.relative_to(project).as_posix(): path.read_bytes().replace(b"\r\n", b"\n")
-        for path in paths
-        if path.is_file()
+        for path in rule_files(project)
     }
 
 

@@ -9,11 +9,11 @@ from tests.support.sandbox import Noco
 
 
 @pytest.fixture(scope="package")
-def story(towns, sandbox):
+def story(towns, sandbox, postgres):
     noco = Noco(sandbox)
     noco.empty()
     town = towns.open(noco)
-    yield tell_story(town)
+    yield tell_story(town, postgres)
     towns.close(town)
 
 

@@ -11,7 +11,7 @@ CROWD = [f"n{number}" for number in range(100, 106)]
 NEIGHBOURS = [f"n{number}" for number in range(110, 117)]
 
 
-def tell_story(town):
+def tell_story(town, postgres):
     """Three plans: January's adopts, May's is applied, and June's waits."""
 
     def lead(name_of_object, name, **tags):
@@ -52,12 +52,13 @@ def tell_story(town):
     town.approve(may.id)
     town.must("approve", may.id, "--by", "tester", "--id", refused["id"], "--reject")
     town.must("apply", may.id)
+    after_apply = postgres.create_database(template=town.sidecar_dsn)
 
     town.add("n9", name="Waiting Room")
     town.add("n10", name="Night Owl", amenity="bar")
     town.add("n11", name="Old Mill", website="https://old-mill.example", near="w5")
     june = town.month("2026-05-20")
-    return SimpleNamespace(town=town, leads=leads, may=may, june=june)
+    return SimpleNamespace(town=town, leads=leads, may=may, june=june, sidecar_after_apply=after_apply)
 
 
 def copy_of(town, sidecar_dsn, folder):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -12,12 +13,14 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
+from osmleads.analyst.comparing import PARTS
 from osmleads.analyst.environment import development_prefix
 from osmleads.dbt.rules import shipped_project
 from osmleads_core.sidecar.server import ANALYST
-from tests.operations.story import digest
+from tests.operations.story import copy_of, digest
 
 PREFIX = "dev_tester_o_neil"
+BUILD = "dbt build --exclude-resource-type unit_test --vars '{region: town}'"
 
 
 def shell(town, commands):
@@ -45,11 +48,11 @@ def experiment(story, copies):
     rules.write_text(edited.replace(",Cafes,", ",Coffee houses,"))
 
     def everything():
-        schemas = ("raw", "ledger", "ops_shared", "ops_r_town")
+        schemas = ("raw", "ledger", "ops_shared")
         return [town.table.rows(), *(digest(town, schema) for schema in schemas)]
 
     before = everything()
-    ran = shell(town, "dbt build --vars '{region: town}'")
+    ran = shell(town, BUILD)
     assert ran.returncode == 0, ran.stdout[-3000:]
     return SimpleNamespace(town=town, before=before, after=everything())
 
@@ -71,6 +74,13 @@ def test_diff_shows_what_the_changed_rules_would_do(story, experiment):
     assert examples["changed"]["fields"] == {
         "query_display_name": {"plan": "Cafes", "build": "Coffee houses"}
     }
+    assert found["caveats"] == []
+    assert [
+        (one["change"], one["name"], one["fields"]["state"]) for one in found["eligibility"]["examples"]
+    ] == [
+        ("added", "Corner Bakery", {"plan": "out_of_scope", "build": "active"}),
+        ("removed", "Night Owl", {"plan": "active", "build": "out_of_scope"}),
+    ]
     for part, same in (("mappings", len(story.june.mappings)), ("candidates", len(story.june.candidates))):
         assert (found[part]["same"], found[part]["examples"]) == (same, [])
     shown = experiment.town.run("diff", "town", "--prefix", PREFIX).stdout
@@ -97,6 +107,7 @@ def test_diff_shows_mappings_and_candidates_and_leaves_out_what_was_decided_sinc
     def changes(part):
         return {example["change"]: example["noco_record_id"] for example in found[part]["examples"]}
 
+    assert "other rules" in found["caveats"][0]
     assert changes("mappings") == {"added": leads.unmatched, "removed": leads.refreshed}
     assert changes("candidates") == {"changed": leads.stripped, "removed": leads.unmatched}
     assert (found["actions"]["removed"], found["actions"]["settled"]) == (0, 1)
@@ -105,7 +116,50 @@ def test_diff_shows_mappings_and_candidates_and_leaves_out_what_was_decided_sinc
 def test_diff_without_a_build_names_the_commands(experiment):
     ran = experiment.town.run("diff", "town", "--prefix", "dev_nobody")
 
-    assert (ran.exit_code, "dbt build --vars '{region: town}'" in ran.stderr) == (3, True)
+    assert (ran.exit_code, BUILD in ran.stderr) == (3, True)
+
+
+@pytest.fixture(scope="module")
+def after_apply(story, tmp_path_factory):
+    """The shipped rules, built when May's create, refresh and delete are written but the table is not read again."""
+    town = copy_of(story.town, story.sidecar_after_apply, tmp_path_factory.mktemp("after-apply"))
+    project = shutil.copytree(town.settings["dbt_project"], town.folder / "project")
+    town.configure(dbt_project=str(project))
+    ran = shell(town, BUILD)
+    assert ran.returncode == 0, ran.stdout[-3000:]
+    return town
+
+
+def test_our_own_writes_are_no_difference(story, after_apply):
+    found = after_apply.must("diff", "town", "--prefix", PREFIX)
+
+    assert {action["kind"] for action in story.may.actions} == {"create", "refresh", "delete"}
+    assert [example for part in PARTS for example in found[part]["examples"]] == found["caveats"] == []
+    assert found["unread_writes"] == len(story.may.actions) - 1
+
+
+def test_diff_never_takes_an_earlier_build_for_the_last(after_apply):
+    town, schema = after_apply, f"{PREFIX}_r_town"
+    (model,) = town.folder.glob("project/models/*/held_actions.sql")
+
+    def diff():
+        ran = town.run("diff", "town", "--prefix", PREFIX)
+        return ran.exit_code, ran.stdout + ran.stderr
+
+    town.sql(f"insert into {schema}.lead_mappings select * from {schema}.lead_mappings")
+    assert shell(town, f"{BUILD} --select a_lead_and_an_object_are_mapped_once").returncode == 1
+    exit_code, said = diff()
+    assert exit_code == 0 and "left out" in said and "failed at a_lead_and_an_object_are_mapped_once" in said
+
+    model.write_text(f"{model.read_text()} and no_such_column")
+    assert "older than the last edit of held_actions.sql" in diff()[1]
+
+    assert shell(town, f"{BUILD} --select held_actions").returncode == 1
+    exit_code, said = diff()
+    assert exit_code == 3 and "stopped at held_actions" in said
+
+    town.sql(f"update {schema}.build_record set outcome = null")
+    assert "was cut off" in diff()[1]
 
 
 def test_docs_and_the_linter_work_in_the_same_shell(experiment):
@@ -133,8 +187,8 @@ def test_a_bare_dbt_is_refused_the_prefix_of_plans(experiment):
         "select nextval('ledger.plan_id_seq')",
         "create table ledger.mine ()",
         "delete from ops_shared.field_ownership",
-        "create table ops_r_town.mine ()",
-        "drop schema ops_r_town cascade",
+        "create table ops_shared.mine ()",
+        "drop schema ops_shared cascade",
     ],
 )
 def test_the_analyst_cannot_write_what_a_plan_reads(experiment, statement):

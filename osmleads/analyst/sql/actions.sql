@@ -1,6 +1,6 @@
 -- The build's actions against a plan's. One that was applied or rejected since is rightly absent from the build.
 with planned as (
-    select action.*, state.outcome = 'applied' or state.decision = 'rejected' as is_settled
+    select action.*, state.outcome = 'applied' or state.decision = 'rejected' as is_settled, state.decision
     from ledger.action inner join ledger.action_state as state on action.id = state.action_id
     where action.plan_id = :plan_id
 ),
@@ -9,6 +9,13 @@ paired as (
     select
         case
             when planned.fingerprint = built.fingerprint then 'same'
+            -- A gone lead is marked closed once its delete is rejected.
+            when
+                planned.fingerprint is null and built.noco_record_id in (
+                    select kept.noco_record_id from planned as kept
+                    where (kept.kind, kept.decision) = ('delete', 'rejected')
+                )
+                then 'settled'
             when planned.fingerprint is null then 'added'
             when is_settled and built.fingerprint is not null then 'added'
             when is_settled then 'settled'
