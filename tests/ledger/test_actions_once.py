@@ -6,9 +6,11 @@ from psycopg.types.json import Jsonb
 
 from osmleads.planning.approving import approve
 from osmleads.planning.freezing import freeze_plan
+from osmleads.review.queries import ACTIONS_BY_ID
 from osmleads_core.noco.contract import COLUMNS
 from osmleads_core.sidecar.connection import scalar
 from osmleads_core.sidecar.errors import Refused
+from tests.support.open_rows import propose
 
 LEAD = dict.fromkeys([*(column.name for column in COLUMNS), "extra_json"]) | {
     "name": "Blue Door",
@@ -125,3 +127,20 @@ def test_no_part_can_change_and_a_change_past_the_triggers_is_noticed_and_not_in
     with pytest.raises(Refused, match="was altered"):
         approve(ledger, scalar(ledger, "select max(id) from ledger.plan"), "Ann", kinds=["refresh"])
     freeze(month(2))
+
+
+def test_one_action_is_shown_without_working_out_the_others(ledger, story_town):
+    propose(ledger, story_town.workspace, "create", range(2000))
+    ledger.execute("analyze ledger.plan_action, ledger.action_content")
+    ids = scalar(ledger, "select array[max(id)] from ledger.action")
+
+    steps = scalar(ledger, f"explain (analyze, format json) {ACTIONS_BY_ID}", {"ids": ids})
+
+    assert (
+        scalar(
+            ledger,
+            "select max(n::int) from jsonb_path_query(%s, '$.**.\"Actual Loops\"') as n",
+            [Jsonb(steps)],
+        )
+        < 10
+    )

@@ -2,11 +2,13 @@
 
 import csv
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import psycopg
 import pytest
 
 from tests.operations.story import copy_of
+from tests.support.deciding import Desk
 
 SOON = date.today() + timedelta(days=30)
 
@@ -57,6 +59,14 @@ def approved(town, plan):
 
 def waiting(town, plan):
     return len(town.sql("select from ledger.open_row where plan_id = %s", [plan.id]))
+
+
+def planned_again(town):
+    """The town's actions in a new plan, without a build."""
+    first = town.plans[0].id
+    return SimpleNamespace(
+        id=Desk(town, first).freeze(f"select * from ledger.action where plan_id = {first}")
+    )
 
 
 def action(plan, name):
@@ -135,7 +145,7 @@ def test_revoking_returns_to_a_person_what_no_person_approved(town):
     town.must("approve", plan.id, "--by", "Ben", "--id", action(plan, "n4"))
     assert town.must("standing", "revoke", approval, "--by", "Ben")["changed"]
     assert (approved(town, plan), waiting(town, plan)) == ({4}, 5)
-    assert approved(town, town.plan()) == {4}
+    assert approved(town, planned_again(town)) == {4}
     assert "revoked by Ben" in town.run("standing", "list").stdout
 
 
@@ -144,7 +154,7 @@ def test_an_expired_approval_approves_nothing(town):
     town.sql(
         "set session_replication_role = replica; update ledger.standing_approval set valid_until = current_date - 2"
     )
-    assert approved(town, town.plans[0]) == approved(town, town.plan()) == set()
+    assert approved(town, town.plans[0]) == approved(town, planned_again(town)) == set()
     assert "expired after" in town.run("standing", "list").stdout
 
 

@@ -18,11 +18,19 @@ from tests.support.open_rows import ask, ask_about, propose
 MATCHES = Group("match", "match from 0.99, suggested")
 CREATES = Group("create", "cafe (luxeillum)")
 NUMBERS = range(1, 401)
+# The right answers that show fewer than a fifth of these to be wrong.
+ANSWERS = 14
+REST = len(NUMBERS) - ANSWERS
 
 
 @pytest.fixture(scope="module")
 def sidecar(story_town):
     with story_town.workspace.connect() as connection:
+        # Every test is rolled back, so autovacuum would teach the planner that the tables are empty.
+        for table in connection.execute(
+            "select tablename from pg_tables where schemaname = 'ledger'"
+        ).fetchall():
+            connection.execute(f"alter table ledger.{table['tablename']} set (autovacuum_enabled = false)")
         yield connection
 
 
@@ -40,7 +48,7 @@ def plan(ledger, story_town):
 
 
 def draw(ledger, group=MATCHES, accept=True):
-    return samples.draw(ledger, "Ann", group, accept=accept, tolerance=0.1)
+    return samples.draw(ledger, "Ann", group, accept=accept, tolerance=0.2)
 
 
 def answer(ledger, sample, *, right=True, by="Ann"):
@@ -112,8 +120,8 @@ def test_the_rest_of_a_clean_group_is_decided_and_keeps_its_sample(ledger, accep
 
     sample = decide(ledger, drawn)
 
-    assert (sample.state, sample.answers, sample.rest) == ("decided", drawn.answers_needed, 400 - 28)
-    assert sample.bound < 0.1
+    assert (sample.state, sample.answers, sample.rest) == ("decided", drawn.answers_needed, REST)
+    assert sample.bound < 0.2
     assert (waiting(ledger), mapped(ledger)) == (0, 400 if accept else 0)
     assert scalar(ledger, "select count(*) from ledger.sampled_decision") == sample.rest
 
@@ -135,14 +143,14 @@ def test_one_wrong_answer_is_forgiven_after_more_right_ones(ledger):
     sample = decide(ledger, answer(ledger, draw(ledger), right=False))
 
     assert (sample.wrong, mapped(ledger)) == (1, 399)
-    assert 28 < sample.answers < 120
+    assert ANSWERS < sample.answers < 60
 
 
 def test_drawing_again_resumes_the_sample_with_its_tolerance_and_way(ledger):
     ask_about(ledger, NUMBERS)
     sample = answer(ledger, draw(ledger), right=False)
 
-    assert samples.draw(ledger, "Ben", MATCHES, accept=True, tolerance=0.2) == sample
+    assert samples.draw(ledger, "Ben", MATCHES, accept=True, tolerance=0.3) == sample
     with pytest.raises(Refused, match="drawn to accept"):
         draw(ledger, accept=False)
     with pytest.raises(Refused, match="no other open sample"):
@@ -249,7 +257,7 @@ def test_a_group_that_shrank_needs_its_bound_anew(ledger):
 
     assert recounted.state == "sampling"
     assert recounted.bound == pytest.approx(sample.bound * 400 / recounted.members)
-    assert decide(ledger, recounted).bound < 0.1
+    assert decide(ledger, recounted).bound < 0.2
 
 
 def test_rivals_are_left_out_of_a_group_that_is_to_be_accepted(ledger):
@@ -279,9 +287,12 @@ def test_the_rest_waits_again_once_it_is_taken_back(ledger, plan, group, accept)
 
     result = samples.take_back(ledger, "Ben", sample.id)
 
-    assert (result["taken_back"], result["left"], waiting(ledger)) == (372, 0, 372)
-    assert mapped(ledger) == (28 if accept and group == MATCHES else 0)
-    assert scalar(ledger, "select count(*) from ledger.action_state where decision is not null") in (0, 28)
+    assert (result["taken_back"], result["left"], waiting(ledger)) == (REST, 0, REST)
+    assert mapped(ledger) == (ANSWERS if accept and group == MATCHES else 0)
+    assert scalar(ledger, "select count(*) from ledger.action_state where decision is not null") in (
+        0,
+        ANSWERS,
+    )
     with pytest.raises(Refused, match="was taken back"):
         samples.take_back(ledger, "Ben", sample.id)
     with pytest.raises(Refused, match="was taken back"):
@@ -305,9 +316,9 @@ def test_taking_back_reaches_later_plans_and_leaves_what_was_sent_or_decided_sin
     assert samples.take_back(ledger, "Ann", sample.id)["left"] == 2
     states = "select decision, count(*) from ledger.action_state where plan_id = %s group by 1"
     assert {row["decision"]: row["count"] for row in ledger.execute(states, [newer])} == {
-        "approved": 29,
+        "approved": ANSWERS + 1,
         "rejected": 1,
-        None: 370,
+        None: REST - 2,
     }
 
 

@@ -252,8 +252,8 @@ def stages() -> Iterator[list[Stage]]:
 
 def new_stage(request: pytest.FixtureRequest) -> Stage:
     """On an emptied lead table and a sidecar of its own."""
-    sandbox, postgres, folders = map(request.getfixturevalue, ("sandbox", "postgres", "tmp_path_factory"))
-    made = Stage(sandbox, postgres.create_database(), folders.mktemp("stage"))
+    sandbox, towns = map(request.getfixturevalue, ("sandbox", "towns"))
+    made = Stage(sandbox, towns.postgres.create_database(towns.template), towns.folders.mktemp("stage"))
     request.getfixturevalue("stages").append(made)
     for table in ("{leads}", sandbox.downstream_relation, "nc_comments", "nc_audit_v2"):
         made.noco_sql(f"delete from {table}")

@@ -143,12 +143,12 @@ def test_a_plan_that_is_not_current_is_refused(stage, column, value, why):
 def test_a_refresh_may_fill_a_blank_id_with_its_own_object_only(stage):
     [action] = stage.undecided("refresh", 1)
     stage.noco_sql("update {leads} set osm_id = '' where id = %s", action["noco_record_id"])
-    evidence = action["evidence_json"] | {"record": action["evidence_json"]["record"] | {"osm_id": ""}}
+    record = action["evidence_json"]["record"] | {"osm_id": ""}
 
     def filling(osm_id):
         return altered(stage, "action", action["id"], "values_after", {"osm_id": osm_id})
 
-    with altered(stage, "action", action["id"], "evidence_json", evidence):
+    with altered(stage, "action", action["id"], "record", record):
         with filling("999999"), rehashed(stage):
             stage.decide([action], "approved")
             assert_refused(stage, "which OSM object")

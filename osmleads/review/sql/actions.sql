@@ -1,5 +1,6 @@
 -- The actions of `source` as a review shows them.
 -- `|| '{}'` unpacks a stored value once, and not once for each key that is read from it.
+-- Each `offset 0` keeps the values below it from being put together anew wherever they are named.
 select
     id, plan_id, seal, status, seen, decided_by, decided_at, kind, noco_record_id,
     osm_type, osm_id, reasons, pattern, setback,
@@ -27,6 +28,8 @@ from (
         case kind when 'refresh' then evidence_json -> 'record' when 'delete' then values_before
             else values_after end || '{}' as record
     from (
+        select * from (
 {% include source ~ '.sql' %}
-    ) as source offset 0  -- noqa: AM09
+        ) as source offset 0  -- noqa: AM09
+    ) as put_together offset 0  -- noqa: AM09
 ) as action

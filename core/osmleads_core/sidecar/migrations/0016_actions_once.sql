@@ -152,26 +152,30 @@ drop constraint write_journal_action_id_fkey, add foreign key (action_id) refere
 -- They take the table's row type, which goes with it.
 drop function ledger.actions_hash, ledger.action_hash;
 
--- A query pays for a join or a subquery only if it asks for its columns.
+-- A query pays for a subquery only if it asks for its column. Joins would count, here and in `action_state`, towards
+-- the eight relations that PostgreSQL reorders. Beyond those it works out every action's state to find a few.
 call ledger.replace_by_view('ledger.action', $$
     select
         link.id, link.plan_id, kind, noco_record_id, osm_type, osm_id,
-        coalesce(content.values_before, ledger.blank_lead() || record) as values_before,
-        context.values_after || case when writes_tags then (
-            select jsonb_build_object('raw_tags_json', tags::text) from ledger.osm_tags
-            where tags_hash = content.tags_hash
-        ) else '{}' end || content.values_after as values_after,
-        context.reasons,
-        context.evidence_json
-        || case when record is null then '{}' else jsonb_build_object('record', ledger.blank_lead() || record) end
-        || case when tags_hash is null then content.evidence_json else jsonb_set(
-            content.evidence_json, '{payload,tags}',
-            (select tags from ledger.osm_tags where tags_hash = content.tags_hash)
-        ) end as evidence_json,
+        coalesce(values_before, ledger.blank_lead() || record) as values_before,
+        (
+            select case when not writes_tags then values_after else values_after || (
+                select jsonb_build_object('raw_tags_json', tags::text) from ledger.osm_tags
+                where tags_hash = content.tags_hash
+            ) end
+            from ledger.action_context where plan_id = link.plan_id and number = context_number
+        ) || values_after as values_after,
+        (select reasons from ledger.action_context where plan_id = link.plan_id and number = context_number) as reasons,
+        jsonb_set_lax(
+            (select evidence_json from ledger.action_context where plan_id = link.plan_id and number = context_number)
+            || case when tags_hash is null then evidence_json else jsonb_set(
+                evidence_json, '{payload,tags}', (select tags from ledger.osm_tags where tags_hash = content.tags_hash)
+            ) end,
+            '{record}', ledger.blank_lead() || record, true, 'return_target'
+        ) as evidence_json,
         fingerprint, undoes_action_id, pattern
     from ledger.plan_action as link
     left join ledger.action_content as content on content.id = link.content_id
-    left join ledger.action_context as context on (context.plan_id, context.number) = (link.plan_id, context_number)
 $$);
 
 create function ledger.action_hash(action ledger.action) returns text
@@ -251,22 +255,25 @@ left join lateral (
     from ledger.write_journal where action_id = action.id order by id desc limit 1
 ) as journal on true
 left join lateral (
-    select id, decision from ledger.action_decision
-    where action_id = action.id and (
-        standing_approval_id is null or journal.event in ('intent', 'applied')
-        or standing_approval_id in (select id from ledger.standing_approval_in_force)
-    )
-    order by id desc limit 1
-) as own on true
-left join lateral ledger.rejection_of(content.osm_type, content.osm_id, content.fingerprint, content.subject)
-as rejection on true
-left join lateral (
     select * from ledger.action_decision
-    where id = case
-        when journal.event = 'applied' then own.id
-        when not rejection.is_lifted then rejection.decision_id
-        when rejection.decision_id is null and own.decision = 'approved' then own.id
-    end
+    where id = (
+        select case
+            when journal.event = 'applied' then own.id
+            when not rejection.is_lifted then rejection.decision_id
+            when rejection.decision_id is null and own.decision = 'approved' then own.id
+        end
+        from (select) as once
+        left join (
+            select id, decision from ledger.action_decision
+            where action_id = action.id and (
+                standing_approval_id is null or journal.event in ('intent', 'applied')
+                or standing_approval_id in (select id from ledger.standing_approval_in_force)
+            )
+            order by id desc limit 1
+        ) as own on true
+        left join ledger.rejection_of(content.osm_type, content.osm_id, content.fingerprint, content.subject)
+        as rejection on true
+    )
     limit 1
 ) as decision on true;
 
