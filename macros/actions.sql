@@ -34,7 +34,7 @@
 {# Lower comes first: more ways to reach the business, then a node, then the older id. #}
 {% macro twin_order(object) -%}
     (
-        num_nulls({{ object }}.site_keys[1], {{ object }}.phone_keys[1], {{ object }}.address_key, nullif({{ object }}.source_fields ->> 'email', '')),
+        num_nulls({{ object }}.site_keys[1], {{ object }}.phone_keys[1], {{ object }}.address_key, nullif({{ object }}.email, '')),
         array_position(array['node', 'way', 'relation'], {{ object }}.osm_type::text),
         {{ object }}.osm_id
     )

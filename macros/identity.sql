@@ -41,10 +41,10 @@
 
 
 {# The values that a person compares, cut to a length that evidence can carry. #}
-{% macro shown_values(relation, is_json=false) -%}
+{% macro shown_values(relation, is_lead=true) -%}
     jsonb_strip_nulls(jsonb_build_object(
-        {%- for name in ['name', 'category', 'address', 'city', 'postcode', 'phone', 'email', 'website'] + ([] if is_json else ['source', 'osm_type', 'osm_id', 'osm_url']) %}
-        '{{ name }}', nullif(left({{ relation ~ (" ->> '" ~ name ~ "'" if is_json else '.' ~ name) }}, 500), ''){{ ',' if not loop.last }}
+        {%- for name in ['name', 'category', 'address', 'city', 'postcode', 'phone', 'email', 'website'] + (['source', 'osm_type', 'osm_id', 'osm_url'] if is_lead else []) %}
+        '{{ name }}', nullif(left({{ relation }}.{{ name }}, 500), ''){{ ',' if not loop.last }}
         {%- endfor %}
     ))
 {%- endmacro %}
@@ -64,12 +64,6 @@
 {%- endmacro %}
 
 
-{# An accepted match, collision or remap became a mapping, so only these kinds can come up again with an answer. #}
-{% macro kinds_that_return_answered() -%}
-    ('duplicate', 'reused_id', 'tombstone', 'removed_lead')
-{%- endmacro %}
-
-
 {# The hash is of keys, which a release or a word list may respell. What the person saw then decides. #}
 {% macro answer_stands(decided, compared_hash, evidence) -%}
     (
@@ -83,7 +77,7 @@
 {% macro pair_evidence(lead, table_row, object) -%}
     jsonb_build_object(
         'lead', {{ shown_values(table_row) }},
-        'object', {{ shown_values(object ~ '.source_fields', is_json=true) }},
+        'object', {{ shown_values(object, is_lead=false) }},
         'normalized', jsonb_strip_nulls(jsonb_build_object('lead', {{ key_object(lead) }}, 'object', {{ key_object(object) }})),
         'named_objects', {{ named_objects(lead) }},
         'values_version', 2

@@ -63,12 +63,6 @@
 {%- endmacro %}
 
 
-{# A candidate with a `caution` holds a create whatever it scored itself. #}
-{% macro score_to_hold(score, evidence) -%}
-    greatest({{ score }}, case when {{ evidence }} ? 'caution' then {{ var('caution_score') }} end)
-{%- endmacro %}
-
-
 {% test each_feature_once(model) %}
     select coalesce(seed.feature, known) as feature
     from {{ model }} as seed

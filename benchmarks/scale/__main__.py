@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.scale import loads, matching, plans, regions, writes
+from benchmarks.scale import loads, matching, plans, regions, release, writes
 from benchmarks.scale.bench import Bench, Comparison, Figure
 from osmleads import sandbox
 from osmleads_core.sidecar.errors import Failed, WrongCall
@@ -25,6 +25,7 @@ COMPARISONS = {
     "plan-size": plans.plan_size,
     "regions": regions.run_all,
     "storage": plans.storage,
+    "release": release.beside_release,
 }
 
 
@@ -43,11 +44,25 @@ COMPARISONS = {
     help="Where generated data is kept and found again.",
 )
 @click.option("--seed", type=click.IntRange(0, 10**6), default=1, help="Another world [1].")
+@click.option(
+    "--against",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="For `release`: a checkout of an earlier one, with its .venv.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a comparison.")
-def main(scale: float, only: bool, names: tuple[str, ...], folder: Path, seed: int, as_json: bool) -> None:
+def main(
+    scale: float,
+    only: bool,
+    names: tuple[str, ...],
+    folder: Path,
+    seed: int,
+    against: Path | None,
+    as_json: bool,
+) -> None:
     """Measure osmleads beside its peers. A wrong answer fails; a missed target does not.
 
-    A NAME is load-osm, load-noco, plan-table, second-month, replan, apply, ranks, plan-size, regions or storage.
+    A NAME is load-osm, load-noco, plan-table, second-month, replan, apply, ranks, plan-size, regions,
+    storage or release.
 
     \b
     Example: python -m benchmarks.scale --scale 0.05 --only load-noco plan-table
@@ -61,8 +76,10 @@ def main(scale: float, only: bool, names: tuple[str, ...], folder: Path, seed: i
     servers = sandbox.up(folder / "sandbox")
     try:
         servers.stop_noco()
-        bench = Bench(servers, folder, scale, seed)
-        for name in (name for name in COMPARISONS if name in (names or COMPARISONS)):
+        bench = Bench(servers, folder, scale, seed, against=against)
+        for name in (
+            name for name in COMPARISONS if name in names or (not names and (against or name != "release"))
+        ):
             try:
                 comparison = COMPARISONS[name](bench)
             except (Failed, WrongCall) as error:

@@ -54,8 +54,16 @@ class Planned:
 
 class Bench:
     def __init__(
-        self, sandbox: Sandbox, folder: Path, scale: float, seed: int = 1, *, is_served: bool = True
+        self,
+        sandbox: Sandbox,
+        folder: Path,
+        scale: float,
+        seed: int = 1,
+        *,
+        is_served: bool = True,
+        against: Path | None = None,
     ) -> None:
+        self.against = against
         self.sandbox, self.folder, self.scale, self.seed = sandbox, folder, scale, seed
         self._is_served = is_served
         # A copy, so that an edit of a model changes nothing under a run.

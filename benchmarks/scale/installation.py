@@ -19,7 +19,6 @@ from osmleads.sandbox.settings_file import READ_DSN_FILE, TOKEN_FILE
 from osmleads_core.sidecar.connection import Connection, connect, scalar
 
 REGION = "land"
-OSMLEADS = (sys.executable, "-m", "osmleads")
 # With the files of sorts and joins, and without the write-ahead log.
 _BYTES = "select pg_database_size(current_database()) + coalesce(sum(size), 0) from pg_ls_tmpdir()"
 
@@ -34,13 +33,22 @@ def servers_of(sandbox: Sandbox) -> list[psutil.Process]:
 
 
 class Site:
-    def __init__(self, name: str, world: World, rules: Path, table: LeadTable | None = None) -> None:
-        self.world, self.table = world, table or world.table
+    """It runs this checkout's code under `rules`, or the code and rules of another `checkout` with a .venv."""
+
+    def __init__(
+        self,
+        name: str,
+        world: World,
+        rules: Path | None,
+        table: LeadTable | None = None,
+        checkout: Path | None = None,
+    ) -> None:
+        self.world, self.rules, self.table, self.checkout = world, rules, table or world.table, checkout
         self.database = f"bench_{name}"
         self.dsn = world.sandbox.sidecar.dsn(self.database)
         self.config = world.folder / f"{name}.toml"
         self.config.with_suffix(".dsn").write_text(self.dsn)
-        self.config.write_text(tomlkit.dumps(self._settings(rules)))
+        self.config.write_text(tomlkit.dumps(self._settings()))
 
     def configure(self, **sections: Any) -> None:
         self.config.write_text(tomlkit.dumps(tomlkit.loads(self.config.read_text()).unwrap() | sections))
@@ -67,7 +75,7 @@ class Site:
 
     def gigabytes(self) -> float:
         with self.connect() as connection:
-            return round(float(scalar(connection, _BYTES)) / 1e9, 2)
+            return round(float(scalar(connection, _BYTES)) / 1e9, 4)
 
     @contextmanager
     def watching_disk(self) -> Iterator[list[float]]:
@@ -89,8 +97,12 @@ class Site:
     def measure(self, *command: str | Path) -> Measured:
         return measure(command, servers_of(self.world.sandbox))
 
+    def python(self, *arguments: str | Path) -> Measured:
+        program = self.checkout / ".venv/bin/python" if self.checkout else sys.executable
+        return measure([program, *arguments], servers_of(self.world.sandbox), folder=self.checkout)
+
     def run(self, *arguments: str | Path) -> tuple[Measured, dict[str, Any]]:
-        measured = self.measure(*OSMLEADS, "--config", self.config, *arguments, "--json")
+        measured = self.python("-m", "osmleads", "--config", self.config, *arguments, "--json")
         return measured, json.loads(measured.stdout)
 
     def load_month(self, month: int) -> None:
@@ -100,12 +112,11 @@ class Site:
     def _server(self) -> Connection:
         return connect(self.world.sandbox.sidecar.dsn("postgres"))
 
-    def _settings(self, rules: Path) -> dict[str, Any]:
+    def _settings(self) -> dict[str, Any]:
         sandbox = self.world.sandbox
         keys = {f"{key}_column": key for key in ("source_id", "domain", "email", "website")}
         downstream = {"name": "saas_leads", "schema": self.world.schema, "table": "saas_leads"}
-        return {
-            "dbt_project": str(rules),
+        return ({"dbt_project": str(self.rules)} if self.rules else {}) | {
             "sidecar": {"dsn_file": str(self.config.with_suffix(".dsn"))},
             "noco": {
                 "url": sandbox.noco_url,

@@ -20,11 +20,7 @@ from osmleads_core.sidecar.errors import WrongCall
 
 _BUILDS = {
     "keys": ["+barred_pairs,tag:regional", "+standing_duplicates,tag:regional"],
-    "ranks": [
-        "region_objects+,+similar_pairs",
-        "barred_pairs+,+similar_pairs",
-        "proposed_adoptions",
-    ],
+    "ranks": ["name_signatures+,+similar_pairs", "barred_pairs+,+similar_pairs", "proposed_adoptions"],
 }
 _KEYS = """
     name_key, site_keys[1], phone_keys[1], nullif(split_part(address_key, '|', 1), ''),
@@ -40,11 +36,11 @@ def ranks(bench: Bench) -> Comparison:
     world = bench.generated(OBJECTS)
     site, schema = Site("ranks", world, bench.rules).create(), region_schema(REGION)
     site.load_month(1)
-    site.measure(sys.executable, "-m", __name__, site.config, "keys")
+    site.python("-m", __name__, site.config, "keys")
     with answers.with_answers(site, month=1) as sidecar:
         our_runs, their_runs = [], []
         for _ in range(REPEATS):
-            our_runs.append(site.measure(sys.executable, "-m", __name__, site.config, "ranks"))
+            our_runs.append(site.python("-m", __name__, site.config, "ranks"))
             measured, their_matches = splink(sidecar, schema, _NUMBER)
             their_runs.append(measured)
         ours, theirs = median(our_runs), median(their_runs)
@@ -57,7 +53,7 @@ def ranks(bench: Bench) -> Comparison:
 
         right = pairs(f"select * from answer where kind <> 'scraped' and n <= {world.objects}")
         adopted = found("proposed_adoptions", "match_rank > 2 and collisions = '{}'")
-        listed = found("exact_pairs") | found("similar_pairs")
+        listed = found("exact_pairs", "is_best") | found("similar_pairs")
         # A lead that names its object is no test of either side.
         named = {lead for lead, _ in pairs("select * from answer where kind = 'scraped'")}
         their_adopted = {pair for pair in their_matches.adopted if pair[0] not in named}
@@ -84,7 +80,7 @@ def has_splink() -> bool:
 def splink(sidecar: Connection, schema: str, object_id: str) -> tuple[Measured, Matches]:
     exports = {
         "leads": f"select noco_record_id, {_KEYS} from {schema}.region_leads",
-        "objects": f"select {object_id}, {_KEYS} from {schema}.region_objects",
+        "objects": f"select {object_id}, {_KEYS} from {schema}.region_objects where is_live_business",
     }
     with tempfile.TemporaryDirectory(prefix="osmleads-splink-") as scratch:
         for name, query in exports.items():

@@ -38,10 +38,12 @@ class Measured:
     """Of each run, where this is the median of several."""
 
 
-def measure(command: Sequence[str | Path], servers: Sequence[psutil.Process]) -> Measured:
+def measure(
+    command: Sequence[str | Path], servers: Sequence[psutil.Process], folder: Path | None = None
+) -> Measured:
     with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
         ours_before, all_before, start = _our_cpu(servers), _machine_cpu(), time.perf_counter()
-        child = psutil.Popen(command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
+        child = psutil.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
         process_bytes = server_bytes = samples = 0
         while child.poll() is None:
             with contextlib.suppress(psutil.Error):

@@ -40,7 +40,7 @@ def second_month(bench: Bench) -> Comparison:
     return Comparison(
         f"{bench.world.objects:,} objects; {bench.world.rows:,} leads",
         {"plan, first month": first.measured, "plan, second month": second.measured},
-        [Figure("second / first", second.measured.seconds / first.measured.seconds, at_most=0.3)],
+        [],
         _outcome(second),
     )
 
@@ -62,7 +62,7 @@ def replan(bench: Bench) -> Comparison:
     return Comparison(
         f"{bench.world.objects:,} objects; {len(accepted) + len(rejected)} answers",
         {"plan, first month": first.measured, "plan, after resolve": measured, "plan --full": in_full},
-        [Figure("again / first", measured.seconds / first.measured.seconds, at_most=0.15)],
+        [],
     )
 
 

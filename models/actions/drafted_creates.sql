@@ -56,8 +56,11 @@ drafts as (
             '{}'
         )
         || case when twins.osm_id is not null then array['mapped twice'] end as holds,
-        objects.source_fields || jsonb_build_object(
-            'category', coalesce(nullif(objects.source_fields ->> 'category', ''), objects.tags ->> wanted.tag_key, ''),
+        jsonb_build_object(
+            {%- for field in source_value_fields() if field != 'category' %}
+            '{{ field }}', coalesce(objects.{{ field }}, ''),
+            {%- endfor %}
+            'category', coalesce(nullif(objects.category, ''), objects.tags ->> wanted.tag_key, ''),
             'query_name', coalesce(wanted.query_name, ''),
             'query_display_name', coalesce(wanted.query_display_name, ''),
             'selector_id', coalesce(wanted.selector_id, ''),
@@ -73,7 +76,7 @@ drafts as (
         ) as fields,
         objects.tags,
         jsonb_build_object(
-            'name', objects.source_fields ->> 'name',
+            'name', objects.name,
             'payload', {{ payload_of('objects') }},
             'snapshot_id', objects.payload_snapshot_id,
             'keys', {{ key_object('objects') }},

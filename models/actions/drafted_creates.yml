@@ -34,7 +34,7 @@ unit_tests:
     given:
       - input: ref('object_payloads')
         rows:
-          - {osm_type: node, osm_id: 1, is_live_business: true, country: MC, source_fields: {name: Blue Door},
+          - {osm_type: node, osm_id: 1, is_live_business: true, country: MC, name: Blue Door,
              tags: {amenity: cafe}}
           - {osm_type: node, osm_id: 2, is_live_business: true}
           - {osm_type: node, osm_id: 3, is_live_business: false}
@@ -63,6 +63,8 @@ unit_tests:
             {name: Blue Door, category: cafe, source: OSM, osm_type: node, osm_id: "1",
              osm_url: "https://www.openstreetmap.org/node/1", country: MC, country_code: mc, country_name: Monaco,
              query_name: cafes, query_display_name: Cafés, selector_id: luxeillum_cafes, industry_slug: hospitality,
+             subcategory: "", website: "", phone: "", email: "", business_status: "", address: "", city: "", area: "",
+             state_region: "", postcode: "", lead_country: "",
              all_subcategories: "", raw_tags_json: '{"amenity": "cafe"}', source_bbox_json: "{}", job_id: null,
              job_status: completed, scraped_at: &now "2026-04-01T12:00:00", lead_created_at: *now, lead_updated_at: *now}
 

@@ -54,34 +54,6 @@ where (collisions <> '{}' or is_remap) and not is_duplicate
 union all
 
 select
-    'match' as kind,
-    pairs.noco_record_id,
-    pairs.osm_type,
-    pairs.osm_id,
-    pairs.match_rank,
-    round(pairs.score::numeric, 3) as confidence,
-    -- Not where another object fits about as well, or where a row that matches exactly claims a free object.
-    pairs.place = 1
-    and pairs.score - lead(pairs.score, 1, -1) over (partition by pairs.noco_record_id order by pairs.place) >= 0.02
-    and (taken.has_lead or claimed.osm_id is null) is true as is_suggested,
-    false as concerns_mapping,
-    pairs.reasons,
-    jsonb_strip_nulls(jsonb_build_object(
-        'place', pairs.place, 'distance_m', round(pairs.distance_m), 'mapped_record_id', taken.noco_record_id,
-        'caution', pairs.caution
-    )) as details
-from {{ ref('similar_pairs') }} as pairs
-inner join leads using (noco_record_id)
-left join {{ ref('lead_mappings') }} as taken on pairs.osm_type = taken.osm_type and pairs.osm_id = taken.osm_id
-left join (select distinct osm_type, osm_id from proposed) as claimed
-    on pairs.osm_type = claimed.osm_type and pairs.osm_id = claimed.osm_id
-where leads.mapping_id is null and not exists (
-    select 1 from proposed where proposed.noco_record_id = pairs.noco_record_id
-)
-
-union all
-
-select
     'collision' as kind,
     noco_record_id,
     split_part(named, '/', 1) as osm_type,

@@ -1,8 +1,8 @@
 models:
   - name: adoption_doubts
     description: >
-      One row for each kind of doubt about which object a lead is: collisions, similar pairs, and leads whose own id
-      is not found but which match another object.
+      One row for each kind of doubt about which object a lead is: collisions, and leads whose own id is not found
+      but which match another object.
     data_tests:
       - grain:
           arguments:
@@ -33,8 +33,7 @@ unit_tests:
   - name: what_is_not_adopted_or_linked_is_asked
     description: >
       An adoption (1) and a link (2) ask nothing. A row whose id is lost is a remap (4), or a duplicate if the object has
-      a lead (5). Ambiguous fuzzy matches are reported but not adopted: the best is suggested (6), also where it would be
-      linked (7), but not where an exact row claims the object (8) or another object fits as well (9).
+      a lead (5).
     model: adoption_doubts
     given:
       - input: ref('proposed_adoptions')
@@ -44,17 +43,7 @@ unit_tests:
           - {<<: *proposed, noco_record_id: 3, osm_id: 3, collisions: "{a rival}"}
           - {<<: *proposed, noco_record_id: 4, osm_id: 4, is_remap: true}
           - {<<: *proposed, noco_record_id: 5, osm_id: 2, is_remap: true, is_object_taken: true}
-      - input: ref('similar_pairs')
-        rows:
-          - &similar {noco_record_id: 6, osm_type: node, osm_id: 6, place: 1, score: 0.9}
-          - {<<: *similar, osm_id: 16, place: 2, score: 0.5}
-          - {<<: *similar, noco_record_id: 7, osm_id: 2}
-          - {<<: *similar, noco_record_id: 8, osm_id: 3}
-          - {<<: *similar, noco_record_id: 9, osm_id: 9}
-          - {<<: *similar, noco_record_id: 9, osm_id: 19, place: 2}
-          - {<<: *similar, noco_record_id: 1}
-      - input: ref('region_leads')
-        rows: [{noco_record_id: 1}, {noco_record_id: 6}, {noco_record_id: 7}, {noco_record_id: 8}, {noco_record_id: 9}]
+      - {input: ref('region_leads'), rows: []}
       - {input: ref('lead_mappings'), rows: [{noco_record_id: 12, osm_type: node, osm_id: 2, has_lead: true}]}
       - {input: ref('stg_mappings'), rows: []}
       - {input: ref('barred_pairs'), rows: []}
@@ -65,12 +54,6 @@ unit_tests:
         - {noco_record_id: 3, osm_id: 3, kind: collision, is_suggested: true}
         - {noco_record_id: 4, osm_id: 4, kind: remap, is_suggested: true}
         - {noco_record_id: 5, osm_id: 2, kind: duplicate, is_suggested: true}
-        - {noco_record_id: 6, osm_id: 6, kind: match, is_suggested: true}
-        - {noco_record_id: 6, osm_id: 16, kind: match, is_suggested: false}
-        - {noco_record_id: 7, osm_id: 2, kind: match, is_suggested: true}
-        - {noco_record_id: 8, osm_id: 3, kind: match, is_suggested: false}
-        - {noco_record_id: 9, osm_id: 9, kind: match, is_suggested: false}
-        - {noco_record_id: 9, osm_id: 19, kind: match, is_suggested: false}
 
   - name: a_row_that_names_another_object_than_its_own_collides
     description: >
@@ -89,7 +72,6 @@ unit_tests:
       - {input: ref('barred_pairs'), rows: [{noco_record_id: 3, osm_type: node, osm_id: 3, ended_reason: detached}]}
       - {input: ref('wanted_objects'), rows: [{osm_type: node, osm_id: 3}]}
       - {input: ref('proposed_adoptions'), rows: []}
-      - {input: ref('similar_pairs'), rows: []}
       - {input: ref('lead_mappings'), rows: []}
     expect:
       rows:

@@ -66,49 +66,73 @@ models:
         description: "{{ doc('matching_fingerprint') }}"
 
 unit_tests:
-  - name: a_candidate_holds_what_depends_on_its_answer
+  - name: a_similar_pair_is_reported_and_the_best_is_suggested
     description: >
-      A match holds the create from `hold_score` on (1, 2). A remap candidate prevents deletion and proposes the new
-      mapping (3). A rejected duplicate frees the create (4), a rejected `reused_id` keeps the lead held (5), and a
-      rejected pair holds nothing (6). Ambiguous and unmatched candidates (7) are stored outside `noco_lead_mapping`;
-      a linked row (8) is neither.
+      Ambiguous fuzzy matches are reported but not adopted: the best is suggested (6), also where it would be linked (7),
+      but not where an exact row claims the object (8) or another object fits as well (9). Lead 1 matches exactly.
     model: candidates
     given:
-      - input: ref('adoption_doubts')
+      - input: ref('similar_pairs')
         rows:
-          - &asked {noco_record_id: 1, kind: match, osm_type: node, osm_id: 1, confidence: 0.8, concerns_mapping: false, details: "{}"}
-          - {<<: *asked, noco_record_id: 2, confidence: 0.79}
-          - {<<: *asked, noco_record_id: 6}
-      - input: ref('identity_doubts')
-        rows:
-          - {<<: *asked, noco_record_id: 3, kind: remap, concerns_mapping: true}
-          - {<<: *asked, noco_record_id: 4, kind: duplicate}
-          - {<<: *asked, noco_record_id: 5, kind: reused_id, concerns_mapping: true, details: '{"compared": ""}'}
-      - input: ref('stg_decided_candidates')
-        format: sql
-        rows: |
-          select
-              *, 1 as candidate_id, 'node' as osm_type, 1 as osm_id, 'rejected' as decision, md5('') as compared_hash,
-              '{}'::jsonb as evidence_json
-          from (values (4, 'duplicate'), (5, 'reused_id')) as given (noco_record_id, kind)
-      - {input: ref('barred_pairs'), rows: [{noco_record_id: 6, osm_type: node, osm_id: 1, rejected_kind: match}]}
+          - &similar {noco_record_id: 6, osm_type: node, osm_id: 6, place: 1, score: 0.9}
+          - {<<: *similar, osm_id: 16, place: 2, score: 0.5}
+          - {<<: *similar, noco_record_id: 7, osm_id: 2}
+          - {<<: *similar, noco_record_id: 8, osm_id: 3}
+          - {<<: *similar, noco_record_id: 9, osm_id: 9}
+          - {<<: *similar, noco_record_id: 9, osm_id: 19, place: 2}
+          - {<<: *similar, noco_record_id: 1}
       - input: ref('region_leads')
-        rows:
-          - {noco_record_id: 7, is_trashed: false, belongs_elsewhere: false}
-          - {noco_record_id: 8, is_trashed: false, belongs_elsewhere: false}
-      - {input: ref('lead_duplicates'), rows: [{noco_record_id: 8}]}
-      - {input: "source('raw', 'setting')", rows: [{hold_score: 0.8}]}
-      - {input: ref('lead_mappings'), rows: []}
-      - {input: ref('object_payloads'), rows: []}
-      - {input: ref('stg_leads'), rows: []}
-      - {input: "source('ledger', 'osm_lead_tombstone')", rows: []}
-      - {input: ref('similar_pairs'), rows: []}
+        rows: [{noco_record_id: 1}, {noco_record_id: 6}, {noco_record_id: 7}, {noco_record_id: 8}, {noco_record_id: 9}]
+      - input: ref('proposed_adoptions')
+        rows: [{noco_record_id: 1, osm_type: node, osm_id: 3}, {noco_record_id: 2, osm_type: node, osm_id: 2}]
+      - {input: ref('lead_mappings'), rows: [{noco_record_id: 12, osm_type: node, osm_id: 2, has_lead: true}]}
+      - {input: ref('barred_pairs'), rows: []}
+      - {input: ref('lead_duplicates'), rows: []}
+      - &settings {input: "source('raw', 'setting')", rows: [{hold_score: 0.8}]}
+      - &no_doubts {input: ref('answered_doubts'), rows: []}
+      - &no_objects {input: ref('object_payloads'), rows: []}
+      - &no_rows {input: ref('stg_leads'), rows: []}
     expect:
       rows:
-        - {noco_record_id: 1, result_status: ambiguous, proposed_outcome: high_confidence, holds_create: true, holds_lead: false}
-        - {noco_record_id: 2, result_status: ambiguous, proposed_outcome: high_confidence, holds_create: false, holds_lead: false}
-        - {noco_record_id: 3, result_status: needs_review, proposed_outcome: remapped, holds_create: true, holds_lead: true}
-        - {noco_record_id: 4, result_status: needs_review, proposed_outcome: null, holds_create: false, holds_lead: false}
-        - {noco_record_id: 5, result_status: needs_review, proposed_outcome: null, holds_create: true, holds_lead: true}
-        - {noco_record_id: 6, result_status: rejected, proposed_outcome: null, holds_create: false, holds_lead: false}
-        - {noco_record_id: 7, result_status: unmatched, proposed_outcome: null, holds_create: false, holds_lead: false}
+        - {noco_record_id: 6, osm_id: 6, kind: match, is_suggested: true}
+        - {noco_record_id: 6, osm_id: 16, kind: match, is_suggested: false}
+        - {noco_record_id: 7, osm_id: 2, kind: match, is_suggested: true}
+        - {noco_record_id: 8, osm_id: 3, kind: match, is_suggested: false}
+        - {noco_record_id: 9, osm_id: 9, kind: match, is_suggested: false}
+        - {noco_record_id: 9, osm_id: 19, kind: match, is_suggested: false}
+
+  - name: a_likely_match_holds_a_create
+    description: >
+      A match holds the create from `hold_score` on (1, 2), or with a caution (3). A rejected pair holds nothing (6).
+      Ambiguous and unmatched candidates (7) are stored outside `noco_lead_mapping`; a linked row (8) is neither.
+    model: candidates
+    given:
+      - input: ref('similar_pairs')
+        rows:
+          - {<<: *similar, noco_record_id: 1, score: 0.8}
+          - {<<: *similar, noco_record_id: 2, score: 0.79}
+          - {<<: *similar, noco_record_id: 3, score: 0.1, caution: it may have moved}
+          - *similar
+      - {input: ref('barred_pairs'), rows: [{noco_record_id: 6, osm_type: node, osm_id: 6, rejected_kind: match}]}
+      - input: ref('region_leads')
+        rows:
+          - &lead {noco_record_id: 1, is_trashed: false, belongs_elsewhere: false}
+          - {<<: *lead, noco_record_id: 2}
+          - {<<: *lead, noco_record_id: 3}
+          - {noco_record_id: 6}
+          - {<<: *lead, noco_record_id: 7}
+          - {<<: *lead, noco_record_id: 8}
+      - {input: ref('lead_duplicates'), rows: [{noco_record_id: 8}]}
+      - {input: ref('lead_mappings'), rows: []}
+      - {input: ref('proposed_adoptions'), rows: []}
+      - *settings
+      - *no_doubts
+      - *no_objects
+      - *no_rows
+    expect:
+      rows:
+        - {noco_record_id: 1, result_status: ambiguous, proposed_outcome: high_confidence, holds_create: true}
+        - {noco_record_id: 2, result_status: ambiguous, proposed_outcome: high_confidence, holds_create: false}
+        - {noco_record_id: 3, result_status: ambiguous, proposed_outcome: high_confidence, holds_create: true}
+        - {noco_record_id: 6, result_status: rejected, proposed_outcome: null, holds_create: false}
+        - {noco_record_id: 7, result_status: unmatched, proposed_outcome: null, holds_create: false}

@@ -9,7 +9,7 @@ select
             mappings.evidence_json -> 'lead' = {{ shown_values('table_rows') }}
             and (
                 mappings.adoption_rule in ('rank_1', 'rank_2')
-                or mappings.evidence_json -> 'object' = {{ shown_values('objects.source_fields', is_json=true) }}
+                or mappings.evidence_json -> 'object' = {{ shown_values('objects', is_lead=false) }}
             )
             then 'the rules changed'
         else 'the lead or the object changed'

@@ -16,7 +16,7 @@ with differing as (
         baselines.field_values ->> 'category' as known_category,
         {{ function('json_object_of') }}(baselines.field_values ->> 'raw_tags_json') as known_tags,
         {{ function('business_category') }}(objects.tags) as category,
-        objects.was_business and baselines.evidence ->> 'business_name' <> objects.source_fields ->> 'name'
+        objects.was_business and baselines.evidence ->> 'business_name' <> objects.name
             as has_other_name
     from {{ ref('lead_mappings') }} as mappings
     inner join {{ ref('lead_baselines') }} as baselines using (noco_record_id)
@@ -24,7 +24,7 @@ with differing as (
     inner join {{ ref('object_payloads') }} as objects
         on mappings.osm_type = objects.osm_type and mappings.osm_id = objects.osm_id
     where
-        baselines.evidence ->> 'business_name' <> objects.source_fields ->> 'name'
+        baselines.evidence ->> 'business_name' <> objects.name
         or nullif(baselines.field_values ->> 'category', '') <> {{ function('business_category') }}(objects.tags)
     {{ computed_once() }}
 ),
@@ -84,9 +84,11 @@ select
     (has_old_name and keeps_contact and not has_other_trade) is true as is_rebrand,
     jsonb_build_object(
         'known_name', known_name,
-        'object', {{ shown_values(function('source_values') ~ '(tags)', is_json=true) }},
+        'object', {{ shown_values('today', is_lead=false) }},
         'compared', array[{{ function('name_key') }}(known_name), name_key]
-        || case when not (is_renamed and is_live_business) then array[known_category, category] end
+        || case when not (is_renamed and is_live_business) then array[known_category, compared.category] end
     ) as details
 from compared
+cross join jsonb_to_record({{ function('source_values') }}(tags))
+    as today (name text, category text, address text, city text, postcode text, phone text, email text, website text)
 where is_renamed or has_other_trade

@@ -57,7 +57,7 @@ unit_tests:
           select
               'node' as osm_type, osm_id, '{"amenity": "cafe"}' || written::jsonb as tags, true as is_live,
               false as is_closed, true as is_live_business, true as was_business, name_key,
-              written::jsonb as source_fields, array['site ' || osm_id] as site_keys, '{}'::text[] as phone_keys,
+              written::jsonb ->> 'name' as name, array['site ' || osm_id] as site_keys, '{}'::text[] as phone_keys,
               case when osm_id in (6, 7) then array['blue door'] end as old_name_keys
           from (values
               (1, '{"name": "Le Michel-Angelo"}', 'michel angelo'),

@@ -9,6 +9,11 @@ last_ended as (
     order by noco_record_id asc, mapping_id desc
 ),
 
+without_baseline as materialized (
+    select * from {{ ref('lead_mappings') }} as mappings
+    where mappings.has_lead and not exists (select 1 from baselines where baselines.mapping_id = mappings.mapping_id)
+),
+
 unproven as (
     select
         mappings.noco_record_id,
@@ -42,7 +47,7 @@ unproven as (
                 )
             else {{ function('business_name') }}(objects.business_tags)
         end as business_name
-    from {{ ref('lead_mappings') }} as mappings
+    from without_baseline as mappings
     inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
     inner join {{ ref('region_leads') }} as leads using (noco_record_id)
     inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
@@ -54,7 +59,6 @@ unproven as (
                 or (last_ended.osm_type, last_ended.osm_id) = (mappings.osm_type, mappings.osm_id)
             )
     left join baselines as earlier on last_ended.mapping_id = earlier.mapping_id
-    where mappings.has_lead and not exists (select 1 from baselines where baselines.mapping_id = mappings.mapping_id)
     {{ computed_once() }}
 )
 

@@ -7,5 +7,5 @@ select
     fields.value ->> 'evidence' as evidence,
     leads.record ->> fields.key as held_value,
     leads.relationships #> '{baseline,values}' ->> fields.key as baseline_value
-from {{ ref('evidenced_leads') }} as leads
+from ({{ leads_with_evidence() }}) as leads
 cross join jsonb_each({{ function('field_provenance') }}(leads.record, leads.relationships)) as fields

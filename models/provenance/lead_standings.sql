@@ -10,7 +10,7 @@ asked as (
 ),
 
 held as (
-    select distinct noco_record_id from {{ ref('candidates') }}
+    select distinct noco_record_id from {{ ref('answered_doubts') }}
     where holds_lead
 ),
 

@@ -75,7 +75,7 @@ unit_tests:
       - &no_fates {input: ref('object_fates'), rows: []}
       - &no_owners {input: ref('lead_ownership'), rows: []}
       - &no_questions {input: ref('questions'), rows: []}
-      - &no_candidates {input: ref('candidates'), rows: []}
+      - &no_candidates {input: ref('answered_doubts'), rows: []}
       - &none_wanted {input: ref('wanted_objects'), rows: []}
       - input: ref('lead_protections')
         format: sql
@@ -164,7 +164,7 @@ unit_tests:
           - {noco_record_id: 4, is_mostly_owned: false, main_class: manual_owned}
           - {noco_record_id: 5, is_mostly_owned: false, main_class: unknown}
           - {noco_record_id: 10, is_mostly_owned: true, main_class: manual_owned}
-      - input: ref('candidates')
+      - input: ref('answered_doubts')
         rows: [{noco_record_id: 6, holds_lead: true}, {noco_record_id: 10, holds_lead: false}]
       - input: ref('source_presence')
         rows: [{osm_type: node, osm_id: 7, completeness_status: unknown}]

@@ -2,11 +2,21 @@ with questions as (
     {{ holding_questions() }}
 ),
 
-changed as (
-    select distinct noco_record_id from {{ source('ledger', 'lead_change') }}
+-- Evidence is gathered only where something could follow from it.
+chosen as (
+    select noco_record_id from {{ ref('offered_values') }}
+    union
+    select noco_record_id from {{ source('ledger', 'lead_change') }}
+    union
+    select noco_record_id from {{ ref('lead_mappings') }}
+    where (osm_type, osm_id) in (
+        select absent.osm_type, absent.osm_id from {{ ref('object_payloads') }} as absent
+        where not absent.is_live
+        union all
+        select out_of_scope.osm_type, out_of_scope.osm_id from {{ ref('out_of_scope_objects') }} as out_of_scope
+    )
 )
 
--- Evidence is gathered only where something could follow from it. `evidenced_leads` has every lead's.
 select
     mappings.noco_record_id,
     mappings.osm_type,
@@ -20,21 +30,16 @@ select
     offers.gone_reason,
     table_rows.record,
     {{ planned_evidence('mappings', 'baselines', 'presence', 'questions') }} as planned_evidence
-from {{ ref('lead_mappings') }} as mappings
+from chosen
+inner join {{ ref('lead_mappings') }} as mappings using (noco_record_id)
 inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
 inner join {{ ref('source_presence') }} as presence using (osm_type, osm_id)
 inner join {{ ref('lead_baselines') }} as baselines using (noco_record_id)
 inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
 left join {{ ref('offered_values') }} as offers using (noco_record_id)
 left join questions using (noco_record_id)
-left join changed using (noco_record_id)
 left join {{ ref('out_of_scope_objects') }} as out_of_scope
     on mappings.osm_type = out_of_scope.osm_type and mappings.osm_id = out_of_scope.osm_id
-where
-    not objects.is_live
-    or offers.noco_record_id is not null
-    or changed.noco_record_id is not null
-    or out_of_scope.osm_id is not null
 
 union all
 

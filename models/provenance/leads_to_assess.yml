@@ -51,8 +51,8 @@ unit_tests:
           - {osm_type: node, osm_id: 3, is_live: true}
           - {osm_type: node, osm_id: 4, is_live: true}
           - {osm_type: node, osm_id: 5, is_live: true}
-      - input: ref('candidates')
-        rows: [{noco_record_id: 1, kind: remap, holds_lead: true}, {noco_record_id: 2, kind: match, holds_lead: false}]
+      - input: ref('answered_doubts')
+        rows: [{noco_record_id: 1, kind: remap, holds_lead: true}, {noco_record_id: 2, kind: collision, holds_lead: false}]
       - input: ref('offered_values')
         rows: [{noco_record_id: 2, offered: {phone: "9302"}}]
       - input: source('ledger', 'lead_change')

@@ -1,7 +1,7 @@
 {{ config(materialized='lasting_view', tags=['analysis']) }}
 
 with leads as not materialized (
-    select * from {{ ref('evidenced_leads') }}
+    {{ leads_with_evidence() }}
 )
 
 select

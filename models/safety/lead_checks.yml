@@ -24,10 +24,11 @@ unit_tests:
   - name: every_lead_has_a_row_for_each_check
     description: A lead of which hardly anything is known.
     model: lead_checks
-    given:
-      - input: ref('evidenced_leads')
-        rows:
-          - {noco_record_id: 1, record: {id: 1, Blocked: true}, relationships: {}}
+    overrides:
+      macros:
+        leads_with_evidence: >
+          select 1 as noco_record_id, '{"id": 1, "Blocked": true}'::jsonb as record, '{}'::jsonb as relationships
+    given: []
     expect:
       rows:
         - {check_number: 1, safety_check: source_identity, result: unknown}

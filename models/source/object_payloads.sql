@@ -4,12 +4,10 @@
 select
     objects.*,
     newest.tags,
-    business.tags as business_tags,
-    jsonb_build_object(
-        {%- for field in source_value_fields() %}
-        '{{ field }}', keys.{{ field }}{{ ',' if not loop.last }}
-        {%- endfor %}
-    ) as source_fields
+    business.tags as business_tags
+    {%- for field in source_value_fields() if field != 'website' %},
+    keys.{{ field }}
+    {%- endfor %}
 from {{ ref('region_objects') }} as objects
 left join {{ source('ledger', 'osm_tags') }} as newest on objects.tags_hash = newest.tags_hash
 left join {{ source('ledger', 'osm_tags') }} as business on objects.business_tags_hash = business.tags_hash

@@ -90,5 +90,27 @@ models:
         description: "{{ doc('tags') }}"
       - name: business_tags
         description: The tags of the last payload in which it was a business. Null if it never was one.
-      - name: source_fields
-        description: The lead fields that the object's tags give, keyed by column name.
+      - name: address
+        description: "{{ doc('source_value') }}"
+      - name: area
+        description: "{{ doc('source_value') }}"
+      - name: business_status
+        description: "{{ doc('source_value') }}"
+      - name: category
+        description: "{{ doc('source_value') }}"
+      - name: city
+        description: "{{ doc('source_value') }}"
+      - name: email
+        description: "{{ doc('source_value') }}"
+      - name: lead_country
+        description: "{{ doc('source_value') }}"
+      - name: name
+        description: "{{ doc('source_value') }}"
+      - name: phone
+        description: "{{ doc('source_value') }}"
+      - name: postcode
+        description: "{{ doc('source_value') }}"
+      - name: state_region
+        description: "{{ doc('source_value') }}"
+      - name: subcategory
+        description: "{{ doc('source_value') }}"

@@ -7,9 +7,9 @@ with newest_snapshot as (
 
 open_remaps as (
     select distinct mappings.osm_type, mappings.osm_id
-    from {{ ref('candidates') }} as candidates
+    from {{ ref('answered_doubts') }} as doubts
     inner join {{ ref('lead_mappings') }} as mappings using (noco_record_id)
-    where candidates.kind in ('remap', 'duplicate') and candidates.holds_lead
+    where doubts.kind in ('remap', 'duplicate') and doubts.holds_lead
 )
 
 select

@@ -77,9 +77,9 @@ unit_tests:
           - {osm_type: node, osm_id: 4, is_absent: true, is_stale: true, is_uncertain: false, deleted_at: 2025-01-03}
           - {osm_type: node, osm_id: 5, is_absent: true, is_stale: true, is_uncertain: false}
           - {osm_type: node, osm_id: 7, is_absent: false, is_stale: false, is_uncertain: true}
-      - input: ref('candidates')
+      - input: ref('answered_doubts')
         rows:
-          - {noco_record_id: 4, kind: match, holds_lead: false}
+          - {noco_record_id: 4, kind: collision, holds_lead: false}
           - {noco_record_id: 5, kind: remap, holds_lead: true}
           - {noco_record_id: 6, kind: duplicate, holds_lead: true}
       - input: ref('lead_mappings')

@@ -21,7 +21,7 @@ from tests.support._project import copy_project
 
 # Matching proposes the remaps; here a story names them.
 STUBS = {
-    "candidates": "select osm_id as noco_record_id, 'remap' as kind, true as holds_lead from public.open_remaps",
+    "answered_doubts": "select osm_id as noco_record_id, 'remap' as kind, true as holds_lead from public.open_remaps",
     "lead_mappings": "select osm_id as noco_record_id, * from public.open_remaps",
 }
 SETTINGS = """
