@@ -1,5 +1,7 @@
 """A plan stores only what no earlier plan has, and every action reads as it was planned."""
 
+import re
+
 import psycopg
 import pytest
 from psycopg.types.json import Jsonb
@@ -136,11 +138,4 @@ def test_one_action_is_shown_without_working_out_the_others(ledger, story_town):
 
     steps = scalar(ledger, f"explain (analyze, format json) {ACTIONS_BY_ID}", {"ids": ids})
 
-    assert (
-        scalar(
-            ledger,
-            "select max(n::int) from jsonb_path_query(%s, '$.**.\"Actual Loops\"') as n",
-            [Jsonb(steps)],
-        )
-        < 10
-    )
+    assert max(map(int, re.findall(r"'Actual Loops': (\d+)", str(steps)))) < 10

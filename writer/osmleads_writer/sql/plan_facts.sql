@@ -30,9 +30,9 @@ from ledger.plan, lateral (
             where action.kind = 'refresh' and exists (
                 select from jsonb_each_text(identity) as own
                 where values_after ? own.key and array[
-                    btrim(coalesce(
-                        (select evidence_json -> 'record' ->> own.key from ledger.action as whole where id = action.id), ''
-                    )),
+                    btrim(coalesce((
+                        select evidence_json -> 'record' ->> own.key from ledger.action as whole where id = action.id
+                    ), '')),
                     btrim(coalesce(values_after ->> own.key, ''))
                 ] <> case plan.kind when 'undo' then array[own.value, ''] else array['', own.value] end
             )
