@@ -71,7 +71,7 @@ models:
       +schema: shared
       +tags: [shared]
     caches:
-      # What is a pure function of one row. All regions share it, and `--full-refresh` builds it anew.
+      # What is a pure function of one row. All regions share it.
       +materialized: incremental
       +incremental_strategy: append
       +on_schema_change: fail
@@ -81,6 +81,8 @@ models:
       # A region's build adds what they lack. Two at once would add it twice, so they take turns.
       payload_keys: &filled_by_regions
         +tags: [regional, filled_by_regions]
+        # osmleads drops them when the rules change. An analyst changes rules all day, so their builds never trust them.
+        +full_refresh: "{{ (target.schema != 'ops') | as_bool }}"
         +pre-hook: ["select pg_advisory_xact_lock(hashtext('{{ this }}'))"]
       name_signatures: *filled_by_regions
     source: &regional

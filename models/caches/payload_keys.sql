@@ -1,16 +1,18 @@
 {{ config(indexes=[{'columns': ['payload_key'], 'unique': true}]) }}
 
-with payloads as (
+with payloads as not materialized (
     select versions.payload_key, versions.country, stored.tags
-    from (select distinct payload_key, tags_hash, country from {{ ref('object_versions') }}) as versions
+    from {{ ref('object_versions') }} as versions
     inner join {{ source('ledger', 'osm_tags') }} as stored using (tags_hash)
-    {% if is_incremental() %}
-        where not exists (select from {{ this }} as cached where cached.payload_key = versions.payload_key)
-    {% endif %}
+    where
+        versions.is_first_with_key
+        {% if is_incremental() %}
+            and not exists (select from {{ this }} as cached where cached.payload_key = versions.payload_key)
+        {% endif %}
 ),
 
 -- Every profile, in use or not, so that choosing or retiring one never changes what was a business.
-conditions as (
+conditions as not materialized (
     select * from {{ ref('profile_conditions') }}
 ),
 
@@ -54,27 +56,33 @@ described as (
         {{ function('tagged_name_keys') }}(tags, false) collate "C" as name_keys
     from payloads
     {{ computed_once() }}
+),
+
+keyed as materialized (
+    select
+        payload_key,
+        {{ function('business_category') }}(tags) is not null as has_business_key,
+        tags ?| {{ date_tags() }} as has_dates,
+        tags ? 'brand' as has_brand,
+        tags ? 'building' as is_building,
+        {{ function('why_not_trading') }}(tags, null) as why_not_trading,
+        {{ match_keys(
+            "source_fields ->> 'name'", 'websites', 'phones', 'street_address',
+            "nullif(source_fields ->> 'city', '')", "nullif(source_fields ->> 'postcode', '')",
+            "source_fields ->> 'category'", 'country'
+        ) }},
+        name_keys,
+        {{ function('tagged_name_keys') }}(tags, true) collate "C" as old_name_keys,
+        {{ function('loose_name_keys') }}(name_keys) collate "C" as loose_name_keys,
+        {%- for field in source_value_fields() %}
+        source_fields ->> '{{ field }}' as {{ field }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from described
 )
 
 select
-    payload_key,
-    source_fields ->> 'name' <> ''
-    and ({{ function('business_category') }}(tags) is not null or profiles.is_taken is true) as is_named_trade,
-    tags ?| {{ date_tags() }} as has_dates,
-    tags ? 'brand' as has_brand,
-    tags ? 'building' as is_building,
-    {{ function('why_not_trading') }}(tags, null) as why_not_trading,
+    keyed.*,
     profiles.profile_rules,
-    {{ match_keys(
-        "source_fields ->> 'name'", 'websites', 'phones', 'street_address',
-        "nullif(source_fields ->> 'city', '')", "nullif(source_fields ->> 'postcode', '')",
-        "source_fields ->> 'category'", 'country'
-    ) }},
-    name_keys,
-    {{ function('tagged_name_keys') }}(tags, true) collate "C" as old_name_keys,
-    {{ function('loose_name_keys') }}(name_keys) collate "C" as loose_name_keys,
-    {%- for field in source_value_fields() %}
-    source_fields ->> '{{ field }}' as {{ field }}{{ ',' if not loop.last }}
-    {%- endfor %}
-from described
+    keyed.name <> '' and (keyed.has_business_key or profiles.is_taken is true) as is_named_trade
+from keyed
 left join profiles using (payload_key)

@@ -8,8 +8,8 @@ models:
     columns:
       - name: payload_key
         description: "{{ doc('payload_key') }}"
-      - name: is_named_trade
-        description: It has a name, and a business key or tags that some profile takes. It may still be closed.
+      - name: has_business_key
+        description: It has a tag of the seed `business_keys`, such as `shop`.
       - name: has_dates
         description: It has a start, opening or end date, so whether it trades depends on the date of the extract.
       - name: has_brand
@@ -18,10 +18,6 @@ models:
         description: It has a `building` tag.
       - name: why_not_trading
         description: "`under_construction` or `inactive` where tags other than dates say so. Otherwise null."
-      - name: profile_rules
-        description: >
-          For each profile that has a rule for it: the deciding rule's effect, its name, the tag that met it, and the
-          rule that gives the lead its taxonomy.
       - name: name_key
         description: "{{ doc('name_key') }}"
       - name: site_keys
@@ -68,6 +64,12 @@ models:
         description: "{{ doc('source_value') }}"
       - name: website
         description: "{{ doc('source_value') }}"
+      - name: profile_rules
+        description: >
+          For each profile that has a rule for it: the deciding rule's effect, its name, the tag that met it, and the
+          rule that gives the lead its taxonomy.
+      - name: is_named_trade
+        description: It has a name, and a business key or tags that some profile takes. It may still be closed.
 
 unit_tests:
   - name: each_profile_has_its_deciding_rule
@@ -80,7 +82,8 @@ unit_tests:
       - input: source('ledger', 'osm_tags')
         format: sql
         rows: &payloads |
-          select md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, 'MC' as country, tags::jsonb
+          select md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, true as is_first_with_key,
+              'MC' as country, tags::jsonb
           from (values
               ('{"name": "Ada", "amenity": "bar; CAFE", "website": " "}'),
               ('{"name": "Bo", "amenity": "cafe", "access": "private", "website": "bo.example"}'),

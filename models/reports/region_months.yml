@@ -29,7 +29,7 @@ models:
         description: Leads that were deleted.
       - name: osm_leads
         data_type: bigint
-        description: The region's OSM leads at that plan, before its creates. Null for a plan of the first release.
+        description: The region's OSM leads at that plan, before its creates. Null where the plan did not count them.
       - name: kept_current
         data_type: bigint
         description: Those of them that are kept current.

@@ -87,5 +87,6 @@ select
     snapshot_id,
     country,
     coalesce(tagged_country, (select countries[1] from region where cardinality(countries) = 1)) as stated_country,
-    md5(concat(tags_hash, country))::uuid as payload_key
+    md5(concat(tags_hash, country))::uuid as payload_key,
+    row_number() over (partition by tags_hash, country order by osm_id, osm_type, recency) = 1 as is_first_with_key
 from placed

@@ -38,6 +38,8 @@ models:
         description: Its country without regard to its position. For hashes that a moved border must not change.
       - name: payload_key
         description: "{{ doc('payload_key') }}"
+      - name: is_first_with_key
+        description: True for one row of each `payload_key`. Unlike `distinct`, it lets several cores fill the cache.
 
 unit_tests:
   - name: a_country_is_the_tagged_one_else_the_positions_else_the_regions
