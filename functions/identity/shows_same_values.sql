@@ -9,7 +9,7 @@ select coalesce(
     {%- endfor %}
     and case
         when answered -> 'values_version' = asked -> 'values_version' then {{ was }} - 'email' = {{ now }} - 'email'
-        -- An earlier release read fewer tags, and kept a list of sites whole.
+        -- Under a lower `values_version` fewer tags were shown, and a list of sites was shown whole.
         else
             {{ now }} @> ({{ was }} - array['email', 'address', 'website'])
             and starts_with(coalesce({{ was }} ->> 'website', ''), coalesce({{ now }} ->> 'website', ''))
