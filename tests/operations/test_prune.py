@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from osmleads.dbt.rules import target_folder
 from osmleads.upkeep.retention import DAY, unused_rule_copies
 from osmleads_core.sidecar.locks import region_lock
 from tests.operations.story import NEIGHBOURS, digest
@@ -25,6 +26,7 @@ def own_cache(story, tmp_path_factory):
 @pytest.fixture(scope="module")
 def pruned(story, copies):
     town = copies(story.town)
+    town.build()
     ledger, before = digest(town, "ledger"), versions(town)
     dry_run = town.must("prune", "--keep-months", 0, "--drop-builds", "--dry-run")
     assert versions(town) == before
@@ -132,8 +134,9 @@ def test_only_copies_of_the_rules_that_nobody_has_read_for_a_month_go(story, cop
     def copy(name, last_read):
         folder = own_cache / "rules" / name
         folder.mkdir()
-        (folder / "parsed.manifest").touch()
-        age(folder / "parsed.manifest", last_read)
+        target_folder(folder).mkdir()
+        (folder / "rules.hash").touch()
+        age(folder / "rules.hash", last_read)
         return age(folder, 90)
 
     unused, recent = copy("a" * 16, last_read=31), copy("b" * 16, last_read=29)
@@ -141,4 +144,5 @@ def test_only_copies_of_the_rules_that_nobody_has_read_for_a_month_go(story, cop
 
     assert copies(story.town).must("prune")["rule_copies"] == 1
 
-    assert set((own_cache / "rules").iterdir()) == {recent, story.town.workspace.rules.folder}
+    left = {path.with_suffix("") for path in (own_cache / "rules").iterdir()}
+    assert left == {recent, story.town.workspace.rules.folder}

@@ -30,6 +30,7 @@ _RELATIONS = """
 class Replayer:
     def __init__(self, folder):
         self.folder, self.dbt_build, self.is_on = folder, runner.dbt_build, True
+        self.dbt_manifest, self.manifests = runner.dbt_manifest, {}
         self.code = [
             version("dbt-core"),
             *map(Path.read_text, sorted(Path(runner.__file__).parent.glob("*.py"))),
@@ -62,6 +63,12 @@ class Replayer:
         draft.write_text(json.dumps({"nodes": nodes, "result": result}))
         draft.replace(path)
         return result
+
+    def manifest(self, workspace):
+        """dbt would parse the same rules again for each test's database."""
+        if not self.is_on or workspace.rules.folder not in self.manifests:
+            self.manifests[workspace.rules.folder] = self.dbt_manifest(workspace)
+        return self.manifests[workspace.rules.folder]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item):
@@ -110,6 +117,7 @@ def _replays(cursor, nodes):
 def pytest_configure(config):
     replayer = Replayer(config.cache.mkdir("dbt"))
     config.pluginmanager.register(replayer)
-    for name, module in list(sys.modules.items()):
-        if name.startswith("osmleads.") and vars(module).get("dbt_build") is replayer.dbt_build:
-            module.dbt_build = replayer.build
+    for module in [module for name, module in sys.modules.items() if name.startswith("osmleads.")]:
+        for name, stand_in in {"dbt_build": replayer.build, "dbt_manifest": replayer.manifest}.items():
+            if name in vars(module):
+                setattr(module, name, stand_in)

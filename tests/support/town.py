@@ -18,8 +18,8 @@ from psycopg.conninfo import conninfo_to_dict
 
 from osmleads.cli import main
 from osmleads.config.workspace import Workspace
+from osmleads.dbt import runner
 from osmleads.dbt.rules import prepare_rules, shipped_project
-from osmleads.dbt.runner import dbt_build
 from osmleads.dbt.shared_build import ensure_shared
 from osmleads.demo.extracts import OsmObject, write_extract
 from osmleads.demo.old_scraper import scraped_record
@@ -194,7 +194,7 @@ class Town:
 
     def build(self, region="town"):
         """Builds the region's models and leaves them in ops_r_<region>, which a plan does not."""
-        dbt_build(self.workspace, ["tag:regional"], {"region": region})
+        runner.dbt_build(self.workspace, ["tag:regional"], {"region": region})
 
     def month(self, date, region="town"):
         self.snapshot()
