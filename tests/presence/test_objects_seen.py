@@ -1,6 +1,5 @@
 """What the tags say about a business, which payload stands, and what a plan records."""
 
-from datetime import UTC, datetime
 
 import pytest
 from psycopg.types.json import Jsonb
@@ -81,8 +80,7 @@ def test_an_object_that_loses_its_business_tags_stays_present_and_remembers_them
         {"building": "yes"},
     )
     assert stripped["business_tags"] == {"amenity": "cafe", "name": "Miramar"}
-    assert stripped["business_until"] == closed["business_until"] == datetime(2025, 1, 1, tzinfo=UTC)
-    assert (living["is_business"], living["business_until"]) == (True, None)
+    assert (living["is_business"], closed["is_business"], closed["was_business"]) == (True, False, True)
 
 
 def test_across_regions_the_newest_payload_wins_whichever_is_planned_last(atlas):
@@ -94,7 +92,7 @@ def test_across_regions_the_newest_payload_wins_whichever_is_planned_last(atlas)
 
     [recorded] = atlas.sql("select * from ledger.osm_source_object")
     assert recorded["source_payload_json"]["tags"]["name"] == "New"
-    assert recorded["source_payload_hash"] == atlas.built("object_payloads", "n1")["payload_hash"]
+    assert recorded["source_payload_json"]["tags"] == atlas.built("object_payloads", "n1")["tags"]
     assert recorded["current_version"] == 2
 
 

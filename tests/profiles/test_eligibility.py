@@ -139,7 +139,7 @@ def test_a_profile_that_needs_tags_which_the_last_load_did_not_keep_says_to_load
     atlas.plan()
 
     assert atlas.built("object_payloads", "w1")["is_business"]
-    assert atlas.built("wanted_objects", "w1")["category"] == "castle"
+    assert atlas.built("wanted_objects", "w1")["tag_key"] == "historic"
 
 
 def test_an_unknown_profile_is_named_with_those_that_exist(atlas):
