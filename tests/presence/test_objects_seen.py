@@ -1,6 +1,5 @@
 """What the tags say about a business, which payload stands, and what a plan records."""
 
-
 import pytest
 from psycopg.types.json import Jsonb
 
