@@ -93,7 +93,7 @@
 
 {# Each of the region's leads with its `record` and `relationships`, for the analysts' views. #}
 {% macro leads_with_evidence() -%}
-    select noco_record_id, snapshot_row.record, gathered.relationships
+    select noco_record_id, gathered.record, gathered.relationships
     from {{ ref('region_leads') }} as leads
     left join {{ ref('lead_mappings') }} as mappings using (noco_record_id)
     left join {{ ref('lead_baselines') }} as baselines using (noco_record_id)
@@ -103,17 +103,15 @@
         on mappings.osm_type = presence.osm_type and mappings.osm_id = presence.osm_id
     -- Lateral, so that a query which filters by lead works out only that lead.
     cross join lateral (
-        select record from {{ ref('stg_leads') }} as table_rows
-        where table_rows.noco_record_id = leads.noco_record_id
-        {{ computed_once() }}
-    ) as snapshot_row
-    cross join lateral (
         select
+            table_rows.record,
             coalesce(
                 assessed.relationships,
-                {{ function('lead_evidence') }}(snapshot_row.record, mappings.osm_type, mappings.osm_id, null)
+                {{ function('lead_evidence') }}(table_rows.record, mappings.osm_type, mappings.osm_id, null)
                 || {{ planned_evidence('mappings', 'baselines', 'presence', 'questions') }}
             ) as relationships
+        from {{ ref('stg_leads') }} as table_rows
+        where table_rows.noco_record_id = leads.noco_record_id
         {{ computed_once() }}
     ) as gathered
     where not leads.belongs_elsewhere

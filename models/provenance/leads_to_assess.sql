@@ -18,7 +18,7 @@ chosen as (
 )
 
 select
-    mappings.noco_record_id,
+    chosen.noco_record_id,
     mappings.osm_type,
     mappings.osm_id,
     objects.is_live,

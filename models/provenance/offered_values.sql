@@ -24,7 +24,9 @@ with offers as (
                 )
                 -- The business is back, whatever the old scraper would have made of its tags.
                 || case
-                    when baselines.evidence #>> '{proofs,business_status}' = 'refresh' and leads.business_status = 'CLOSED'
+                    when
+                        baselines.evidence #>> '{proofs,business_status}' = 'refresh'
+                        and leads.business_status = 'CLOSED'
                         then '{"business_status": ""}'
                     else '{}'::jsonb
                 end

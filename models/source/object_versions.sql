@@ -11,10 +11,10 @@ region as materialized (
     select
         {{ region_countries() }} as countries,
         -- Geofabrik's index calls Singapore Malaysia. It serves only until a load has looked for boundaries.
-        exists(
+        exists (
             select from {{ source('raw', 'region_setting') }}
             where region_id = {{ this_region() }} and countries <> '{}'
-        ) or not exists(
+        ) or not exists (
             select from {{ source('ledger', 'source_snapshot') }}
             where region_id = {{ this_region() }} and is_in_sequence and extract_metadata_json ? 'countries_seen'
         ) as is_trusted

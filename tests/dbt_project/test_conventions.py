@@ -1,6 +1,7 @@
 """dbt-bouncer.yml, and the conventions that dbt-bouncer has no check for."""
 
 import copy
+import functools
 import json
 import re
 
@@ -78,3 +79,14 @@ def test_every_function_and_argument_is_described(docs):
     ]
 
     assert undescribed == []
+
+
+def test_the_project_stays_small_enough_to_read(docs):
+    models = {model["unique_id"]: model["depends_on"]["nodes"] for model in docs.all("model").values()}
+
+    @functools.cache
+    def depth(model):
+        return 1 + max((depth(parent) for parent in models[model] if parent in models), default=0)
+
+    assert len(models) <= 65
+    assert max(map(depth, models)) <= 20
