@@ -135,9 +135,9 @@
 {%- endmacro %}
 
 
-{# A cell of a grid of 0.25° by 0.5°, about a large town with its surroundings, as a hash. #}
+{# A cell of a grid of 0.25° by 0.5°, about a large town with its surroundings. #}
 {% macro area_cell(side) -%}
-    hashint8extended(floor({{ side }}.lat * 4)::bigint * 1000000 + floor({{ side }}.lon * 2)::bigint, 0)
+    (floor({{ side }}.lat * 4)::bigint * 1000000 + floor({{ side }}.lon * 2)::bigint)::text
 {%- endmacro %}
 
 

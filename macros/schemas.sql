@@ -25,8 +25,9 @@
 {%- endmacro %}
 
 
+{# The comment lets the tests replay one region's SQL for another. #}
 {% macro this_region() -%}
-    '{{ region_id() }}'
+    /* region */ '{{ region_id() }}'
 {%- endmacro %}
 
 

@@ -105,8 +105,7 @@
 #}
 {% macro prefer_hash_joins() -%}
     {{ return(
-        'set local enable_nestloop = off; set local enable_mergejoin = off; '
-        ~ 'set local enable_memoize = off; set local jit = off'
+        'set local enable_nestloop = off; set local enable_mergejoin = off; set local enable_memoize = off'
     ) }}
 {%- endmacro %}
 

@@ -33,3 +33,20 @@ functions:
       - {name: first_website, data_type: text, description: "A link as it was written."}
       - {name: second_website, data_type: text, description: "Another link to the same site."}
     returns: {data_type: boolean}
+
+  - name: compare_words
+    description: >
+      Three numbers from 0 to 1 on the telling words of two names: how rare the rarest shared word is, which part of all
+      the rarity is shared, and how rare a word each name has to itself. Blue Door and Blue Moon share a common word and
+      differ in two rare ones.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: lead_name, data_type: text, description: "The lead's name key."}
+      - {name: lead_core, data_type: text, description: "Its telling words."}
+      - {name: object_name, data_type: text, description: "The object's name key."}
+      - {name: object_core, data_type: text, description: "Its telling words."}
+      - {name: are_same, data_type: boolean, description: "The names are equal or respelled, so every word is shared."}
+      - {name: places, data_type: text, description: "The streets and cities of both."}
+      - {name: area, data_type: text, description: "The object's area, about a large town."}
+      - {name: rarities, data_type: jsonb, description: "The rarity of each word that is not unique, alone and followed by an area."}
+    returns: {data_type: "float8[]"}

@@ -91,7 +91,6 @@ drafts as (
     left join contested using (osm_type, osm_id)
     left join {{ ref('countries') }} as countries on objects.country = countries.iso2
     where objects.is_live_business and mappings.has_lead is not true and {{ cleanup_profile() }} is null
-    {{ computed_once() }}
 )
 
 select

@@ -22,7 +22,6 @@ with sorted as (
         cross join lateral (select {{ is_source_owned("assessed.provenance -> key ->> 'class'") }} as is_owned) as owned
     ) as sorting
     where assessed.offered <> '{}' and {{ cleanup_profile() }} is null
-    {{ computed_once() }}
 )
 
 select

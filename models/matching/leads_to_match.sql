@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 with earlier_geometry as (
     select distinct on (mappings.noco_record_id) mappings.noco_record_id, objects.lat, objects.lon
     from {{ ref('stg_mappings') }} as mappings

@@ -26,7 +26,6 @@ with differing as (
     where
         baselines.evidence ->> 'business_name' <> objects.name
         or nullif(baselines.field_values ->> 'category', '') <> {{ function('business_category') }}(objects.tags)
-    {{ computed_once() }}
 ),
 
 compared as (
@@ -68,7 +67,6 @@ compared as (
             end
         ) is true as has_other_trade
     from differing
-    {{ computed_once() }}
 )
 
 select

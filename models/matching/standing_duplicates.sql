@@ -8,11 +8,7 @@ select
     links.confidence
 from {{ ref('region_leads') }} as leads
 -- Looked up by its key, since the ledger holds the links of all regions.
-cross join lateral (
-    select * from {{ source('ledger', 'duplicate_in_force') }} as links
-    where links.noco_record_id = leads.noco_record_id
-    {{ computed_once() }}
-) as links
+inner join {{ source('ledger', 'duplicate_in_force') }} as links on leads.noco_record_id = links.noco_record_id
 left join {{ ref('stg_mappings') }} as mappings on leads.mapping_id = mappings.mapping_id
 left join {{ ref('region_objects') }} as own_object
     on mappings.osm_type = own_object.osm_type and mappings.osm_id = own_object.osm_id

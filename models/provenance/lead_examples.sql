@@ -63,7 +63,6 @@ examples as (
     left join {{ ref('lead_assessments') }} as assessed using (noco_record_id)
     cross join {{ row_by_key(ref('stg_leads'), 'alike') }} as table_rows
     where alike.noco_record_id = alike.example_id
-    {{ computed_once() }}
 )
 
 select noco_record_id, alike.example_id, examples.record, examples.relationships

@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 with mapped as not materialized (
     select noco_record_id, leads.example_id
     from {{ ref('object_fates') }}
@@ -9,7 +7,6 @@ with mapped as not materialized (
 evidenced as (
     select * from {{ ref('lead_examples') }}
     where noco_record_id in (select mapped.example_id from mapped)
-    {{ computed_once() }}
 ),
 
 examples as materialized (

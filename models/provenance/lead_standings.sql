@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 with held_deletes as (
     select noco_record_id, holds from ({{ drafted_actions() }}) as drafts
     where kind = 'delete' and holds <> '{}'

@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 with states as (
     select
         mappings.noco_record_id,
@@ -44,7 +42,6 @@ stripped as (
         )) as last_business_at
     from states
     where states.object_state = 'stripped'
-    {{ computed_once() }}
 ),
 
 -- Lost tags need the same count and wait as an absence, since a mapper may put them back.

@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 with findings as materialized (
     select
         examples.example_id,

@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 with newest_snapshots as (
     select distinct on (region_id) region_id, id as snapshot_id, data_time
     from {{ source('ledger', 'source_snapshot') }}

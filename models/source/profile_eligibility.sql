@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 with approved_versions as (
     {{ approved_profile_versions() }}
 ),

@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 select distinct on (eligibility.osm_id, eligibility.osm_type)
     eligibility.osm_type,
     eligibility.osm_id,

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from osmleads.config.workspace import Workspace
+from osmleads.dbt.rule_hashes import hash_of_lead_rules
 from osmleads.dbt.rules import target_folder
 from osmleads_core.sidecar.connection import connect, first_line, parse_dsn
 from osmleads_core.sidecar.errors import Failed, Refused
@@ -99,8 +100,8 @@ def _failed_test(result: Any) -> str:
     return f"{result.node.name} ({result.failures} rows). {remedy}".strip()
 
 
-def dbt_manifest(workspace: Workspace) -> Any:
-    return _invoke(workspace, ["parse"], {})
+def lead_rules_hash(workspace: Workspace) -> str:
+    return hash_of_lead_rules(_invoke(workspace, ["parse"], {}))
 
 
 def _invoke(workspace: Workspace, command: list[str], variables: Mapping[str, Any]) -> Any:

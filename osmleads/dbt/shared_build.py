@@ -4,8 +4,7 @@ import logging
 
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.region_build import drop_build
-from osmleads.dbt.rule_hashes import hash_of_lead_rules
-from osmleads.dbt.runner import NO_REGION, SHARED_SCHEMA, dbt_build, dbt_manifest
+from osmleads.dbt.runner import NO_REGION, SHARED_SCHEMA, dbt_build, lead_rules_hash
 from osmleads.dbt.search_packs import pack_leads
 from osmleads.reports.schema import admit_readers, ensure_reports
 from osmleads_core.sidecar.connection import Connection, Row, scalar
@@ -60,9 +59,7 @@ def _last_build(connection: Connection) -> Row | None:
 def _build(workspace: Workspace, connection: Connection) -> None:
     rules, built = workspace.rules, _last_build(connection)
     same_rules = built is not None and built["rules_hash"] == rules.hash
-    lead_hash = (
-        built["lead_rules_hash"] if built and same_rules else hash_of_lead_rules(dbt_manifest(workspace))
-    )
+    lead_hash = built["lead_rules_hash"] if built and same_rules else lead_rules_hash(workspace)
     same_lead_rules = built is not None and built["lead_rules_hash"] == lead_hash
     log.info(
         "Normalising changed leads" if same_lead_rules else "Building the rules and normalising all leads"

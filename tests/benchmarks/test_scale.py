@@ -9,7 +9,7 @@ from osmleads_core.sidecar.errors import Failed
 
 
 @pytest.fixture(scope="module")
-def planned(sandbox, tmp_path_factory):
+def planned(sandbox, tmp_path_factory, replaying_programs):
     bench = Bench(sandbox, tmp_path_factory.mktemp("scale"), scale=0.002, is_served=False)
     site = Site("smoke", bench.world, bench.rules).create()
     bench.world.enrich()

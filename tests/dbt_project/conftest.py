@@ -70,7 +70,7 @@ def analyst(towns):
 
 @pytest.fixture(scope="session")
 def docs_before_build(analyst):
-    return analyst.dbt("docs", "generate")
+    return analyst.dbt("docs", "generate", "--select", "country_code")
 
 
 @pytest.fixture(scope="session")

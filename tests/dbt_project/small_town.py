@@ -46,6 +46,8 @@ def live_through_spring(town):
     town.table.update(leads["n7"], by="scraper", phone="+377 93 07 07 07")
     town.table.update(leads["n8"], osm_id=None, osm_url=None)
     town.add("n22", name="Newcomer")
+    town.lead(source="OSM", country="MC", name="Names The Chain", osm_type="node", osm_id="24")
+    town.lead(source="OSM", country="MC", name="Names It Too", osm_type="node", osm_id="24")
     town.scraped_lead(town.add("n23", name="Scraped Late"))
     town.snapshot()
     town.load("2026-04-15")

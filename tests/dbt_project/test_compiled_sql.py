@@ -35,7 +35,8 @@ def test_the_docs_show_what_the_build_ran(build, docs):
 
 def test_before_any_build_the_docs_say_what_their_sql_lacks(docs_before_build, docs):
     warning = "The seed countries is not built"
+    function = docs_before_build.all("function")["country_code"]
 
     assert warning in docs_before_build.output
     assert warning not in docs.output
-    assert "empty until `dbt seed` has built countries" in sql_of(docs_before_build)["country_code"]
+    assert "empty until `dbt seed` has built countries" in function["compiled_code"]

@@ -16,7 +16,7 @@ def tables(town, schema):
 def story(story_town):
     town = story_town
     town.add("n1", name="Anchor", phone="+377 93 00 00 01")
-    town.add("n2", name="Bellevue", website="bellevue.mc")
+    town.add("n2", name="Bellevue", website="bellevue.mc", phone="+377 93 20 20 20")
     town.add("n3", name="Crossing")
     town.add("n4", name="Douane", website="douane.mc")
     town.add("w4", name="Douane", near="n4")
@@ -26,10 +26,7 @@ def story(story_town):
     town.month("2026-01-01")
     town.retag("n1", phone="+377 93 00 00 02")
     town.retag("n3", amenity="bench")
-    town.table.sql(
-        f"update {town.table.relation} set name = 'Bellevue', website = 'bellevue.mc' where id = %s",
-        [renamed],
-    )
+    town.table.update(renamed, name="Bellevue", website="bellevue.mc", phone="93202020")
     town.snapshot()
     town.load("2026-02-01")
     return SimpleNamespace(town=town, renamed=renamed, scraped=scraped, cached=town.plan(report_only=True))
@@ -54,7 +51,7 @@ def test_a_second_month_sees_what_changed_on_either_side(story):
 
 @pytest.mark.parametrize("cache", ["normalized_leads", "payload_keys"])
 def test_a_full_plan_trusts_no_cache(story, cache):
-    story.town.sql(f"update ops_shared.{cache} set name_key = 'spoiled', site_keys = '{{}}'")
+    story.town.sql(f"update ops_shared.{cache} set site_keys = '{{}}'")
     assert story.town.plan(report_only=True).object_of(story.renamed) is None
 
     full = story.town.plan(report_only=True, full=True)

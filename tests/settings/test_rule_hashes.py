@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 
-from osmleads.dbt.rule_hashes import hash_of_lead_rules, hash_of_rules
+from osmleads.dbt.rule_hashes import hash_of_rules
 from osmleads.dbt.rules import prepare_rules
-from osmleads.dbt.runner import dbt_manifest
+from osmleads.dbt.runner import lead_rules_hash
 
 
 def hashes(town):
-    return town.workspace.rules.hash, hash_of_lead_rules(dbt_manifest(town.workspace))
+    return town.workspace.rules.hash, lead_rules_hash(town.workspace)
 
 
 @pytest.fixture(scope="module")

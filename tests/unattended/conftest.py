@@ -38,7 +38,7 @@ class Land:
 
 
 @pytest.fixture
-def land(noco_town, geofabrik, receiver):
+def land(noco_town, geofabrik, receiver, replaying_programs):
     town = noco_town
     town.settings["regions"] = {}
     town.configure(

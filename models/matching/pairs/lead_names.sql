@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 with leads as materialized (
     select * from {{ ref('leads_to_match') }} as leads
     where

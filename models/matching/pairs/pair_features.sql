@@ -1,6 +1,28 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
+with words as materialized (
+    select unnest(string_to_array(rtrim(core_words), ' ')) as word, {{ area_cell('objects') }} as area
+    from {{ ref('object_names') }} as objects
+),
 
-with compared as (
+word_bearers as (
+    select word || ' ' || area as word, count(*) as bearers
+    from words
+    where area is not null
+    group by word, area
+    union all
+    -- A village has one bank, and the word is common all the same. So the region counts too, scaled down to a town.
+    select word, count(*) * 5000 / (select greatest(count(*), 5000) from {{ ref('object_names') }}) as bearers
+    from words
+    group by word
+),
+
+-- In steps, so that one more shop in town does not change every score.
+word_rarities as (
+    select jsonb_object_agg(word, 1 - least(floor(ln(bearers + 0.5::float8) / ln(2::float8)), 8) / 8) as rarities
+    from word_bearers
+    where bearers > 1
+),
+
+compared as (
     select
         leads.noco_record_id,
         objects.object_number,
@@ -10,8 +32,8 @@ with compared as (
         objects.name_key as object_name,
         leads.core_words as lead_core,
         objects.core_words as object_core,
-        leads.street as lead_street,
-        objects.street as object_street,
+        concat(leads.street, objects.street, leads.city_key, objects.city_key) as places,
+        {{ area_cell('objects') }} as area,
         leads.website as lead_website,
         objects.website as object_website,
         leads.city_key as lead_city,
@@ -66,9 +88,8 @@ with compared as (
     {{ computed_once() }}
 ),
 
--- Of several names, the two that are most alike count.
-plausible as materialized (
-    select distinct on (noco_record_id, object_number)
+plausible as (
+    select
         *,
         case
             when same_street and lead_number = object_house_number then 'same_address'
@@ -85,7 +106,11 @@ plausible as materialized (
         {{ function('distance_m') }}(likely_lat, likely_lon, lat, lon) / radius_m as radii_away,
         case
             when name_likeness >= 0.5 or same_beginning then {{ function('name_objection') }}(lead_name, object_name)
-        end as name_objection
+        end as name_objection,
+        {{ function('compare_words') }}(
+            lead_name, lead_core, object_name, object_core, same_name or respelled_name, places, area,
+            (select rarities from word_rarities)
+        ) as words
     from compared
     where
         same_beginning or respelled_name
@@ -97,86 +122,11 @@ plausible as materialized (
         end
         or same_phone or same_site or distance_m <= {{ var('same_spot_m') }}
         or same_street and lead_number = object_house_number
-    order by
-        noco_record_id asc, object_number asc, name_likeness desc, are_main_names desc, is_former_name asc,
-        lead_name asc, object_name asc
-),
-
--- Each telling word of either name. Its first five letters stand for it, wherever the other name puts its spaces.
-words as (
-    select
-        plausible.noco_record_id,
-        plausible.object_number,
-        spelled.is_leads,
-        {{ token_hash('spelled.word') }} as word,
-        {{ area_cell('plausible') }} as area,
-        case
-            when length(spelled.word) < 4 then strpos(' ' || spelled.other_name || ' ', ' ' || spelled.word || ' ') > 0
-            else strpos(replace(spelled.other_name, ' ', ''), left(spelled.word, 5)) > 0
-        end or plausible.same_name or plausible.respelled_name as is_shared,
-        length(spelled.word) >= 4 and strpos(
-            concat(plausible.lead_street, plausible.object_street, plausible.lead_city, plausible.object_city),
-            spelled.word
-        ) > 0 as is_place
-    from plausible
-    cross join lateral (
-        select true as is_leads, string_to_table(rtrim(lead_core), ' ') as word, object_name as other_name
-        union all
-        select false as is_leads, string_to_table(rtrim(object_core), ' ') as word, lead_name as other_name
-    ) as spelled
-),
-
-words_in_use as materialized (
-    select
-        {{ token_hash("unnest(string_to_array(rtrim(objects.core_words), ' '))") }} as word,
-        {{ area_cell('objects') }} as area
-    from {{ ref('object_names') }} as objects
-),
-
--- In steps, so that one more shop in town does not change every score.
-word_rarities as materialized (
-    select word, is_local, 1 - least(floor(ln(bearers + 0.5::float8) / ln(2::float8)), 8) / 8 as rarity
-    from (
-        select int8xor(word, area) as word, true as is_local, count(*) as bearers
-        from words_in_use
-        where area is not null
-        group by int8xor(word, area)
-        union all
-        -- A village has one bank, and the word is common all the same. So the region counts too, scaled down to a town.
-        select word, false, count(*) * 5000 / (select greatest(count(*), 5000) from {{ ref('object_names') }})
-        from words_in_use
-        group by word
-    ) as counted
-    where bearers > 1
-),
-
-words_weighed as (
-    select
-        words.noco_record_id,
-        words.object_number,
-        words.is_leads,
-        words.is_shared,
-        -- Mad Mex Oakland, in Oakland: the word tells where it is, and not what.
-        case when words.is_place then 0.125 else least(in_region.rarity, in_area.rarity, 1) end as rarity
-    from words
-    left join word_rarities as in_region on words.word = in_region.word and not in_region.is_local
-    left join word_rarities as in_area
-        on int8xor(words.word, words.area) = in_area.word and in_area.is_local
-),
-
-names as (
-    select
-        noco_record_id,
-        object_number,
-        coalesce(max(rarity) filter (where is_shared), 0) as shared_rarity,
-        coalesce(sum(rarity) filter (where is_shared) / nullif(sum(rarity), 0), 0) as shared_part,
-        coalesce(max(rarity) filter (where is_leads and not is_shared), 0) as lead_rarity,
-        coalesce(max(rarity) filter (where not is_leads and not is_shared), 0) as object_rarity
-    from words_weighed
-    group by noco_record_id, object_number
+    {{ computed_once() }}
 )
 
-select
+-- Of several names, the two that are most alike count.
+select distinct on (noco_record_id, object_number)
     noco_record_id,
     object_number,
     osm_type,
@@ -193,9 +143,9 @@ select
     same_beginning and not same_name as same_beginning,
     name_likeness,
     name_within,
-    names.shared_rarity as rare_shared_word,
-    names.shared_part as shared_words,
-    least(names.lead_rarity, names.object_rarity) as rare_differing_words,
+    words[1] as rare_shared_word,
+    words[2] as shared_words,
+    words[3] as rare_differing_words,
     name_objection = 'other_department' as other_department,
     name_objection = 'other_numeral' as other_numeral,
     case
@@ -229,4 +179,6 @@ select
     lead_category <> object_category and {{ function('categories_conflict') }}(lead_category, object_category)
         as other_category
 from plausible
-left join names using (noco_record_id, object_number)
+order by
+    noco_record_id asc, object_number asc, name_likeness desc, are_main_names desc, is_former_name asc,
+    lead_name asc, object_name asc

@@ -23,7 +23,6 @@ lead_tokens as (
                 coalesce(lat, likely_lat) as lat, coalesce(lon, likely_lon) as lon
             from leads
         ) as positioned
-        {{ computed_once() }}
     ) as placed
 ),
 

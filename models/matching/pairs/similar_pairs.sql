@@ -46,7 +46,6 @@ scored as (
         1 / (1 + exp(-greatest(-30, least(30, own_odds + {{ weighed_sum(rival_features()) }})))) as score
     from rivalled
     cross join weights
-    {{ computed_once() }}
 ),
 
 ordered as (
@@ -102,7 +101,6 @@ best as (
     inner join {{ ref('pair_features') }} as compared using (noco_record_id, object_number)
     left join {{ ref('exact_pairs') }} as opposed using (noco_record_id, object_number)
     where ordered.place <= 3
-    {{ computed_once() }}
 )
 
 select

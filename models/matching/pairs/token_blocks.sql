@@ -1,5 +1,3 @@
-{{ config(pre_hook=prefer_hash_joins()) }}
-
 with objects as (
     select
         object_number,
@@ -10,7 +8,6 @@ with objects as (
             {{ token_hash("coalesce(street, '?' || coalesce(city_key, ''))") }}
         ], null) as places
     from {{ ref('object_names') }}
-    {{ computed_once() }}
 ),
 
 object_tokens as materialized (

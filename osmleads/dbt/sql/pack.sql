@@ -32,13 +32,15 @@ outdated as (
     delete from raw.search_pack as known
     where region_id = :region and not exists (
         select from packs
-        where (osm_type, ids, names, phones, sites) = (known.osm_type, known.ids, known.names, known.phones, known.sites)
+        where
+            (osm_type, ids, names, phones, sites)
+            = (known.osm_type, known.ids, known.names, known.phones, known.sites)
     )
 )
 
 insert into raw.search_pack (region_id, loaded_in, osm_type, ids, names, phones, sites)
 select :region, :loaded_in, * from (
-    table packs
+    select * from packs
     except
     select osm_type, ids, names, phones, sites from raw.search_pack where region_id = :region
 ) as added

@@ -2,7 +2,9 @@
 with shared as (
     insert into ledger.field_proofs (proofs_hash, proofs)
     select md5(proofs::text)::uuid as proofs_hash, proofs
-    from (select distinct evidence -> 'proofs' as proofs from {{ schema }}.lead_baselines where baseline_id is null) as built
+    from (
+        select distinct evidence -> 'proofs' as proofs from {{ schema }}.lead_baselines where baseline_id is null
+    ) as built
     where proofs is not null
     on conflict do nothing
 )

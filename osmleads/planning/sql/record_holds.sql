@@ -10,11 +10,14 @@ known as (
 
 lapsed as (
     delete from ledger.held_action as held
-    using (table known except table built) as gone
+    using (select * from known except select * from built) as gone
     where
-        (held.region_id, held.osm_id, held.osm_type, held.kind) = (gone.region_id, gone.osm_id, gone.osm_type, gone.kind)
+        (held.region_id, held.osm_id, held.osm_type, held.kind)
+        = (gone.region_id, gone.osm_id, gone.osm_type, gone.kind)
         and (held.noco_record_id is not distinct from gone.noco_record_id)
 )
 
 insert into ledger.held_action (region_id, kind, osm_type, osm_id, noco_record_id, holds)
-table built except table known
+select * from built
+except
+select * from known
