@@ -7,7 +7,6 @@ select
     links.link_rule,
     links.confidence
 from {{ ref('region_leads') }} as leads
--- Looked up by its key, since the ledger holds the links of all regions.
 inner join {{ source('ledger', 'duplicate_in_force') }} as links on leads.noco_record_id = links.noco_record_id
 left join {{ ref('stg_mappings') }} as mappings on leads.mapping_id = mappings.mapping_id
 left join {{ ref('region_objects') }} as own_object
