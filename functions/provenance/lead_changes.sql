@@ -81,7 +81,7 @@ changes as (
     select origin, changed_by, changed_at, changed_fields from edits
     where
         (origin <> 'snapshot' or changed_at is not null or (changed_fields is distinct from '{}'))
-        -- The first release took the stamps that our own writes left for part of someone's edit.
+        -- Old rows of the log may count the stamps that our own writes left as part of someone's edit.
         and not exists (
             select 1 from our_writes
             where

@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import ada_url
-import osmium
 
 from osmleads.demo.extracts import OsmObject
 
@@ -17,18 +16,6 @@ HOSPITALITY = {
     "amenity": ("restaurant", "cafe", "bar", "pub", "nightclub"),
     "tourism": ("hotel", "motel", "guest_house", "hostel"),
 }
-
-
-def scrape(extract: osmium.io.File) -> Iterator[OsmObject]:
-    """The named objects of its hospitality job. It kept no positions."""
-    wanted = osmium.filter.TagFilter(
-        *((key, value) for key, values in HOSPITALITY.items() for value in values)
-    )
-    for item in osmium.FileProcessor(extract).with_filter(wanted):
-        tags = dict(item.tags)
-        if _first(tags, "name"):
-            osm_type = {"n": "node", "w": "way", "r": "relation"}[item.type_str()]
-            yield OsmObject(osm_type, item.id, tags, lat=0, lon=0)
 
 
 def scraped_record(item: OsmObject, typed_country: str, country_name: str) -> dict[str, str]:

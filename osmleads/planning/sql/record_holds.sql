@@ -10,7 +10,11 @@ known as (
 
 lapsed as (
     delete from ledger.held_action as held
-    using (select * from known except select * from built) as gone
+    using (
+        select * from known
+        except
+        select * from built
+    ) as gone
     where
         (held.region_id, held.osm_id, held.osm_type, held.kind)
         = (gone.region_id, gone.osm_id, gone.osm_type, gone.kind)
