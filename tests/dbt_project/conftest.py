@@ -78,9 +78,8 @@ def build(analyst, docs_before_build):
     built = analyst.dbt("build", "--quiet")
     # Only a clean-up fills this model, and a second bare build would parse the project again.
     model = "out_of_scope_objects"
-    dbt_build(
-        analyst.town.workspace, [f"+{model},tag:regional"], {"region": "town", "cleanup_profile": "luxeillum"}
-    )
+    cleanup = {"region": "town", "cleanup_profile": "luxeillum", "include_uncovered": "False"}
+    dbt_build(analyst.town.workspace, ["tag:regional"], cleanup)
     analyst.town.sql(f"insert into dev_r_town.{model} select * from ops_r_town.{model}")
     return built
 

@@ -24,7 +24,8 @@ class Installed:
 
     def __init__(self, target, folder):
         self.target, self.folder = target, folder
-        paths = {"PYTHONPATH": str(target), "PATH": f"{target / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+        firsts = {"PYTHONPATH": target, "PATH": target / "bin"}
+        paths = {name: f"{first}{os.pathsep}{os.environ[name]}" for name, first in firsts.items()}
         self.options = {"cwd": folder, "env": os.environ | paths, "text": True}
 
     def start(self, *arguments):
@@ -44,7 +45,8 @@ def running_servers(folder):
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
+def installed(tmp_path_factory, replaying_programs):
+    """Builds are replayed only if the wheel's rules equal the checkout's, byte for byte."""
     dist, target, empty = (tmp_path_factory.mktemp(name) for name in ("dist", "target", "empty folder"))
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", dist, CHECKOUT]
     subprocess.run(build, check=True)

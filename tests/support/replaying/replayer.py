@@ -16,6 +16,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import psycopg2
+from filelock import FileLock
 
 from osmleads.dbt import runner
 
@@ -54,14 +55,22 @@ class Replayer:
             )
             relations = _renamed(repr(cursor.fetchall()), region, ANY_REGION)
             path = self._path(workspace, select, variables and variables | {"region": None}, relations)
-            if path.exists() and _replays(cursor, json.loads(_renamed(path.read_text(), ANY_REGION, region))):
+            connection.rollback()
+
+            def record():
+                nodes = {}
+                with _recording(nodes, connection.info.dbname):
+                    self.dbt_build(workspace, select, variables)
+                _write(path, _renamed(json.dumps(nodes), region, ANY_REGION))
+
+            # Another process that needs the same build waits for its recording.
+            with FileLock(path.with_suffix(".lock")):
+                if not path.exists():
+                    return record()
+            if _replays(cursor, json.loads(_renamed(path.read_text(), ANY_REGION, region))):
                 return connection.commit()
             connection.rollback()
-            database = connection.info.dbname
-        nodes = {}
-        with _recording(nodes, database):
-            self.dbt_build(workspace, select, variables)
-        return _write(path, _renamed(json.dumps(nodes), region, ANY_REGION))
+            return record()
 
     def lead_rules_hash(self, workspace):
         path = self._path(workspace)
