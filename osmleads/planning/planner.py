@@ -42,7 +42,7 @@ def plan(
     full: bool = False,
     on_build: Callable[[Connection, Summary], None] | None = None,
 ) -> Summary:
-    """`on_build` can read the region's models, after the plan is recorded and before they are dropped."""
+    """`on_build` can read the models that have a contract, after the plan is recorded and before they are dropped."""
     profiles = workspace.region(region).profiles
     if cleanup_profile is not None and cleanup_profile not in profiles:
         raise WrongCall(f"{region} has no profile {cleanup_profile}; clean up one of {', '.join(profiles)}.")

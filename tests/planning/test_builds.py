@@ -4,6 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from osmleads.planning import plan
+
 CACHES = {"normalized_leads", "payload_keys", "name_signatures"}
 
 
@@ -35,6 +37,20 @@ def story(story_town):
 def test_a_plan_leaves_the_caches_and_none_of_its_regions_models(story):
     assert tables(story.town, "ops_r_%") == set()
     assert tables(story.town, "ops_shared") >= CACHES
+
+
+def test_the_steps_of_matching_are_dropped_before_the_results_are_read(story):
+    left = set()
+
+    plan(
+        story.town.workspace,
+        "town",
+        report_only=True,
+        on_build=lambda *_: left.update(tables(story.town, "ops_r_town")),
+    )
+
+    assert {"actions", "candidates"} <= left
+    assert not {"pair_features", "token_blocks"} & left
 
 
 def test_explain_knows_what_the_dropped_build_held_back(story):
