@@ -207,15 +207,27 @@ def test_a_sidecar_that_is_upgraded_in_place_keeps_its_rows_readers_and_the_view
 
 
 @of_the_second
-def test_a_view_that_cannot_follow_its_table_stops_the_upgrade_and_is_named(
-    release, stored, postgres, tmp_path
+@pytest.mark.parametrize(
+    "view",
+    [
+        "materialized view mine as select * from ledger.adoption_candidate",
+        "materialized view mine as select * from ledger.action",
+        "view mine as select id, kind, count(*) from ledger.action group by id",
+    ],
+)
+def test_a_view_that_cannot_follow_its_table_is_named_and_nothing_is_upgraded(
+    release, stored, postgres, tmp_path, view
 ):
     town = town_of(release, tmp_path, restored(postgres.create_database(), release, "sidecar.dump"))
-    town.sql("create materialized view my_questions as select * from ledger.adoption_candidate")
+    town.sql(f"create {view}")
+    applied = "select migration_id from migrations._yoyo_migration order by 1"
+    before = town.sql(applied)
 
     ran = town.run("status")
 
-    assert (ran.exit_code, "my_questions" in ran.stderr) == (3, True)
+    assert (ran.exit_code, "public.mine" in ran.stderr) == (3, True)
+    assert town.sql(applied) == before
+    assert town.sql("select to_regclass('ledger.osm_tags') as made") == [{"made": None}]
     assert stored.lost_in(town.sidecar_dsn) == {}
 
 

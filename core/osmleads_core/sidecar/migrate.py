@@ -63,6 +63,13 @@ def _apply(dsn: str) -> None:
     backend = Backend(parse_uri("postgresql+psycopg://"), "_yoyo_migration")
     try:
         backend.init_database()
-        backend.apply_migrations(backend.to_apply(read_migrations(str(MIGRATIONS))))
+        pending = backend.to_apply(read_migrations(str(MIGRATIONS)))
+        # All or none: no release can open a sidecar that stopped between two formats.
+        with backend.transaction():
+            # A table that still owes a deferred check cannot be altered.
+            backend.execute("set constraints all immediate")
+            for migration in pending:
+                migration.process_steps(backend, "apply")
+                backend.mark_one(migration)
     finally:
         backend.connection.close()

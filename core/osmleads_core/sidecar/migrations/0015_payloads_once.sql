@@ -37,7 +37,13 @@ begin
     execute format('alter table %s rename to replaced', old);
     execute format('create view %s as %s', name, query);
     foreach command in array later loop
-        execute command;
+        begin
+            execute command;
+        -- Such as one that groups by the table's key alone.
+        exception when syntax_error_or_access_rule_violation then
+            raise exception '% becomes a view, and % cannot follow it (%)',
+                name, substring(command from '(?:view|FUNCTION) ([^ (]+)'), sqlerrm;
+        end;
     end loop;
     execute format('drop table %s', old);
 end
