@@ -39,6 +39,8 @@ def prune(keep_months: int, drop_builds: bool, dry_run: bool) -> Outcome:
         *(["the caches", counted(len(pruned.builds), "leftover build")] if drop_builds else []),
     ]
     text = f"{'Would remove' if dry_run else 'Removed'} {', '.join(parts[:-1])} and {parts[-1]}."
+    if drop_builds and not dry_run:
+        text += "\nUntil the next load or plan, `serve` can neither search nor tell a lead's story."
     if pruned.busy_regions:
         text += f"\nLeft alone, being busy: {', '.join(pruned.busy_regions)}. Prune again later."
     return Outcome(asdict(pruned), text, int(bool(pruned.busy_regions)))

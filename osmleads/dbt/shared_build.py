@@ -22,8 +22,8 @@ def ensure_shared(workspace: Workspace, connection: Connection) -> None:
     ensure_reports(workspace, connection)
 
 
-def shared_is_current(workspace: Workspace, connection: Connection) -> bool:
-    built = _last_build(connection)
+def shared_is_current(workspace: Workspace, connection: Connection, *, with_caches: bool = True) -> bool:
+    built = _last_build(connection, with_caches=with_caches)
     return (
         built is not None
         and built["rules_hash"] == workspace.rules.hash
@@ -32,9 +32,10 @@ def shared_is_current(workspace: Workspace, connection: Connection) -> bool:
 
 
 def drop_caches(workspace: Workspace, connection: Connection) -> None:
-    """The functions stay, since `explain` and the Python API need no cache. The next load or plan builds all anew."""
+    """The functions stay, since the Python API needs no cache. The next command that needs one builds all anew."""
     with snapshot_lock(connection), connection.transaction():
-        connection.execute(f"drop table if exists {SHARED_SCHEMA}.build_mark")
+        if _last_build(connection):
+            connection.execute(f"update {SHARED_SCHEMA}.build_mark set lead_rules_hash = null")
         _drop_caches(workspace, connection)
 
 
@@ -49,11 +50,13 @@ def newest_lead_snapshot(connection: Connection) -> int | None:
     return snapshot_id
 
 
-def _last_build(connection: Connection) -> Row | None:
+def _last_build(connection: Connection, *, with_caches: bool = True) -> Row | None:
     # The schema is safe to drop, and a crash empties its unlogged tables. Either way the mark goes with it.
     if scalar(connection, "select to_regclass(%s)", [f"{SHARED_SCHEMA}.build_mark"]) is None:
         return None
-    return connection.execute(f"select * from {SHARED_SCHEMA}.build_mark").fetchone()
+    return connection.execute(
+        f"select * from {SHARED_SCHEMA}.build_mark where lead_rules_hash is not null or not %s", [with_caches]
+    ).fetchone()
 
 
 def _build(workspace: Workspace, connection: Connection) -> None:

@@ -54,7 +54,7 @@ def ask_safety(workspace: Workspace, record: Mapping[str, Any], relationships: M
 
 def _require_built(workspace: Workspace, connection: Connection) -> None:
     """A question must not start a build, which takes minutes and keeps every plan waiting."""
-    if not shared_is_current(workspace, connection):
+    if not shared_is_current(workspace, connection, with_caches=False):
         raise Failed(
             "The sidecar's rules are not built for these settings, or are being built; run `osmleads load noco`."
         )

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from osmleads.api import fetch_relationships, is_safe_to_delete_noco_lead
 from osmleads.planning import plan
 
 CACHES = {"normalized_leads", "payload_keys", "name_signatures"}
@@ -77,7 +78,10 @@ def test_a_full_plan_trusts_no_cache(story, cache):
 
 def test_prune_drops_the_caches_and_the_next_plan_is_the_same(story):
     story.town.must("prune", "--drop-builds")
+    relationships = fetch_relationships(story.scraped, config=story.town.config)
+    answer = is_safe_to_delete_noco_lead(relationships["live_record"], relationships)
 
+    assert answer["decision"] == "protected", "its object is still on the map"
     assert tables(story.town, "ops_shared") & CACHES == set()
     assert story.town.must("explain", story.scraped)["mapping"]["osm_id"] == 1
     assert story.town.plan(report_only=True).summary["report_hash"] == story.cached.summary["report_hash"]
