@@ -50,9 +50,12 @@
 {%- endmacro %}
 
 
-{# The fingerprints of the drafts that a rejection covers. The ledger looks it up, since `apply` does so too. #}
+{#
+    The fingerprints of the drafts that a rejection covers. The ledger looks it up, since `apply` does so too.
+    A rejection is stored under the subject that the rules of its day gave it, so that subject is asked for as well.
+#}
 {% macro rejected_drafts() -%}
-    select doubted.fingerprint
+    select distinct doubted.fingerprint
     from (
         select
             osm_type, osm_id, fingerprint,
@@ -61,7 +64,17 @@
         where (osm_type, osm_id) in (select osm_type, osm_id from {{ source('ledger', 'rejection') }})
         {{ computed_once() }}
     ) as doubted
-    cross join ledger.rejection_of(doubted.osm_type, doubted.osm_id, doubted.fingerprint, doubted.subject) as rejection
+    cross join lateral (
+        select doubted.subject
+        union
+        select earlier.subject
+        from {{ source('ledger', 'rejection') }} as earlier
+        inner join {{ source('ledger', 'action') }} as declined on earlier.action_id = declined.id
+        where
+            earlier.osm_id = doubted.osm_id and earlier.osm_type = doubted.osm_type and doubted.subject
+            = {{ function('action_subject') }}(declined.kind, declined.values_before, declined.evidence_json)
+    ) as asked
+    cross join ledger.rejection_of(doubted.osm_type, doubted.osm_id, doubted.fingerprint, asked.subject) as rejection
     where not rejection.is_lifted
 {%- endmacro %}
 

@@ -230,8 +230,7 @@ functions:
     description: >
       What a person says no to by rejecting an action. The rejection also holds each later action of the same object
       with an equal subject: a rejected create of Blue Door stays out when only its opening hours change, and is
-      proposed again under a new name. A subject is stored with its action, so after a change to this function an
-      earlier rejection may hold only the very same values.
+      proposed again under a new name.
     config: {volatility: deterministic}
     arguments: [*kind, *before, *evidence]
     returns: {data_type: jsonb}

@@ -158,3 +158,21 @@ def test_an_undone_delete_is_held_until_a_person_asks_for_it_again(story):
     assert "rejected or undone earlier" in story.second.holds_for("n2")
     assert (story.third.kinds_for("n2"), story.asked_again["n2"]) == (["delete"], "approved")
     assert "Goes Away" not in names(story.town)
+
+
+def test_a_rejection_outlasts_a_change_of_the_rule_that_says_what_it_covers(town):
+    town.add("n1", name="Unwanted")
+    town.add("n2", name="Welcome")
+    first = town.month("2026-01-01")
+    decide(town, first, "n1", "--reject")
+    town.sql("""
+        create or replace function ops_shared.action_subject(kind text, values_before jsonb, evidence jsonb)
+        returns jsonb language sql return jsonb_build_array(kind, evidence #> '{payload,tags,name}')
+    """)
+    town.retag("n1", phone="+377 93 00 00 01")
+    town.load("2026-02-01")
+
+    second = town.plan()
+
+    assert [action["object"] for action in second.actions] == ["n2"]
+    assert "rejected or undone earlier" in second.holds_for("n1")
