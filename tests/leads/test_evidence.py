@@ -128,7 +128,6 @@ def test_newcomers_and_changed_rows_are_found_once(lead_table, loader, cafe):
         ours, theirs = lead_table.insert_many([{"job_id": "it's ours"}, {"job_id": "theirs"}])
 
         assert [row["id"] for row in live.added_since(highest)] == [ours, theirs]
-        assert [row["id"] for row in live.find_by_job("it's ours", highest)] == [ours]
         assert [row["id"] for row in live.changed_since_snapshot(planned_on)] == [cafe, early, ours, theirs]
         lead_table.update(theirs, name="Again")
         assert [row["id"] for row in live.changed_since_snapshot(planned_on)] == [theirs]

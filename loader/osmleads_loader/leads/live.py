@@ -61,12 +61,6 @@ class LiveLeads:
                 return
             max_id = page[-1]["id"]
 
-    def find_by_job(self, job_id: str, after_id: int) -> list[Row]:
-        query = sql.SQL("select id from {} where id > {} and job_id = {} order by id")
-        with self._leads.reading():
-            found = self._leads.database.fetch(query.format(self._leads.relation, after_id, job_id))
-        return list(self._by_ids([record_id for (record_id,) in found]))
-
     def changed_since_snapshot(self, snapshot_id: int | None = None) -> Iterator[Row]:
         """Rows added or written since a snapshot, by default the newest. It costs one scan of the table.
 
