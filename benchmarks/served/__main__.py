@@ -61,7 +61,7 @@ class Reviewer:
 
     def accept(self, table: str, rows: list[Any], **more: object) -> Any:
         values = rows.pop()["values"]
-        decision = {"table": table, "id": values[0], "seen": values[12], "answer": "accept"}
+        decision = {"table": table, "id": values[0], "seen": values[11], "answer": "accept"}
         return self.write("decisions", decisions=[decision], **more)
 
 
