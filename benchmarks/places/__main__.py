@@ -33,7 +33,7 @@ def measure(sets: Sequence[Planned], are_fitted_on: bool) -> Results:
         scores = fitting.held_out_scores(one, examples) if examples else fitting.scores_under(one, {})
         matches = {"osmleads": one.matches(scores)}
         if matching.has_splink():
-            with connect(one.dsn) as sidecar:
+            with connect(one.town.sidecar_dsn) as sidecar:
                 matches["Splink"] = matching.splink(sidecar, region_schema(REGION), "osm_id")[1]
         for matcher, found in matches.items():
             for column in (one.places.group, one.places.title):

@@ -29,12 +29,12 @@ REGION = "town"
 @dataclass(frozen=True)
 class Planned:
     places: Places
-    dsn: str
+    town: Town
     scoring_sql: str
 
     def candidates(self, weights: Weights, columns: str = "score") -> dict[Pair, Row]:
         """What `similar_pairs` gives under these weights."""
-        with connect(self.dsn) as sidecar, sidecar.transaction(force_rollback=True):
+        with connect(self.town.sidecar_dsn) as sidecar, sidecar.transaction(force_rollback=True):
             sidecar.execute("set local jit = off; set local enable_nestloop = off")
             sidecar.cursor().executemany(
                 f"update {SHARED_SCHEMA}.{SEED} set weight = %s where feature = %s",
@@ -47,7 +47,7 @@ class Planned:
 
     def matches(self, scores: dict[Pair, float]) -> Matches:
         """These scores of ranks 7 and 8, with the build's adoptions and its collisions at ranks 3 to 6."""
-        with connect(self.dsn) as sidecar:
+        with connect(self.town.sidecar_dsn) as sidecar:
             adopted = sidecar.execute(
                 f"select noco_record_id, osm_id from {region_schema(REGION)}.lead_mappings"
             )
@@ -71,15 +71,15 @@ def planned(sets: Sequence[Places]) -> Iterator[list[Planned]]:
         try:
             towns = Towns(postgres, SimpleNamespace(mktemp=lambda _: Path(tempfile.mkdtemp(dir=scratch))))
             variants = [variant for places in sets for variant in places.variants()]
-            done = [(places, _plan(towns.open(), places)) for places in variants]
+            done = [(places, built(towns.open(), places)) for places in variants]
             scoring_sql = _compiled(done[0][1], "similar_pairs")
-            yield [Planned(places, town.sidecar_dsn, scoring_sql) for places, town in done]
+            yield [Planned(places, town, scoring_sql) for places, town in done]
         finally:
             postgres.stop()
 
 
-def _plan(town: Town, places: Places) -> Town:
-    click.echo(f"Planning {places.title}", err=True)
+def built(town: Town, places: Places) -> Town:
+    click.echo(f"Building {places.title}", err=True)
     town.configure(regions={REGION: {"countries": places.countries(), "profiles": ["luxeillum"]}})
     town.table.insert_many(places.leads())
     town.snapshot()

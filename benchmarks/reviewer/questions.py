@@ -1,18 +1,22 @@
 """The questions that real plans ask, each with its true answer."""
 
+# The town is the tests' own helper, which has no types.
+# mypy: allow-untyped-calls
+
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
-from benchmarks.places.planning import Planned, planned
-from benchmarks.places.sets import SETS, WITHOUT_POSITIONS
+from benchmarks.places.planning import planned
+from benchmarks.places.sets import SETS, WITHOUT_POSITIONS, Places
 from benchmarks.scale import answers
 from benchmarks.scale.bench import OBJECTS, Bench
 from benchmarks.scale.installation import Site
 from osmleads import sandbox
 from osmleads_core.sidecar.connection import Connection, Row, connect
+from tests.support.town import Town
 
 _OPEN = """
     select
@@ -53,17 +57,18 @@ def joined(parts: list[Asked]) -> Asked:
 def of_labelled_sets() -> Asked:
     """The cities with their positions. Questions whose answer the labels do not give are left out."""
     with planned(SETS) as sets:
-        return joined([_labelled(one) for one in sets if one.places.group != WITHOUT_POSITIONS])
+        chosen = [one for one in sets if one.places.group != WITHOUT_POSITIONS]
+        return joined([of_labelled_set(one.town, one.places) for one in chosen])
 
 
-def _labelled(one: Planned) -> Asked:
-    places = one.places
-
+def of_labelled_set(town: Town, places: Places) -> Asked:
     def truth(row: Row) -> bool | None:
         unlabelled = False if row["lead"] in places.findable_leads else None
         return places.labels.get((row["lead"], row["osm_id"]), unlabelled)
 
-    with connect(one.dsn) as sidecar:
+    # Only a plan records the questions of a build in the ledger.
+    town.plan()
+    with connect(town.sidecar_dsn) as sidecar:
         return Asked(len(places.rows("leads")), _with_truth(sidecar, truth))
 
 

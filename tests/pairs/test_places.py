@@ -1,6 +1,6 @@
 """The labelled places through the pair models, under the shipped weights, which were fitted to them.
 
-This only guards against a step back. `python -m benchmarks.places` gives the held-out figures, through `plan`.
+This only guards against a step back. `python -m benchmarks.places` gives the held-out figures.
 """
 
 from dataclasses import replace
