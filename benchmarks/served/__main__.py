@@ -25,6 +25,7 @@ from benchmarks.served.running import served
 from osmleads.config.workspace import Workspace
 from osmleads_core.sidecar.connection import scalar
 from osmleads_core.sidecar.server import EmbeddedServer
+from tests.support.served_rows import as_seen, decision
 
 RUNS = 5
 _LISTS = {
@@ -59,10 +60,8 @@ class Reviewer:
         with ThreadPoolExecutor() as threads:
             list(threads.map(self.read, ("groups", "regions")))
 
-    def accept(self, table: str, rows: list[Any], **more: object) -> Any:
-        values = rows.pop()["values"]
-        decision = {"table": table, "id": values[0], "seen": values[11], "answer": "accept"}
-        return self.write("decisions", decisions=[decision], **more)
+    def accept(self, rows: list[Any], **more: object) -> Any:
+        return self.write("decisions", decisions=[decision(rows.pop(), "accept")], **more)
 
 
 def steps(reviewer: Reviewer) -> Iterator[tuple[str, Callable[[], object]]]:
@@ -78,15 +77,18 @@ def steps(reviewer: Reviewer) -> Iterator[tuple[str, Callable[[], object]]]:
         "id": "n77",
     }.items():
         yield f"search_{name}", partial(reviewer.read, "find", text=text)
-    for name, table in {"questions": "candidate", "creates": "action", "deletes": "action"}.items():
-        rows = reviewer.read("list", **_LISTS[name])["rows"]
-        yield f"map_of_{name}", partial(reviewer.read, "surroundings", **{f"{table}s": rows[0]["values"][0]})
-        yield f"decide_{name}", partial(reviewer.accept, table, rows)
+    for name in ("questions", "creates", "deletes"):
+        rows = as_seen(reviewer.read("list", **_LISTS[name]))
+        yield (
+            f"map_of_{name}",
+            partial(reviewer.read, "surroundings", **{f"{rows[0]['table']}s": rows[0]["id"]}),
+        )
+        yield f"decide_{name}", partial(reviewer.accept, rows)
     sample = reviewer.write("draw", **_LISTS["questions"], accept=True)
 
     def answer() -> None:
-        shown = reviewer.read("rows", candidates=sample["shown_id"])["rows"]
-        sample.update(reviewer.accept("candidate", shown, sample=sample["id"])["sample"])
+        shown = as_seen(reviewer.read("rows", candidates=sample["shown_id"]))
+        sample.update(reviewer.accept(shown, sample=sample["id"])["sample"])
 
     yield "decide_in_a_sample", answer
 

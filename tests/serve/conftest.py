@@ -10,6 +10,7 @@ from osmleads.serve.access import Access
 from osmleads.serve.app import create_app
 from tests.support.browsing import DESKTOP, Screen
 from tests.support.deciding import Desk, copy_of
+from tests.support.served_rows import as_seen, decision
 from tests.support.writing import cafe
 
 MARKUP = "</script><img src=x onerror=document.title=1><!--"
@@ -89,33 +90,16 @@ class Reviewer:
         return self.client.post(f"/api/{path}", json=values, headers={"Origin": ORIGIN})
 
     def rows(self, kind, **group):
-        return _as_seen(self.read("list", kind=kind, **group))
+        return as_seen(self.read("list", kind=kind, **group))
 
     def send(self, rows, answer):
-        decisions = [
-            {name: row[name] for name in ("table", "id", "seen")} | {"answer": answer} for row in rows
-        ]
-        return self.post("decisions", decisions=decisions)
+        return self.post("decisions", decisions=[decision(row, answer) for row in rows])
 
     def decide(self, row, answer):
         """The row as it stands afterwards."""
         response = self.send([row], answer)
         assert response.status_code == 200, response.text
-        return _as_seen(response.json)[0]
-
-
-def _as_seen(listed):
-    return [
-        {
-            "table": "action" if row["key"][0] == "a" else "candidate",
-            "id": row["values"][0],
-            "name": row["values"][2],
-            "lead": row["values"][3],
-            "object": row["values"][4],
-            "seen": row["values"][11],
-        }
-        for row in listed["rows"]
-    ]
+        return as_seen(response.json)[0]
 
 
 @pytest.fixture

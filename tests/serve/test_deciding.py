@@ -5,6 +5,7 @@ import pytest
 from osmleads.serve import connections
 from osmleads_core.sidecar.locks import recording_lock, region_lock, snapshot_lock
 from tests.support.deciding import MANY_DELETES
+from tests.support.served_rows import as_seen
 
 
 def mappings(desk):
@@ -65,8 +66,8 @@ def test_an_old_file_does_not_overturn_a_taking_back_but_a_new_one_does(desk, be
         return desk.save([row | {"decision": "yes"} for row in desk.rows() if row["kind"] == "delete"])
 
     desk.approve(old := accepting())
-    [row] = ben.read("latest")["rows"]
-    ben.decide({"table": "action", "id": row["values"][0], "seen": row["values"][11]}, "take_back")
+    [row] = as_seen(ben.read("latest"))
+    ben.decide(row, "take_back")
 
     assert "was withdrawn by Ben" in desk.approve(old).stderr
     assert desk.approve(accepting()).json["approved"] == 1
