@@ -1,13 +1,142 @@
-{# The shapes of `relationships`, which the models and `recorded_relationships` both build. #}
-{% macro mapping_evidence(mapping, id) -%}
-    jsonb_build_object(
-        'id', {{ id }},
-        'noco_record_id', {{ mapping }}.noco_record_id,
-        'osm_type', {{ mapping }}.osm_type,
-        'osm_id', {{ mapping }}.osm_id,
-        'adoption_outcome', {{ mapping }}.adoption_outcome,
-        'adoption_rule', {{ mapping }}.adoption_rule
+{#
+    A model's SQL, for a function that asks it about one lead. Where the model reads one of `stand_ins`, it then reads
+    the function's CTE of that name. dbt cannot see through this, so such a function names the seeds that it needs.
+#}
+{% macro model_sql(name, stand_ins) -%}
+    {%- if execute -%}
+        {%- set read = "(?:ref\\(|source\\('\\w+', )('(?:" ~ stand_ins | join('|') ~ ")')\\)" -%}
+        {{ render(modules.re.sub(read, '\\1', graph.nodes['model.' ~ project_name ~ '.' ~ name].raw_code)) }}
+    {%- else -%}
+        select 1
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# A record as its row of `stg_leads`. #}
+{% macro staged_lead(record) -%}
+    select
+        typed.*,
+        typed.id as noco_record_id,
+        coalesce(typed.__nc_deleted, false) as is_trashed,
+        {{ filled_columns('typed', 'workflow') }} as workflow_columns,
+        {{ filled_columns('typed', 'other_source') }} as other_source_columns,
+        {{ record }} as record
+    from jsonb_populate_record(null::{{ source('raw', 'lead').include(database=false) }}, {{ record }}) as typed
+{%- endmacro %}
+
+
+{# The columns of `lead_evidence` that a row of `stg_leads` gives. #}
+{% macro row_evidence(lead) -%}
+    {{ lead }}.source,
+    {{ lead }}.is_trashed,
+    {{ lead }}.created_at,
+    {{ lead }}.created_by,
+    num_nonnulls({{ lead }}.updated_at, {{ lead }}.updated_by, {{ lead }}.nc_row_meta) > 0 as is_updated,
+    {{ lead }}.nc_row_meta is not null and {{ function('has_foreign_row_meta') }}({{ lead }}.nc_row_meta)
+        as has_foreign_row_meta,
+    {{ lead }}.workflow_columns,
+    {{ lead }}.other_source_columns,
+    array(select key from jsonb_each({{ lead }}.extra_json) where {{ has_value('value') }}) as added_columns,
+    array_remove(array[null::text
+        {%- for name in refreshed_fields() -%}
+            , case when coalesce({{ lead }}.{{ name }}::text, '') = '' then '{{ name }}' end
+        {%- endfor -%}
+    ], null) as blank_fields
+{%- endmacro %}
+
+
+{# The values of a row of `stg_leads` that its baseline does not hold. Null if there are none. #}
+{% macro departed_values(lead, baseline) -%}
+    case when {{ baseline }} is not null then nullif(jsonb_strip_nulls(jsonb_build_object(
+        {%- for name in columns_owned_by(['source_value', 'source_id', 'source_tags']) %}
+            '{{ name }}', case
+                when coalesce({{ lead }}.{{ name }}, '') is distinct from {{ baseline }} ->> '{{ name }}'
+                    then coalesce({{ lead }}.{{ name }}, '')
+            end,
+        {%- endfor %}
+        'source_bbox_json', case
+            when {{ lead }}.source_bbox_json <> '' and not {{ function('is_readable_json') }}({{ lead }}.source_bbox_json)
+                then {{ lead }}.source_bbox_json
+        end
+    )), '{}') end
+{%- endmacro %}
+
+
+{# A mapping's current baseline, or its first. #}
+{% macro baseline_of(mapping_id, is_first) -%}
+    select
+        stored.id as baseline_id,
+        stored.source_owned_field_values as field_values,
+        stored.provenance_evidence_json as evidence
+    from {{ source('ledger', 'noco_source_baseline') }} as stored
+    inner join {{ source('ledger', 'noco_lead_mapping') }} as owners
+        on stored.noco_record_id = owners.noco_record_id and stored.mapping_id = owners.id
+    where owners.id = {{ mapping_id }} and ({{ is_first }} or stored.superseded_at is null)
+    order by stored.id
+    limit 1
+{%- endmacro %}
+
+
+{# `person`, or the list under [users] that names a user. #}
+{% macro user_role(user_id, email) -%}
+    raw.user_role({{ user_id }}, {{ email }})
+{%- endmacro %}
+
+
+{# `read`, or what keeps the downstream tables from being looked up. #}
+{% macro downstream_state(tables) -%}
+    (
+        select case
+            when settings.downstream_tables is null then 'not_configured'
+            when settings.downstream_tables <@ array(select name from {{ tables }} as known where is_readable) then 'read'
+            else 'unreadable'
+        end
+        from {{ source('raw', 'setting') }} as settings
     )
+{%- endmacro %}
+
+
+{# A downstream row by the values that it has, such as "source_id 245, domain bluedoor.example". #}
+{% macro downstream_row_name(row) -%}
+    concat_ws(', '
+        {%- for name in ['source_id', 'domain', 'email', 'website'] -%}
+            , '{{ name }} ' || nullif(left({{ row }}.{{ name }}, 100), '')
+        {%- endfor -%}
+    )
+{%- endmacro %}
+
+
+{# The verdict on one lead, from its twelve rows of `lead_checks`. #}
+{% macro safety_verdict(checks, waives_staleness) -%}
+    select
+        jsonb_build_object(
+            'decision', case
+                when bool_and(result = 'passed') then 'safe_to_delete'
+                when bool_and(result in ('passed', 'protected')) then 'protected'
+                else 'unknown'
+            end,
+            'reasons', case
+                when bool_and(result = 'passed') then jsonb_build_array({{ function('in_words') }}(
+                    case when {{ waives_staleness }} then 'untouched' else 'gone_and_untouched' end, null
+                ))
+                else jsonb_path_query_array(jsonb_agg(
+                    array(select safety_check || ': ' || reason from unnest(reasons) as reason) order by check_number
+                ), '$[*][*]')
+            end,
+            'checks', jsonb_agg(
+                jsonb_build_object('check', safety_check, 'result', result, 'reasons', reasons, 'codes', codes)
+                order by check_number
+            )
+        )
+    from {{ checks }}
+{%- endmacro %}
+
+
+{# One lead's rows of `lead_fields` as an object, keyed by field. #}
+{% macro provenance_of(fields) -%}
+    select
+        jsonb_object_agg(field, jsonb_build_object('class', provenance_class, 'reason', reason, 'evidence', evidence))
+    from {{ fields }}
 {%- endmacro %}
 
 
@@ -21,37 +150,6 @@
         'missing_snapshots', {{ presence }}.consecutive_missing_snapshots,
         'holds', coalesce({{ presence }}.extract_metadata_json -> 'holds', '[]'),
         'is_seen_again', false
-    )
-{%- endmacro %}
-
-
-{# What a build knows of a lead and the ledger may not know yet. It is laid over `lead_evidence`. #}
-{% macro planned_evidence(mappings, baselines, presence, questions) -%}
-    jsonb_build_object(
-        'mapping', {{ mapping_evidence(mappings, mappings ~ '.mapping_id') }},
-        'baseline', jsonb_build_object(
-            'id', {{ baselines }}.baseline_id, 'values', {{ baselines }}.field_values, 'evidence', {{ baselines }}.evidence
-        ),
-        'presence', {{ presence_evidence(presence) }},
-        'open_questions', coalesce({{ questions }}.open_kinds, '{}')
-    )
-{%- endmacro %}
-
-
-{% macro holding_questions() -%}
-    select noco_record_id, array_agg(distinct kind) filter (where decision is null) as open_kinds
-    from {{ ref('answered_doubts') }}
-    where holds_lead
-    group by noco_record_id
-{%- endmacro %}
-
-
-{% macro downstream_was_read(relationships) -%}
-    coalesce(
-        {{ relationships }} #> '{downstream,is_configured}' = 'true'
-        and {{ relationships }} #> '{downstream,unreadable}' = '[]'
-        and jsonb_typeof({{ relationships }} #> '{downstream,hits}') = 'array',
-        false
     )
 {%- endmacro %}
 
@@ -88,31 +186,4 @@
         when {{ presence }}.source_presence_state = 'stale_confirmed' then 'its object is confirmed gone'
         when {{ fates }}.is_stripped_for_long then 'its object has lost its business tags'
     end
-{%- endmacro %}
-
-
-{# Each of the region's leads with its `record` and `relationships`, for the analysts' views. #}
-{% macro leads_with_evidence() -%}
-    select noco_record_id, gathered.record, gathered.relationships
-    from {{ ref('region_leads') }} as leads
-    left join {{ ref('lead_mappings') }} as mappings using (noco_record_id)
-    left join {{ ref('lead_baselines') }} as baselines using (noco_record_id)
-    left join {{ ref('lead_assessments') }} as assessed using (noco_record_id)
-    left join ({{ holding_questions() }}) as questions using (noco_record_id)
-    left join {{ ref('source_presence') }} as presence
-        on mappings.osm_type = presence.osm_type and mappings.osm_id = presence.osm_id
-    -- Lateral, so that a query which filters by lead works out only that lead.
-    cross join lateral (
-        select
-            table_rows.record,
-            coalesce(
-                assessed.relationships,
-                {{ function('lead_evidence') }}(table_rows.record, mappings.osm_type, mappings.osm_id, null)
-                || {{ planned_evidence('mappings', 'baselines', 'presence', 'questions') }}
-            ) as relationships
-        from {{ ref('stg_leads') }} as table_rows
-        where table_rows.noco_record_id = leads.noco_record_id
-        {{ computed_once() }}
-    ) as gathered
-    where not leads.belongs_elsewhere
 {%- endmacro %}

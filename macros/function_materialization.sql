@@ -4,6 +4,7 @@
 
     PostgreSQL sets a SQL function's expressions up anew at each call, and those of PL/pgSQL once a transaction.
     So a long `select` of one expression, without `from` or subquery, says `meta: {is_one_expression: true}`.
+    One that says `runs_models` is planned once for all leads, since planning it takes far longer than running it.
 #}
 {% macro postgres__scalar_function_sql(target_relation) -%}
     {%- set meta = model.config.get('meta') or {} -%}
@@ -20,6 +21,7 @@
     {{ volatility.get(model.config.get('volatility') | string | lower | replace('functionvolatility.', ''), 'volatile') }}
     {{ 'strict' if meta.get('strict') }}
     parallel {{ meta.get('parallel', 'safe') }}
+    {{ 'set jit = off set plan_cache_mode = force_generic_plan' if meta.get('runs_models') }}
     as $function$
 {{ body }}
     $function$;

@@ -19,6 +19,24 @@
 {%- endmacro %}
 
 
+{# A JSON value as text, where all that is no value is a blank. #}
+{% macro as_text(value) -%}
+    case when {{ has_value(value) }} then ({{ value }}) #>> '{}' else '' end
+{%- endmacro %}
+
+
+{# The fields that a refresh may write. #}
+{% macro refreshed_fields() -%}
+    {{ return(columns_owned_by(['source_value', 'source_id', 'source_tags', 'ride_along'])) }}
+{%- endmacro %}
+
+
+{# A scraper's visit sends at least one of these, and a hand edit neither. #}
+{% macro visit_fields() -%}
+    {{ column_array(['scraped_at', 'raw_tags_json']) }}
+{%- endmacro %}
+
+
 {% macro columns_owned_by(owners) -%}
     {{ return(query_seed('field_ownership', 'column_name', "where owner in ('" ~ owners | join("', '") ~ "')") | sort) }}
 {%- endmacro %}

@@ -11,6 +11,7 @@ exposures:
       - ref('actions')
       - ref('candidates')
       - ref('held_actions')
+      - ref('lead_assessments')
       - ref('lead_baselines')
       - ref('renewed_baselines')
       - ref('region_leads')
@@ -79,3 +80,4 @@ exposures:
       - ref('lead_status')
       - ref('leads_gone_but_kept')
       - ref('region_months')
+      - ref('withheld_values')

@@ -53,19 +53,19 @@ near_crowds as materialized (
     select distinct seen_at, x + dx as x, y + dy as y, z + dz as z from crowds, steps
 ),
 
-unweighed_changes as materialized (
+changed_leads as materialized (
     select noco_record_id from {{ source('ledger', 'lead_change') }}
-    where recorded_at > (
+    where changed_fields && {{ column_array(source_value_fields()) }} or recorded_at > (
         select max(created_at) from {{ source('ledger', 'plan') }} where region_id = region and kind = 'sync'
     )
 ),
 
 awaiting_proof as materialized (
     select osm_type::text, osm_id from {{ source('ledger', 'noco_lead_mapping') }}
-    inner join unweighed_changes using (noco_record_id)
+    inner join changed_leads using (noco_record_id)
     union distinct
     select osm_type, osm_id from {{ ref('normalized_leads') }}
-    inner join unweighed_changes using (noco_record_id)
+    inner join changed_leads using (noco_record_id)
 )
 
 select osm_type::text, osm_id, spans.first_seen_at
@@ -84,7 +84,7 @@ where recorded.region_id = region
         where (near.x, near.y, near.z) = (spans.x, spans.y, spans.z)
             and near.seen_at between spans.first_seen_at and spans.last_seen_at
     )
-    -- Its tags may yet have to prove what a scraper wrote.
+    -- Its tags may have to tell a scraper's write from a person's.
     and not exists (
         select from awaiting_proof as lead
         where lead.osm_id = spans.osm_id and lead.osm_type = spans.osm_type

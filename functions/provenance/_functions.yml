@@ -40,62 +40,12 @@ functions:
       - {name: website, data_type: text, description: "A web address, as someone wrote it."}
     returns: {data_type: "text[]"}
 
-  - name: downstream_evidence
-    description: The downstream rows that match a lead, and whether all tables could be read.
-    config: {volatility: stable}
-    arguments:
-      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
-      - {name: live, data_type: jsonb, description: "What was read since the snapshot, or null to go by the snapshot alone."}
-    returns: {data_type: jsonb}
-
-  - name: tags_history
-    description: The different sets of tags that extracts showed for an object, oldest first.
-    config: {volatility: stable}
-    arguments:
-      - {name: object_type, data_type: text, description: "`node`, `way` or `relation`."}
-      - {name: object_id, data_type: bigint, description: "The object's number."}
-    returns: {data_type: jsonb}
-
   - name: has_foreign_row_meta
     description: Whether row meta holds anything but NocoDB's stamps of who sent a column.
     config: {volatility: deterministic}
     arguments:
       - {name: row_meta, data_type: jsonb, description: "The row's `nc_row_meta`."}
     returns: {data_type: boolean}
-
-  - name: row_meta_pattern
-    description: Who sent which columns together, without the times. Equal for rows that were written in the same way.
-    config: {volatility: stable}
-    arguments:
-      - {name: row_meta, data_type: jsonb, description: "The row's `nc_row_meta`."}
-    returns: {data_type: text}
-
-  - name: others_stamps
-    description: The stamps that a lead's row meta holds or held and our writes did not leave, each with its field if known.
-    config: {volatility: stable}
-    arguments:
-      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
-    returns: {data_type: jsonb}
-
-  - name: lead_changes
-    description: Every change to a lead that is not ours, with its author's role and its fields if known.
-    config: {volatility: stable}
-    arguments:
-      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
-      - {name: live, data_type: jsonb, description: "What was read since the snapshot, or null to go by the snapshot alone."}
-    returns: {data_type: jsonb}
-
-  - name: lead_evidence
-    description: >
-      The part of a lead's relationships that no plan decides. `live` is null, or what was read since the
-      snapshot (comments, changes, downstream_tables, downstream_rows).
-    config: {volatility: stable}
-    arguments:
-      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
-      - {name: object_type, data_type: text, description: "`node`, `way` or `relation`."}
-      - {name: object_id, data_type: bigint, description: "The object's number."}
-      - {name: live, data_type: jsonb, description: "What was read since the snapshot, or null to go by the snapshot alone."}
-    returns: {data_type: jsonb}
 
   - name: recorded_presence
     description: An object's presence as the ledger has it, or null.
@@ -105,35 +55,80 @@ functions:
       - {name: object_id, data_type: bigint, description: "The object's number."}
     returns: {data_type: jsonb}
 
-  - name: recorded_relationships
-    description: All the evidence that `lead_safety` needs, from the ledger and the snapshot.
+  - name: tags_history
+    description: The different sets of tags that extracts showed for an object, oldest first.
+    config: {volatility: stable}
+    arguments:
+      - {name: object_type, data_type: text, description: "`node`, `way` or `relation`."}
+      - {name: object_id, data_type: bigint, description: "The object's number."}
+      - name: known_by
+        data_type: timestamptz
+        description: Only extracts count that the first plan from this time on could see. Null for all.
+    returns: {data_type: jsonb}
+
+  - name: lead_identities
+    description: The objects that a lead stands or stood for, such as node/1.
+    config: {volatility: stable}
+    arguments:
+      - {name: lead_id, data_type: bigint, description: "The lead's `Id`."}
+      - {name: object_type, data_type: text, description: "`node`, `way` or `relation`."}
+      - {name: object_id, data_type: bigint, description: "The object's number."}
+    returns: {data_type: "text[]"}
+
+  - name: is_first_choice
+    description: >
+      Whether the old scraper makes this value from these tags. `contact:phone` is not its choice where there is a
+      `phone`, and a blank never is.
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    arguments:
+      - {name: field, data_type: text, description: "The name of a column of the lead table."}
+      - {name: value, data_type: text, description: "The value in that column."}
+      - {name: tags, data_type: jsonb, description: "An object's tags, or null."}
+    returns: {data_type: boolean}
+
+  - name: is_scrapers_bookkeeping
+    description: Whether a scraper's visit makes such a change to a column that no tag gives.
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    arguments:
+      - {name: field, data_type: text, description: "The name of a column of the lead table."}
+      - {name: old_value, data_type: text, description: "What it held before."}
+      - {name: new_value, data_type: text, description: "What it held afterwards, or null if that was not kept."}
+    returns: {data_type: boolean}
+
+  - name: osm_proves
+    description: Whether the baseline's tags or an extract explain a value that the baseline does not hold.
+    config: {volatility: stable}
+    arguments:
+      - {name: field, data_type: text, description: "The name of a column of the lead table."}
+      - {name: value, data_type: text, description: "The value in that column."}
+      - {name: baseline_values, data_type: jsonb, description: "The values of the lead's baseline."}
+      - {name: lead_id, data_type: bigint, description: "The lead's `Id`."}
+      - {name: object_type, data_type: text, description: "`node`, `way` or `relation`."}
+      - {name: object_id, data_type: bigint, description: "The object's number."}
+      - name: known_by
+        data_type: timestamptz
+        description: Only extracts count that the first plan from this time on could see. Null for all.
+    returns: {data_type: boolean}
+
+  - name: late_twin_of
+    description: >
+      If this row is the second that one create of ours made, and still equals what was sent, the mapping of the first.
+      Otherwise null.
     config: {volatility: stable}
     arguments:
       - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
-      - {name: live, data_type: jsonb, description: "What was read since the snapshot, or null to go by the snapshot alone."}
-    returns: {data_type: jsonb}
+    returns: {data_type: bigint}
 
-  - name: field_claims
-    description: Who other than the source lays claim to which fields, strongest first.
-    config: {volatility: deterministic}
+  - name: recorded_relationships
+    description: >
+      All the evidence that `lead_safety` needs, and each field's owner under `provenance`. It runs the SQL of the
+      provenance models for one lead.
+    config: {volatility: stable, meta: {is_one_expression: true, runs_models: true}}
     arguments:
-      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
-      - {name: relationships, data_type: jsonb, description: "The lead's evidence, as `recorded_relationships` gathers it."}
-    returns: {data_type: jsonb}
-
-  - name: proves_scraped_value
-    description: Whether OSM explains a value that a scraper or a shared user wrote after adoption.
-    config: {volatility: deterministic}
-    arguments:
-      - {name: field, data_type: text, description: "The name of a column of the lead table."}
-      - {name: value, data_type: text, description: "The value that the lead holds in that column."}
-      - {name: relationships, data_type: jsonb, description: "The lead's evidence, as `recorded_relationships` gathers it."}
-    returns: {data_type: boolean}
-
-  - name: field_provenance
-    description: For each field that the source may write, its `class` and the `evidence` for it.
-    config: {volatility: deterministic}
-    arguments:
-      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
-      - {name: relationships, data_type: jsonb, description: "The lead's evidence, as `recorded_relationships` gathers it."}
+      - {name: lead_row, data_type: jsonb, description: "The lead's row, keyed by column name."}
+      - name: live
+        data_type: jsonb
+        description: >
+          What was read since the snapshot (comments, changes, downstream_tables, downstream_rows), or null to go by
+          the snapshot alone.
     returns: {data_type: jsonb}

@@ -14,7 +14,7 @@ select
                 jsonb_build_object(
                     'osm_type', split_part(identity_ref, '/', 1), 'osm_id', split_part(identity_ref, '/', 2)::bigint
                 )
-            from jsonb_array_elements_text(relationships -> 'identities') as identity_ref
+            from unnest(identities) as identity_ref
         ),
         'normalized_business_identity', match_keys,
         'last_known_name', record ->> 'name',

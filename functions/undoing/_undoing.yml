@@ -28,3 +28,15 @@ functions:
       - {name: adoption_outcome, data_type: text, description: How that mapping came about.}
       - {name: baseline_id, data_type: jsonb, description: The baseline that stood before the write.}
     returns: {data_type: "table (reasons text[], evidence_json jsonb, fingerprint text)"}
+
+  - name: put_back_step
+    description: >
+      What returns the work that a write wiped out, as `kind`, `values_before` and `values_after`. A deleted lead is
+      restored with the edit; of a refresh, only the overwritten fields go back.
+    config: {volatility: stable}
+    arguments:
+      - {name: kind, data_type: text, description: "The write's kind, `refresh` or `delete`."}
+      - {name: values_before, data_type: jsonb, description: "What the write replaced, as its plan saw it."}
+      - {name: record, data_type: jsonb, description: "The row as the write left it, or null if it is gone."}
+      - {name: lost_values, data_type: jsonb, description: "What someone set between the check and the write, or null."}
+    returns: {data_type: jsonb}

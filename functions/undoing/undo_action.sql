@@ -14,7 +14,11 @@ select
                 'record', record,
                 'safety', step -> 'safety',
                 'waive_staleness', true,
-                'tombstone', {{ function('lead_tombstone') }}(record, relationships, undone.evidence_json -> 'payload')
+                'tombstone', {{ function('lead_tombstone') }}(
+                    record,
+                    array(select jsonb_array_elements_text(relationships -> 'identities')),
+                    undone.evidence_json -> 'payload'
+                )
             )
         else jsonb_build_object(
             'adoption_outcome', adoption_outcome,

@@ -1,7 +1,7 @@
 with taken as materialized (
     select
         {{ function('differing_fields') }}(values_after, record)
-        || {{ function('claimed_fields') }}(values_after, record, relationships) as fields
+        || {{ function('claimed_fields') }}(values_after, relationships) as fields
 ),
 
 refreshed as (

@@ -68,7 +68,6 @@ functions:
     config: {volatility: stable}
     arguments:
       - {name: written, data_type: jsonb, description: "The values to write, by column name."}
-      - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
       - {name: relationships, data_type: jsonb, description: "The lead's evidence, from `recorded_relationships`."}
     returns: {data_type: "text[]"}
 
@@ -78,7 +77,7 @@ functions:
       write may be sent. For a delete it then holds the result of the twelve checks, as `safety`.
     config: {volatility: stable}
     arguments:
-      - {name: kind, data_type: text, description: "The action's kind, such as `refresh`."}
+      - {name: kind, data_type: text, description: "`refresh`, `delete`, or `put_back` for a value that we overwrote."}
       - {name: written, data_type: jsonb, description: "The values to write, by column name."}
       - {name: planned, data_type: jsonb, description: "The lead's row as the plan saw it."}
       - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}

@@ -4,7 +4,7 @@ with refresh_verdict as (
             when claimed = '{}' then '{}'
             else jsonb_build_object('reason', 'fields_claimed', 'why', array_to_string(claimed, ', '))
         end as verdict
-    from {{ function('claimed_fields') }}(written, record, relationships) as claimed
+    from {{ function('claimed_fields') }}(written, relationships) as claimed
 ),
 
 delete_verdict as (
@@ -22,6 +22,8 @@ delete_verdict as (
 select
     case
         when record is null or record -> '__nc_deleted' = 'true' then '{"reason": "lead_gone"}'
+        -- Someone's own value goes back whatever claims the field, unless the field has changed again.
+        when kind = 'put_back' then case when record @> planned then '{}' else '{"reason": "lead_changed"}' end::jsonb
         when is_mapped is not true then '{"reason": "mapping_ended"}'
         -- A row's place in a view is no edit.
         when (record - 'nc_order' = planned - 'nc_order') is not true

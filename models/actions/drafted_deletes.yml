@@ -1,6 +1,6 @@
 models:
   - name: drafted_deletes
-    description: One row for each lead whose object is absent or, in a clean-up, out of scope.
+    description: One row for each lead whose object is absent or, in a clean-up, out of scope, and for each late twin.
     data_tests:
       - grain: {arguments: {columns: [noco_record_id]}}
     columns:
@@ -27,7 +27,7 @@ models:
 
 unit_tests:
   - name: a_delete_is_held_unless_all_twelve_checks_pass
-    description: Lead 4 was restored by an undo, which holds it only as a rejection does. The object of 5 is live.
+    description: The objects of 4 and 5 are live, but 4 is a late twin.
     model: drafted_deletes
     given:
       - input: ref('lead_assessments')
@@ -35,9 +35,10 @@ unit_tests:
           - {noco_record_id: 1, is_live: false, decision: safe_to_delete}
           - {noco_record_id: 2, is_live: false, decision: protected, failed_checks: "enrichment, manual_edits"}
           - {noco_record_id: 3, is_live: false, decision: null}
-          - {noco_record_id: 4, is_live: false, decision: safe_to_delete, relationships: {mapping: {adoption_rule: restored}}}
+          - {noco_record_id: 4, is_live: true, decision: safe_to_delete, twin_of: 5}
           - {noco_record_id: 5, is_live: true, decision: safe_to_delete}
       - {input: ref('out_of_scope_objects'), rows: []}
+      - &no_baselines {input: ref('lead_baselines'), rows: []}
     expect:
       rows:
         - {noco_record_id: 1, kind: delete, holds: []}
@@ -51,15 +52,16 @@ unit_tests:
     given: &clean_up
       - input: ref('lead_assessments')
         rows:
-          - &unwanted {noco_record_id: 1, osm_type: node, osm_id: 1, is_live: true, is_cleanup: true, decision: safe_to_delete}
+          - &unwanted {noco_record_id: 1, osm_type: node, osm_id: 1, is_live: true, waives_staleness: true, decision: safe_to_delete}
           - {<<: *unwanted, noco_record_id: 2, osm_id: 2}
           - {<<: *unwanted, noco_record_id: 3, osm_id: 3, decision: protected, failed_checks: manual_edits}
-          - {<<: *unwanted, noco_record_id: 4, osm_id: 4, is_live: false, is_cleanup: false}
+          - {<<: *unwanted, noco_record_id: 4, osm_id: 4, is_live: false, waives_staleness: false}
       - input: ref('out_of_scope_objects')
         rows:
           - {osm_type: node, osm_id: 1, is_uncovered_business: false}
           - {osm_type: node, osm_id: 2, is_uncovered_business: true}
           - {osm_type: node, osm_id: 3, is_uncovered_business: false}
+      - *no_baselines
     expect:
       rows:
         - {noco_record_id: 1, holds: []}

@@ -53,14 +53,7 @@ parsed as (
         array(
             select {{ token_hash('match_key') }}
             from unnest({{ function('downstream_keys') }}(noco_record_id::text, null, email, website)) as match_key
-        ) as downstream_keys,
-        {{ token_hash("row(
-            source, is_trashed, workflow_columns, other_source_columns = '{}',
-            array(select key from jsonb_each(extra_json) where " ~ has_value('value') ~ "),
-            extra_json is null, job_status, coalesce(business_status, '') = '', coalesce(website, '') = '',
-            translate(source_bbox_json, '0123456789.-', ''), created_by, updated_by,
-            updated_at > created_at + interval '2 s', " ~ function('row_meta_pattern') ~ "(nc_row_meta)
-        )::text") }} as row_marks
+        ) as downstream_keys
     from leads
     {{ computed_once() }}
 ),
@@ -74,7 +67,6 @@ keyed as (
         created_at,
         workflow_count,
         downstream_keys,
-        row_marks,
         nullif(left(website, 500), '') as website,
         column_osm_type,
         column_osm_id,
@@ -124,7 +116,6 @@ select
     problems,
     workflow_count,
     downstream_keys,
-    row_marks,
     md5(record_send(row(
         -- Filling a blank id column from the URL changes nothing that is compared.
         coalesce(column_osm_type, url_osm_type), coalesce(column_osm_id, url_osm_id),

@@ -91,11 +91,6 @@ models:
       - name: downstream_keys
         data_type: bigint[]
         description: Its id, sites and email addresses as hashes, by which a downstream table may know it.
-      - name: row_marks
-        data_type: bigint
-        description: >
-          A hash of what in the row itself protects a lead, such as who wrote it last and which workflow columns are
-          filled.
       - name: compared_hash
         data_type: text
         description: Changes when, and only when, the claimed identity, a key or the position changes.

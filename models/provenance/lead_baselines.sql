@@ -1,3 +1,5 @@
+{{ config(indexes=[{'columns': ['noco_record_id']}]) }}
+
 with baselines as not materialized (
     select * from {{ source('ledger', 'noco_source_baseline') }}
     where superseded_at is null
@@ -29,7 +31,7 @@ unproven as (
                 )
             else {{ function('prove_baseline') }}(
                 {{ source_record('table_rows') }},
-                {{ function('tags_history') }}(mappings.osm_type, mappings.osm_id),
+                {{ function('tags_history') }}(mappings.osm_type, mappings.osm_id, null),
                 array[
                     {{ osm_ref('mappings.osm_type', 'mappings.osm_id') }},
                     case

@@ -1,3 +1,4 @@
+{%- set values = column_array(source_value_fields()) -%}
 with held_deletes as (
     select noco_record_id, holds from ({{ drafted_actions() }}) as drafts
     where kind = 'delete' and holds <> '{}'
@@ -14,6 +15,29 @@ held as (
 
 taken as (
     select osm_type, osm_id from {{ ref('lead_mappings') }}
+),
+
+-- Use downstream claims only the values that there are, but that is all which a refresh could keep current.
+claimed as (
+    select
+        noco_record_id,
+        case
+            when bool_or(is_by_unnamed_user) then 'unnamed_user'
+            when bool_or(reason = 'downstream_unknown') then 'downstream_unknown'
+            when bool_or(reason in ('used_downstream', 'generated_asset')) then 'in_use'
+            else case mode() within group (order by provenance_class collate "C")
+                when 'enrichment_owned' then 'in_use'
+                when 'manual_owned' then 'edited'
+                else 'unproven'
+            end
+        end as limited_by,
+        min(subject collate "C") filter (where is_by_unnamed_user) collate "default" as unnamed_user
+    from {{ ref('field_claims') }}
+    where reason not in ('other_source', 'no_source') and coalesce(field = any({{ values }}), true)
+    group by noco_record_id
+    having
+        bool_or(field is null or reason in ('used_downstream', 'generated_asset'))
+        or count(distinct field) * 2 > cardinality({{ values }})
 ),
 
 found as (
@@ -39,20 +63,13 @@ found as (
                     when taken.osm_id is not null then 'duplicate'
                     else 'no_object'
                 end
-            when not owned.is_mostly_owned
-                then case
-                    when owned.unnamed_user is not null then 'unnamed_user'
-                    when starts_with(owned.main_evidence, 'downstream use') then 'downstream_unknown'
-                    when owned.main_class = 'enrichment_owned' then 'in_use'
-                    when owned.main_class = 'manual_owned' then 'edited'
-                    else 'unproven'
-                end
+            when claimed.limited_by is not null then claimed.limited_by
             when held.noco_record_id is not null then 'open_question'
             when presence.completeness_status <> 'complete' then 'absence_uncertain'
             when fates.object_state in ('unnamed', 'unknown_kind') then fates.object_state
         end as limited_by,
         leads.is_osm_source and not leads.belongs_elsewhere as is_counted,
-        owned.unnamed_user,
+        case when mappings.noco_record_id is not null then claimed.unnamed_user end as unnamed_user,
         coalesce(fates.object_state = 'business' and wanted.osm_id is null, false) as is_outside_profiles,
         coalesce(
             case when replaced.noco_record_id is not null then 'another business has its place' end,
@@ -65,7 +82,7 @@ found as (
     left join {{ ref('replaced_leads') }} as replaced using (noco_record_id)
     left join {{ ref('lead_duplicates') }} as duplicates using (noco_record_id)
     left join {{ ref('object_fates') }} as fates using (noco_record_id)
-    left join {{ ref('lead_ownership') }} as owned using (noco_record_id)
+    left join claimed using (noco_record_id)
     left join asked using (noco_record_id)
     left join held using (noco_record_id)
     left join taken on leads.osm_type = taken.osm_type and leads.osm_id = taken.osm_id
@@ -91,9 +108,6 @@ select
     found.gone_reason,
     case
         when found.gone_reason is null then null
-        -- A replaced lead has no mapping, which says nothing of who worked on it.
-        when found.source_presence_state is null and protections.reasons = '{no baseline}'
-            then 'its object is still in OSM'
         when protections.reasons <> '{}' then array_to_string(protections.reasons, ', ')
         when (found.source_presence_state is distinct from 'stale_confirmed') then 'its object is still in OSM'
         else coalesce(array_to_string(held_deletes.holds, ', '), 'its delete waits for a person')

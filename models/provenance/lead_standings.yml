@@ -73,7 +73,7 @@ unit_tests:
       - {input: ref('replaced_leads'), rows: [{noco_record_id: 6}]}
       - {input: ref('lead_duplicates'), rows: [{noco_record_id: 7}]}
       - &no_fates {input: ref('object_fates'), rows: []}
-      - &no_owners {input: ref('lead_ownership'), rows: []}
+      - &no_owners {input: ref('field_claims'), rows: []}
       - &no_questions {input: ref('questions'), rows: []}
       - &no_candidates {input: ref('answered_doubts'), rows: []}
       - &none_wanted {input: ref('wanted_objects'), rows: []}
@@ -81,7 +81,6 @@ unit_tests:
         format: sql
         rows: |
           select 2 as noco_record_id, array['another source', 'edited'] as reasons
-          union all select 6, array['no baseline']
     expect:
       rows:
         - &gone
@@ -156,14 +155,14 @@ unit_tests:
       - input: ref('lead_mappings')
         format: sql
         rows: select n as noco_record_id, 'node' as osm_type, n as osm_id from generate_series(1, 11) as n
-      - input: ref('lead_ownership')
+      - input: ref('field_claims')
         rows:
-          - {noco_record_id: 1, is_mostly_owned: false, main_class: manual_owned, unnamed_user: ann@example.org}
-          - {noco_record_id: 2, is_mostly_owned: false, main_evidence: downstream use could not be looked up}
-          - {noco_record_id: 3, is_mostly_owned: false, main_class: enrichment_owned}
-          - {noco_record_id: 4, is_mostly_owned: false, main_class: manual_owned}
-          - {noco_record_id: 5, is_mostly_owned: false, main_class: unknown}
-          - {noco_record_id: 10, is_mostly_owned: true, main_class: manual_owned}
+          - {noco_record_id: 1, provenance_class: manual_owned, reason: person_created, is_by_unnamed_user: true}
+          - {noco_record_id: 2, provenance_class: unknown, reason: downstream_unknown}
+          - {noco_record_id: 3, provenance_class: enrichment_owned, reason: used_downstream, field: name}
+          - {noco_record_id: 4, provenance_class: manual_owned, reason: person_wrote_unknown_fields}
+          - {noco_record_id: 5, provenance_class: unknown, reason: no_baseline}
+          - {noco_record_id: 10, provenance_class: manual_owned, reason: person_wrote, field: phone}
       - input: ref('answered_doubts')
         rows: [{noco_record_id: 6, holds_lead: true}, {noco_record_id: 10, holds_lead: false}]
       - input: ref('source_presence')

@@ -1,7 +1,8 @@
 models:
   - name: renewed_baselines
     description: >
-      One row for each lead in which a scraper wrote what OpenStreetMap says, with the baseline that follows.
+      One row for each lead whose baseline lacks what a scraper rightly wrote, or holds what a person or a workflow
+      wrote, with the baseline that follows.
     config: {contract: {enforced: true}}
     data_tests:
       - grain: {arguments: {columns: [noco_record_id]}}
@@ -24,18 +25,29 @@ models:
 
 unit_tests:
   - name: what_a_scraper_rightly_wrote_enters_the_next_baseline
-    description: Other fields carry their proofs over. The baseline has the value of 2 already, and 3 is a person's.
+    description: Other fields carry over. The phone of 2 is claimed, and the baseline of 3 took over a person's.
     model: renewed_baselines
     given:
-      - input: ref('lead_assessments')
+      - input: ref('lead_evidence')
         rows:
-          - &scraped
+          - {noco_record_id: 1, departed_values: {phone: "9302"}}
+          - {noco_record_id: 2, departed_values: {phone: "9302"}}
+          - {noco_record_id: 3}
+      - {input: ref('field_claims'), rows: [{noco_record_id: 2, field: phone}]}
+      - {input: ref('lead_writes'), rows: [{noco_record_id: 3, field: phone, write_class: person, new_value: "9301"}]}
+      - input: ref('lead_baselines')
+        rows:
+          - &proven
             noco_record_id: 1
-            record: {name: Mine, phone: "9302"}
-            provenance: {name: {class: manual_owned}, phone: {class: proven_source_refresh}}
-            relationships: {baseline: {values: {name: Blue Door, phone: "9301"}, evidence: {proofs: {}}}}
-          - {<<: *scraped, noco_record_id: 2, record: {phone: "9301"}}
-          - {<<: *scraped, noco_record_id: 3, provenance: {phone: {class: manual_owned}}}
+            field_values: {name: Blue Door, phone: "9301"}
+            evidence: {proofs: {phone: scraper_refresh}}
+          - {<<: *proven, noco_record_id: 2}
+          - {<<: *proven, noco_record_id: 3}
+      - input: ref('lead_mappings')
+        format: sql
+        rows: select n as noco_record_id, 'node' as osm_type, 1 as osm_id from generate_series(1, 3) as n
+      - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: 1}]}
     expect:
       rows:
         - {noco_record_id: 1, field_values: {name: Blue Door, phone: "9302"}}
+        - {noco_record_id: 3, field_values: {name: Blue Door}}

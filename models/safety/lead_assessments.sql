@@ -1,30 +1,67 @@
-with evidenced as (
+with leads as not materialized (
+    select * from {{ ref('lead_evidence') }}
+),
+
+mapped as (
     select
-        *,
-        {{ function('lead_evidence') }}(record, osm_type, osm_id, null) || planned_evidence as relationships
-    from {{ ref('leads_to_assess') }} as leads
-    {{ computed_once() }}
+        leads.noco_record_id,
+        leads.osm_type,
+        leads.osm_id,
+        objects.is_live,
+        leads.waives_staleness,
+        leads.twin_of,
+        objects.payload_snapshot_id,
+        {{ payload_of('objects') }} as payload,
+        coalesce(offers.offered, '{}') as offered,
+        offers.gone_reason,
+        {{ presence_evidence('presence') }} as presence
+    from leads
+    inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
+    inner join {{ ref('source_presence') }} as presence using (osm_type, osm_id)
+    left join {{ ref('offered_values') }} as offers using (noco_record_id)
+    where leads.is_mapped and (offers.offered is not null or not objects.is_live or leads.waives_staleness)
+),
+
+-- The object's tags are the new tenant's, and must not be merged into the old lead.
+replaced as (
+    select
+        mappings.noco_record_id,
+        mappings.osm_type,
+        mappings.osm_id,
+        true as is_live,
+        false as waives_staleness,
+        null::bigint as twin_of,
+        baselines.source_snapshot_id as payload_snapshot_id,
+        baselines.source_payload_json || '{"tags": {}}' as payload,
+        '{"business_status": "CLOSED"}'::jsonb as offered,
+        'its object has a new tenant' as gone_reason,
+        null::jsonb as presence
+    from {{ ref('replaced_leads') }} as mappings
+    inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
+    inner join {{ source('ledger', 'noco_source_baseline') }} as baselines
+        on mappings.mapping_id = baselines.mapping_id and baselines.superseded_at is null
+    where table_rows.source = 'OSM' and (table_rows.business_status is distinct from 'CLOSED')
 ),
 
 assessed as (
     select
-        noco_record_id,
-        osm_type,
-        osm_id,
-        is_live,
-        is_cleanup,
-        is_questioned,
-        payload_snapshot_id,
-        payload,
-        offered,
-        gone_reason,
-        record,
-        relationships,
-        {{ function('field_provenance') }}(record, relationships) as provenance,
-        case
-            when is_cleanup or not is_live then {{ function('lead_safety') }}(record, relationships, is_cleanup)
-        end as safety
-    from evidenced
+        chosen.*,
+        table_rows.record,
+        chosen.noco_record_id in (
+            select doubts.noco_record_id from {{ ref('answered_doubts') }} as doubts where doubts.holds_lead
+        ) as is_questioned,
+        ({{ provenance_of(ref('lead_fields') ~ ' as fields where fields.noco_record_id = chosen.noco_record_id') }})
+            as provenance,
+        case when chosen.waives_staleness or not chosen.is_live then ({{ safety_verdict(
+            ref('lead_checks') ~ ' as checks where checks.noco_record_id = chosen.noco_record_id',
+            'chosen.waives_staleness'
+        ) }}) end as safety
+    from (
+        select * from mapped
+        union all
+        select * from replaced
+    ) as chosen
+    cross join {{ row_by_key(ref('stg_leads'), 'chosen') }} as table_rows
     {{ computed_once() }}
 )
 
@@ -37,12 +74,19 @@ select
         where answer ->> 'result' <> 'passed'
     ) as failed_checks,
     (
-        select jsonb_object_agg(class, fields)
-        from (
-            select value ->> 'class' as class, array_agg(key order by key collate "C") as fields
-            from jsonb_each(provenance)
-            where value ->> 'class' <> 'unchanged_source_owned'
-            group by 1
-        ) as classes
-    ) as fields_by_class
+        select
+            jsonb_agg(jsonb_build_object(
+                'field', offers.key,
+                'lead_value', coalesce(record ->> offers.key, ''),
+                'osm_value', offers.value,
+                'reason', provenance -> offers.key ->> 'reason',
+                'explanation', provenance -> offers.key ->> 'evidence'
+            ))
+        from jsonb_each_text(offered) as offers
+        where
+            offers.key = any({{ column_array(source_value_fields()) }})
+            and not {{ is_source_owned("provenance -> offers.key ->> 'class'") }}
+            -- A blank is news only where it says that a closed lead is open.
+            and (offers.value <> '' or record ->> offers.key = 'CLOSED')
+    ) as withheld
 from assessed

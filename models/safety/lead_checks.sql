@@ -1,15 +1,26 @@
-{{ config(materialized='lasting_view', tags=['analysis']) }}
+{{ config(materialized='lasting_view') }}
 
-with leads as not materialized (
-    {{ leads_with_evidence() }}
+with checks as (
+    select * from unnest({{ column_array(safety_checks()) }}) with ordinality as listed (safety_check, check_number)
 )
 
 select
     leads.noco_record_id,
-    checks.place as check_number,
-    checks.answer ->> 'check' as safety_check,
-    checks.answer ->> 'result' as result,
-    array(select jsonb_array_elements_text(checks.answer -> 'reasons')) as reasons
-from leads
-cross join jsonb_array_elements({{ function('lead_safety') }}(leads.record, leads.relationships, false) -> 'checks')
-    with ordinality as checks (answer, place)
+    checks.check_number,
+    checks.safety_check,
+    -- `unknown` sorts after `protected`, and outranks it.
+    coalesce(found.result, 'passed') as result,
+    coalesce(found.reasons, '{}') as reasons,
+    coalesce(found.codes, '{}') as codes
+from {{ ref('lead_evidence') }} as leads
+cross join checks
+cross join lateral (
+    select
+        max(objections.result collate "C") collate "default" as result,
+        array_agg(words order by words collate "C") as reasons,
+        array_agg(objections.reason order by words collate "C") as codes
+    from {{ ref('lead_objections') }} as objections
+    cross join concat_ws(': ', objections.fields, {{ function('in_words') }}(objections.reason, objections.subject))
+        as words
+    where objections.noco_record_id = leads.noco_record_id and objections.safety_check = checks.safety_check
+) as found

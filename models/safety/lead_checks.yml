@@ -1,8 +1,8 @@
 models:
   - name: lead_checks
     description: >
-      One row for each of the region's leads and each of the twelve checks that a deletion must pass. It is a view for
-      analysts, which `plan` leaves out. Each query asks `lead_safety` anew about the leads that it reads.
+      One row for each of the region's leads and each of the twelve checks that a deletion must pass. It is a view, so
+      filter it by lead.
     data_tests:
       - grain:
           arguments: {columns: [noco_record_id, safety_check]}
@@ -14,32 +14,36 @@ models:
       - name: check_number
         description: The check's place, from 1 to 12.
       - name: safety_check
-        description: The check's name, such as `manual_edits`.
+        description: "{{ doc('leads_safety_check') }}"
       - name: result
         description: "`passed`, `protected`, or `unknown` where evidence is lacking."
       - name: reasons
-        description: What the check found. Empty if it passed.
+        description: What the check found, in words. Empty if it passed.
+      - name: codes
+        description: The same as codes of the seed `reason_wordings`.
 
 unit_tests:
   - name: every_lead_has_a_row_for_each_check
-    description: A lead of which hardly anything is known.
+    description: Within a check, `unknown` outranks `protected`, and all reasons are given.
     model: lead_checks
-    overrides:
-      macros:
-        leads_with_evidence: >
-          select 1 as noco_record_id, '{"id": 1, "Blocked": true}'::jsonb as record, '{}'::jsonb as relationships
-    given: []
+    given:
+      - {input: ref('lead_evidence'), rows: [{noco_record_id: 1}]}
+      - input: ref('lead_objections')
+        rows:
+          - {noco_record_id: 1, safety_check: block_flags, result: protected, reason: marker_set, subject: Blocked}
+          - {noco_record_id: 1, safety_check: manual_edits, result: protected, reason: person_edited}
+          - {noco_record_id: 1, safety_check: manual_edits, result: unknown, reason: comments_unreadable}
     expect:
       rows:
-        - {check_number: 1, safety_check: source_identity, result: unknown}
-        - {check_number: 2, safety_check: source_staleness, result: unknown}
-        - {check_number: 3, safety_check: row_state, result: unknown}
-        - {check_number: 4, safety_check: source_values, result: protected}
-        - {check_number: 5, safety_check: website_workflow, result: passed}
-        - {check_number: 6, safety_check: enrichment, result: passed}
-        - {check_number: 7, safety_check: block_flags, result: protected}
-        - {check_number: 8, safety_check: generated_assets, result: passed}
-        - {check_number: 9, safety_check: manual_edits, result: unknown}
-        - {check_number: 10, safety_check: downstream_rows, result: unknown}
-        - {check_number: 11, safety_check: campaigns, result: unknown}
-        - {check_number: 12, safety_check: workflow_locks, result: passed}
+        - {safety_check: source_identity, result: passed, reasons: []}
+        - {safety_check: source_staleness, result: passed, reasons: []}
+        - {safety_check: row_state, result: passed, reasons: []}
+        - {safety_check: source_values, result: passed, reasons: []}
+        - {safety_check: website_workflow, result: passed, reasons: []}
+        - {safety_check: enrichment, result: passed, reasons: []}
+        - {safety_check: block_flags, result: protected, reasons: [Blocked is set]}
+        - {safety_check: generated_assets, result: passed, reasons: []}
+        - {safety_check: manual_edits, result: unknown, reasons: [a person edited the lead, comments could not be read]}
+        - {safety_check: downstream_rows, result: passed, reasons: []}
+        - {safety_check: campaigns, result: passed, reasons: []}
+        - {safety_check: workflow_locks, result: passed, reasons: []}

@@ -5,10 +5,10 @@ select
     mappings.noco_record_id,
     fields.key as field,
     fields.value ->> 'class' as provenance_class,
-    fields.value ->> 'evidence' as evidence
+    fields.value ->> 'evidence' as evidence,
+    fields.value ->> 'reason' as reason
 from {{ source('ledger', 'noco_lead_mapping') }} as mappings
 inner join {{ source('raw', 'lead') }} as table_rows on mappings.noco_record_id = table_rows.id
-cross join jsonb_each({{ function('field_provenance') }}(
-    raw.lead_record(table_rows), {{ function('recorded_relationships') }}(raw.lead_record(table_rows), null)
-)) as fields
+cross join jsonb_each({{ function('recorded_relationships') }}(raw.lead_record(table_rows), null) -> 'provenance')
+    as fields
 where mappings.active

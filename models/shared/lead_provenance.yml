@@ -12,3 +12,5 @@ models:
         description: Who owns the field, such as `unchanged_source_owned` or `manual_owned`.
       - name: evidence
         description: Why the field has that class, in words.
+      - name: reason
+        description: "{{ doc('leads_reason') }}"

@@ -79,6 +79,8 @@ sources:
         description: Leads that osmleads deleted.
       - name: lead_standing
         description: What the last plan of its region found about each lead.
+      - name: withheld_value
+        description: What OSM says of fields that are not the source's, as of each region's last plan.
       - name: plan
         description: Frozen plans.
       - name: action

@@ -31,6 +31,8 @@ select
     country_name,
     raw_tags_json,
     source_bbox_json,
+    scraped_at,
+    lead_updated_at,
     maps_link,
     raw_json,
     extra_json,

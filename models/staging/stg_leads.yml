@@ -67,6 +67,10 @@ models:
         description: "{{ doc('lead_column') }}"
       - name: source_bbox_json
         description: "{{ doc('lead_column') }}"
+      - name: scraped_at
+        description: "{{ doc('lead_column') }}"
+      - name: lead_updated_at
+        description: "{{ doc('lead_column') }}"
       - name: maps_link
         description: "{{ doc('lead_column') }}"
       - name: raw_json

@@ -65,6 +65,7 @@ def summary(result: ApplyResult) -> str:
         *listed("Look at", result.warnings),
     ]
     remarks = [
+        (result.put_back, f"Work that a write had wiped out is back in the table: {result.put_back:,}."),
         (result.settled, f"Settled from an earlier run: {result.settled:,}."),
         (result.already_applied, f"Applied before: {result.already_applied:,}."),
         (result.undecided, f"Undecided, and so not sent: {result.undecided:,}; see `osmleads approve`."),

@@ -67,7 +67,7 @@ def dbt_build(
 ) -> None:
     """Builds the selection, and runs the tests that its data can fail. The others are for CI and analysts."""
     command = ["build", "--select", *select, "--indirect-selection", "buildable"]
-    command += ["--exclude", "tag:analysis", "test_name:grain", "--exclude-resource-type", "unit_test"]
+    command += ["--exclude", "test_name:grain", "--exclude-resource-type", "unit_test"]
     results = _invoke(workspace, command, variables or {}).results
     for result in results:
         if result.status == "error":

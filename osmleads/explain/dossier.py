@@ -20,6 +20,10 @@ _OBJECTS = "osm_id = any(%(osm_ids)s) and osm_type || '/' || osm_id = any(%(obje
 
 _HISTORY = {
     "held": f"select region_id as region, kind, holds from ledger.held_action where {_EITHER} order by 1, 2",
+    "withheld": """
+        select field, lead_value, osm_value, reason, explanation from ledger.withheld_value
+        where noco_record_id = %(lead)s order by field
+    """,
     "mappings": f"select * from ledger.noco_lead_mapping where {_EITHER} order by id",
     "duplicates": """
         select *, exists(select from ledger.duplicate_in_force where link_id = id) as is_in_force
@@ -65,7 +69,7 @@ _HISTORY = {
 
 _VERDICTS = f"""
     select relationships,
-        {SHARED_SCHEMA}.field_provenance(%(record)s, relationships) as provenance,
+        relationships -> 'provenance' as provenance,
         {SHARED_SCHEMA}.explained_safety(%(record)s, relationships, %(is_live)s) as safety
     from {SHARED_SCHEMA}.recorded_relationships(%(record)s, %(live)s) as relationships
 """
@@ -97,15 +101,20 @@ def gather_as_built(workspace: Workspace, connection: Connection, subject: str) 
         notes.append(
             "The snapshot is older than the last apply, whose writes look like edits until `load noco`."
         )
+    last_known = _lead(lead, record, history)
     found = {
         "subject": asked_about,
-        "lead": _lead(lead, record, history),
+        "lead": last_known,
+        "writes": _writes(connection, last_known["record"], live) if last_known else [],
         "object": osm_object and {"osm_type": osm_object[0], "osm_id": osm_object[1]},
         "mapping": _mapping(history["mappings"], lead, record),
         "presence": presence,
         **_verdicts(connection, record, live, history["tombstones"]),
         "notes": notes,
     }
+    history["withheld"] = [
+        row for row in history["withheld"] if record and (record[row["field"]] or "") == row["lead_value"]
+    ]
     return found | history
 
 
@@ -180,6 +189,13 @@ def _lead(lead: int | None, record: Row | None, history: dict[str, list[Row]]) -
         return {"id": lead, "state": "deleted", "record": last_rows[-1]}
     last_rows += [change["old_values"] for change in history["changes"] if change["origin"] == "removed"]
     return {"id": lead, "state": "gone", "record": last_rows[-1] if last_rows else {}}
+
+
+def _writes(connection: Connection, record: Row, live: Row | None) -> list[Row]:
+    """Also of a lead that is no more, from its last row."""
+    query = f"select {SHARED_SCHEMA}.recorded_relationships(%s, %s) -> 'writes'"
+    values = [json.dumps(record), None if live is None else json.dumps(live, default=str)]
+    return list(scalar(connection, query, values)) if record else []
 
 
 def _deleted(action: Row, lead: int) -> bool:

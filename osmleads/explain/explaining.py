@@ -63,6 +63,11 @@ def sections(story: Row) -> dict[str, list[str]]:
         ],
         "Profiles": [_eligibility(row) for row in story["eligibility"]],
         "Fields": _provenance(story["provenance"]),
+        "Withheld": [
+            f"{row['field']} stays {quoted(row['lead_value'])}, although OSM has {quoted(row['osm_value'])}: "
+            f"{one_line(row['explanation'])}."
+            for row in story["withheld"]
+        ],
         "Safety": _safety(story) if story["lead"] else [],
         "Held": [
             f"The {row['kind']} in {row['region']}: {one_line('; '.join(row['holds']), 300)}."

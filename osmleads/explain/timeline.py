@@ -1,6 +1,7 @@
 """A dossier's rows as dated sentences, oldest first."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -39,7 +40,12 @@ _ENDINGS = {
     "lead_removed": "the lead was removed from the table",
 }
 _VERBS = {"approved": "approves", "rejected": "rejects", "withdrawn": "takes back the decision on"}
-_ROLES = {"person": "a person", "workflow": "a workflow", "scraper": "a scraper", "shared": "a shared user"}
+_WRITERS = {
+    "person": "a person",
+    "workflow": "a workflow",
+    "scraper": "a scraper",
+    "other_scraper": "a scraper",
+}
 
 
 def timeline(dossier: Row) -> list[Row]:
@@ -138,52 +144,43 @@ def _what_changed(before: Row, after: Row) -> str:
 
 
 def _changes(dossier: Row) -> Iterator[Event]:
-    weighed = (dossier["relationships"] or {}).get("changes", [])
-    roles = {change["by"]: _ROLES.get(change["role"]) for change in weighed}
-
-    def who(user: str | None) -> str:
-        role = f", {roles[user]}," if roles.get(user) else ""
-        return f"{one_line(user)}{role}" if user else "Someone who left no stamp"
-
-    record = dossier["lead"]["record"] if dossier["lead"] else {}
-    creator = next((change["by"] for change in weighed if change["origin"] == "created"), None)
-    if not any(row["kind"] == "create" and row["outcome"] == "applied" for row in dossier["actions"]):
-        added = f"{who(creator)} adds the row." if creator else "The row is added."
-        yield record.get("created_at"), added
-    audited = {_edit(row, field) for row in dossier["changes"] for field in _audited_fields(row)}
     for row in dossier["changes"]:
-        at, user = row["changed_at"] or row["recorded_at"], row["changed_by"]
-        fields = [field for field in row["changed_fields"] or [] if field != "nc_row_meta"]
         if row["origin"] == "removed":
             yield row["recorded_at"], "The row is found deleted or trashed, and not by osmleads."
-        elif not fields:
-            if user or "nc_row_meta" not in row["new_values"]:
-                yield at, f"{who(user)} edits the row; no changed field is known."
-        # A snapshot sees again what the audit has told.
-        elif fields := [f for f in fields if row["origin"] == "audit" or _edit(row, f) not in audited]:
-            yield at, f"{who(user)} changes {_differences(row['old_values'], row['new_values'], fields)}."
-    recorded_at = {row["changed_at"] for row in dossier["changes"]}
-    for change in weighed:
-        is_recorded = change["at"] and _parsed(change["at"]) in recorded_at
-        if change["origin"] in ("stamp", "audit") and not is_recorded:
-            what = _differences({}, {}, change["fields"] or []) or "the row; which fields is not known"
-            yield change["at"], f"{who(change['by'])} changes {what}."
-        elif change["origin"] == "row_meta" and not any(_is_told(change, row) for row in dossier["changes"]):
-            yield change["at"], f"{who(change['by'])} sends {', '.join(change['fields'] or ['the row'])}."
+    writes: dict[tuple[Any, ...], list[Row]] = defaultdict(list)
+    for row in dossier["writes"]:
+        writes[row["witness"], row["entry"], row["written_at"], row["author"]].append(row)
+    if not any(witness in ("created_by", "journal") for witness, *_ in writes) and dossier["lead"]:
+        yield dossier["lead"]["record"].get("created_at"), "The row is added."
+    audited = {_edit(row) for key, rows in writes.items() if key[0] == "audit" for row in rows}
+    for (witness, *_), rows in writes.items():
+        # The journal has its own lines, and a stamp shows again what the audit has told.
+        news = [row for row in rows if witness == "audit" or _edit(row) not in audited]
+        if news and witness != "journal":
+            yield rows[0]["written_at"] or rows[0]["seen_at"], _write(news)
 
 
-def _is_told(sending: Row, change: Row) -> bool:
-    return sending["by"] == change["changed_by"] and bool(
-        {*(sending["fields"] or [])} & {*(change["changed_fields"] or [])}
-    )
+def _edit(row: Row) -> tuple[str | None, ...]:
+    return row["author"], row["field"], row["new_value"] if row["field"] != "scraped_at" else None
 
 
-def _edit(change: Row, field: str) -> tuple[str | None, str, str]:
-    return change["changed_by"], field, str(change["new_values"].get(field))
-
-
-def _audited_fields(change: Row) -> list[str]:
-    return (change["changed_fields"] or []) if change["origin"] == "audit" else []
+def _write(rows: list[Row]) -> str:
+    first = rows[0]
+    who = "Someone who left no stamp"
+    if first["author"]:
+        who = f"{one_line(first['author'])}, {_WRITERS[first['write_class']]},"
+    if first["witness"] == "created_by":
+        return f"{who} adds the row."
+    if any(row["field"] is None for row in rows):
+        return f"{who} changes the row; which fields is not known."
+    # A stamp from before the first snapshot does not tell what the field held until then.
+    if changed := [row for row in rows if row["is_changed"] and row["seen_at"] != "-infinity"]:
+        before, after = (
+            {row["field"]: row[side] for row in changed if row["new_value"] is not None}
+            for side in ("old_value", "new_value")
+        )
+        return f"{who} changes {_differences(before, after, [row['field'] for row in changed])}."
+    return f"{who} sends {_differences({}, {}, [row['field'] for row in rows])}."
 
 
 def _mappings(dossier: Row) -> Iterator[Event]:

@@ -1,11 +1,13 @@
 """`apply`: gives the writer its token, its settings, its locks and its view of the live table."""
 
 from contextlib import closing
+from functools import partial
 
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.runner import SHARED_SCHEMA
 from osmleads.dbt.shared_build import ensure_shared
 from osmleads.jobs.loading_leads import live_leads
+from osmleads.planning.putting_back import plan_put_backs
 from osmleads.version import CODE_VERSION
 from osmleads_core.sidecar.locks import snapshot_lock, writer_lock
 from osmleads_writer.api import NocoWriteRepository
@@ -42,8 +44,9 @@ def apply_plan(
         snapshot_lock(connection),
         live_leads(workspace, connection) as live,
     ):
+        result, put_backs = ApplyResult(dry_run), partial(plan_put_backs, workspace, connection)
         context = ApplyContext(
-            connection, Journal(connection), api, live, pace, terms, stop, ApplyResult(dry_run)
+            connection, Journal(connection), api, live, pace, terms, stop, result, put_backs
         )
         require_api_access(context)
         if plan_id is not None:
@@ -52,4 +55,4 @@ def apply_plan(
         ensure_shared(workspace, connection)
         with stop.on_signals():
             apply_plans(context, plan_id)
-    return context.result
+    return result

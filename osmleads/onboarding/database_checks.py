@@ -96,7 +96,7 @@ def audit_table(meta: MetaSource, leads: LeadSource | None) -> Finding:
     try:
         with meta.database.reading():
             base_id = audit.find_base_id(meta)
-            meta.database.fetch(audit.select_entries(meta) + sql.SQL(" limit 0"))
+            meta.database.fetch(audit.select_entries(meta, base_id, []))
         if base_id is None:
             return (
                 "warning",

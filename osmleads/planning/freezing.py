@@ -32,11 +32,12 @@ def freeze_plan(
     run_id: str | None = None,
     summary: Mapping[str, Any] | None = None,
     undoes_plan_id: int | None = None,
+    puts_back: bool = False,
 ) -> dict[str, Any]:
     """Runs inside the caller's transaction, under the recording lock, and returns the plan's summary.
 
     The query gives `ledger.action`'s columns but `id` and `plan_id`, and may use named parameters.
-    The shared dbt schema must be built.
+    The shared dbt schema must be built. A plan that `puts_back` neither supersedes an undo nor gives way to one.
     """
     plan_id = scalar(connection, "select nextval('ledger.plan_id_seq')")
     run_id = run_id or str(uuid.uuid4())
@@ -51,6 +52,8 @@ def freeze_plan(
     result = dict(summary or empty_summary(connection, region, kind) | {"report_hash": actions_hash})
     result["actions"] = result["actions"] | {row["kind"]: row["count"] for row in counts}
     result |= {"plan_id": plan_id, "approvals_carried": carried, "undoes_plan_id": undoes_plan_id}
+    if puts_back:
+        result["puts_back"] = True
     if kind == "sync":
         result["standing"] = cover_plan(connection, plan_id, region)
     row = {
@@ -77,8 +80,9 @@ def freeze_plan(
         update ledger.plan set superseded_by_plan_id = %(id)s
         where id < %(id)s and region_id = %(region_id)s and kind = %(kind)s and superseded_by_plan_id is null
             and undoes_plan_id is not distinct from %(undoes_plan_id)s
+            and not %(puts_back)s and not summary_json ? 'puts_back'
         """,
-        row,
+        row | {"puts_back": puts_back},
     )
     return result
 

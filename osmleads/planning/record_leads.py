@@ -51,4 +51,5 @@ def record_standings(connection: Connection, region: str) -> None:
     query = statement(__file__, "record_standings", schema=region_schema(region))
     if connection.execute(query, {"region": region}).rowcount > ANALYZED_FROM:
         connection.execute("analyze ledger.lead_standing")
-    connection.execute(statement(__file__, "record_holds", schema=region_schema(region)), {"region": region})
+    for name in ("record_holds", "record_withheld"):
+        connection.execute(statement(__file__, name, schema=region_schema(region)), {"region": region})

@@ -19,9 +19,9 @@ where
                 )
         when 'delete'
             then
-                mappings.noco_record_id = actions.noco_record_id
+                mappings.noco_record_id = coalesce(assessed.twin_of, actions.noco_record_id)
                 and assessed.safety ->> 'decision' = 'safe_to_delete'
-                and (presence.source_presence_state = 'stale_confirmed' or assessed.is_cleanup)
+                and (presence.source_presence_state = 'stale_confirmed' or assessed.waives_staleness)
     end is not true
 union all
 select min(kind) as kind, osm_type, osm_id from {{ ref('actions') }}

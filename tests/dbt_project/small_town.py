@@ -24,6 +24,7 @@ def live_through_spring(town):
         town.add(f"n{number}", name="Chain Reaction", website="https://chain.example")
     street = [town.add("n30", name="Market Stall")]
     street += [town.add(f"n{30 + n}", name=f"Stall {n}", near="n30", metres=10 * n) for n in range(1, 7)]
+    town.table.update(leads["n9"], business_status="Ask Ann")
     town.month("2026-01-01")
 
     town.remove("n2", "n3", *street)

@@ -119,7 +119,7 @@ def _identifying_values(values: Mapping[str, Any]) -> tuple[Any, ...]:
 def twin_of(action: Action, lead: int, copies: Sequence[Row]) -> Finding | None:
     if twins := [row["id"] for row in copies if row["id"] != lead and is_in_table(row)]:
         listed = ", ".join(map(str, twins))
-        why = f"a request landed late, so lead {lead} is also row {listed}; delete that in NocoDB"
+        why = f"a request landed late, so lead {lead} is also row {listed}; the next plan proposes to delete that"
         return Finding(action, next((r for r in copies if r["id"] == lead), None), "late_twin", {"why": why})
     return None
 

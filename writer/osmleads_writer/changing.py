@@ -116,8 +116,7 @@ class Deletes(_Changes):
         lost.pop("__nc_deleted", None)
         if not lost and (evidence["comments"] or evidence["downstream_rows"]):
             use = "commented on" if evidence["comments"] else "sent downstream"
-            why = f"the lead was {use} as it was deleted; `osmleads undo {action.plan_id}` brings it back"
-            return Finding(action, None, "used_meanwhile", {"why": why})
+            return Finding(action, None, "used_meanwhile", {"why": f"the lead was {use} as it was deleted"})
         return Finding(action, None, *_warning([], lost))
 
     def record(self, landed: Sequence[Finding]) -> None:

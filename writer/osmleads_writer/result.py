@@ -27,6 +27,8 @@ class ApplyResult:
     skips: dict[int, Note] = field(default_factory=dict)
     failures: dict[int, Note] = field(default_factory=dict)
     warnings: list[Note] = field(default_factory=list)
+    # Edits and leads that a write of ours wiped out, and that are in the table again.
+    put_back: int = 0
     already_applied: int = 0
     undecided: int = 0
     # Approved actions that the run did not get to, or whose write is still in doubt.
@@ -80,9 +82,15 @@ class ApplyResult:
         elif event != "intent":
             (self.skips if event == "skipped" else self.failures)[action.id] = note_on(found)
 
+    def add_put_back(self, repair: "ApplyResult") -> None:
+        self.put_back += repair.applied
+        self.skips |= repair.skips
+        self.failures |= repair.failures
+        self.warnings += repair.warnings
+
     def as_json(self) -> dict[str, Any]:
         counts = ("applied", "skipped", "failed", "pending", "already_applied", "undecided", "settled")
-        groups = ("applied_by_kind", "skipped_by_reason", "failed_by_reason")
+        groups = ("put_back", "applied_by_kind", "skipped_by_reason", "failed_by_reason")
         return {
             **{
                 name: getattr(self, name) for name in ("plan_ids", "dry_run", *counts, "would_apply", *groups)

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 
 from tqdm import tqdm
 
@@ -12,7 +13,7 @@ from osmleads_writer.batch_sender import BatchSender
 from osmleads_writer.changing import Deletes, Refreshes
 from osmleads_writer.guards import guard
 from osmleads_writer.journal import ApprovalWithdrawn, Plan
-from osmleads_writer.result import note_on
+from osmleads_writer.result import ApplyResult, note_on
 from osmleads_writer.writes import ApplyContext, Writes
 
 log = logging.getLogger("osmleads")
@@ -40,6 +41,7 @@ def apply_plans(context: ApplyContext, plan_id: int | None) -> None:
     context.connection.execute("select set_config('search_path', %s, false)", [context.terms.rules_schema])
     try:
         _settle_open_intents(context)
+        _put_back(context)
         for plan in plans:
             try:
                 guard(context.connection, plan, context.terms)
@@ -95,13 +97,15 @@ def _write(sender: BatchSender, ids: list[int], title: str) -> None:
         started = time.monotonic()
         while done < len(ids) and not context.stop.is_made:
             size = sender.writes.batch_size if sender.is_proven or context.result.dry_run else 1
-            batch = ids[done : done + size]
+            batch, warned = ids[done : done + size], len(context.result.warnings)
             if context.result.dry_run:
                 sender.check_only(batch)
             elif not sender.is_proven:
                 sender.prove(batch[0])
             else:
                 sender.write(batch)
+            if len(context.result.warnings) > warned:
+                _put_back(context)
             done += len(batch)
             bar.update(len(batch))
             if bar.disable and (seconds := time.monotonic() - started) > logged_at + _LOG_EVERY_SECONDS:
@@ -112,6 +116,23 @@ def _write(sender: BatchSender, ids: list[int], title: str) -> None:
                 )
     if done < len(ids):
         context.stop.honour()
+
+
+def _put_back(context: ApplyContext) -> None:
+    """Returns the edits and leads that our writes wiped out, also those of a run that was cut off."""
+    if context.result.dry_run:
+        return
+    for plan in map(context.journal.plan, context.plan_put_backs()):
+        repair = replace(context, result=ApplyResult(plan_ids=[plan.id]))
+        try:
+            guard(context.connection, plan, context.terms)
+            for kind, writes in KINDS.items():
+                for action_id in context.journal.to_do(plan, kind):
+                    BatchSender(writes(repair, plan)).write([action_id])
+        except Refused as refusal:
+            context.result.refused[plan.id] = str(refusal)
+        finally:
+            context.result.add_put_back(repair.result)
 
 
 def _report_late_twins(additions: Additions) -> None:

@@ -1,7 +1,7 @@
 """What the four kinds of write have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -33,6 +33,8 @@ class ApplyContext:
     terms: Terms
     stop: StopRequest
     result: ApplyResult
+    # Plans and approves the return of what our writes wiped out. Gives the plans that have such work left.
+    plan_put_backs: Callable[[], Sequence[int]]
 
     @cached_property
     def times(self) -> TimeTranslator:

@@ -1,29 +1,33 @@
-"""NocoDB's audit entries for leads, as changes that our journal does not explain."""
+"""NocoDB's audit entries for leads, as changes that our journal does not explain.
+
+The audit is larger than the lead table and has no index on time, so it is read by its index on the record.
+"""
 
 import json
-import math
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import timedelta
 
 from psycopg import sql
 
-from osmleads_core.noco.contract import by_column_names
 from osmleads_core.sidecar.connection import Connection, Row, scalar
-from osmleads_loader.leads.database import CHUNK_ROWS, Rows
-from osmleads_loader.leads.shape import STAMPS, lead_statement
+from osmleads_loader.leads.database import CHUNK_ROWS
+from osmleads_loader.leads.shape import lead_statement
 from osmleads_loader.leads.sources import MetaSource
 
 TABLE = "nc_audit_v2"
 # NocoDB writes an entry after it has replied, so each load reads the end of the last one again.
 OVERLAP = timedelta(hours=1)
-_ENTRY = (
-    "audit_id text, noco_record_id bigint, changed_by text, changed_at timestamp, "
-    "changed_fields text[], old_values jsonb, new_values jsonb"
-)
-_NOT_IN_JSONB = re.compile("[\x00\ud800-\udfff]")
+# Each connection appends to a page of its own, which need not be the table's last.
+OVERLAP_PAGES = 1000
+_ENTRY = {
+    "audit_id": "text",
+    "noco_record_id": "bigint",
+    "changed_by": "text",
+    "changed_at": "timestamp",
+    "details": "text",
+}
+_DEFINITION = ", ".join(f"{name} {db_type}" for name, db_type in _ENTRY.items())
 
 
 @dataclass(frozen=True)
@@ -33,45 +37,49 @@ class AuditMark:
     since: str | None = None
     base_id: str | None = None  # leads the audit's index
     mapping_id: int = 0
+    pages: int | None = None  # how long the table was; None until all of it has been read
 
 
-def load_audit(connection: Connection, meta: MetaSource, mark: AuditMark, since_journal: int) -> AuditMark:
+def load_audit(
+    connection: Connection, meta: MetaSource, mark: AuditMark, snapshot_id: int, since_journal: int
+) -> AuditMark:
     mapping_id = scalar(connection, "select coalesce(max(id), 0) from ledger.noco_lead_mapping")
-    connection.execute(f"create temp table audit_entry ({_ENTRY}) on commit drop")
+    connection.execute(f"create temp table audit_entry ({_DEFINITION}) on commit drop")
     with meta.database.reading():
         base_id = mark.base_id or find_base_id(meta)
-        for rows in meta.database.stream(select_entries(meta, since=mark.since)):
-            _stage(connection, rows)
-        ids = _leads_to_reread(connection, mark, since_journal) if mark.since else []
-        for start in range(0, len(ids), CHUNK_ROWS):
-            query = select_entries(
-                meta, base_id=base_id, ids=ids[start : start + CHUNK_ROWS], before=mark.since
-            )
-            for rows in meta.database.stream(query):
-                _stage(connection, rows)
-    connection.execute("analyze audit_entry")
-    connection.execute(lead_statement("record_audit"), {"table_id": meta.table_id})
-    # Never past the start of this load: an entry may be for a row that its snapshot lacks.
-    newest: datetime | None = scalar(
-        connection, "select least(max(changed_at), now()::timestamp) from audit_entry having count(*) > 0"
-    )
-    since = (newest - OVERLAP).isoformat() if newest else None
-    return AuditMark(max(filter(None, (since, mark.since)), default=None), base_id, mapping_id)
+        if base_id is None:
+            return AuditMark()
+        pages = _pages(meta)
+        if mark.pages is None:
+            rounds = [(_of_interest(connection, since_snapshot=0, named=[]), None)]
+        else:
+            marks = {"mapping": mark.mapping_id, "journal": since_journal}
+            appended = _appended_to(meta, mark, min(mark.pages, pages))
+            rounds = [
+                (_of_interest(connection, snapshot_id, appended), mark.since),
+                (scalar(connection, lead_statement("leads_to_reread"), marks), None),
+            ]
+        newest = [
+            _record(connection, meta, select_entries(meta, base_id, ids[start : start + CHUNK_ROWS], since))
+            for ids, since in rounds
+            for start in range(0, len(ids), CHUNK_ROWS)
+        ]
+    return AuditMark(max(filter(None, (*newest, mark.since)), default=None), base_id, mapping_id, pages)
 
 
 def live_changes(connection: Connection, meta: MetaSource, mark: AuditMark, ids: Sequence[int]) -> list[Row]:
     """Entries for these leads that the ledger lacks, shaped as its rows."""
     with meta.database.reading():
-        rows = meta.database.fetch(select_entries(meta, base_id=mark.base_id, ids=ids, since=mark.since))
+        rows = meta.database.fetch(select_entries(meta, mark.base_id, ids, mark.since))
     if not rows:
         return []
-    arriving = f"(select * from jsonb_to_recordset(:entries::jsonb) as arriving ({_ENTRY}))"
+    arriving = f"jsonb_to_recordset(:entries::jsonb) as arriving ({_DEFINITION})"
     unexplained = lead_statement("unexplained_entries", entries=arriving)
     changes = connection.execute(
         f"select to_jsonb(change) as change from ({unexplained}) as change",
-        {"table_id": meta.table_id, "entries": json.dumps(list(_parsed(rows)))},
+        {"table_id": meta.table_id, "entries": json.dumps([dict(zip(_ENTRY, r, strict=True)) for r in rows])},
     )
-    return [row["change"] | {"previous_by": None, "previous_at": None} for row in changes]
+    return [row["change"] for row in changes]
 
 
 def find_base_id(meta: MetaSource) -> str | None:
@@ -81,74 +89,59 @@ def find_base_id(meta: MetaSource) -> str | None:
 
 
 def select_entries(
-    meta: MetaSource,
-    *,
-    base_id: str | None = None,
-    ids: Sequence[int] | None = None,
-    since: str | None = None,
-    before: str | None = None,
+    meta: MetaSource, base_id: str | None, ids: Sequence[int], since: str | None = None
 ) -> sql.Composed:
     # A link to another table's record is someone's work, and leaves no value in the row.
     query = sql.SQL("""
         select
             id::text, row_id, coalesce(fk_user_id, "user"), created_at::timestamp::text,
-            case when op_type = 'DATA_UPDATE' then details::text end
+            case when op_type in ('DATA_UPDATE', 'DATA_BULK_ALL_UPDATE') then details::text end
         from {}
-        where fk_model_id = {} and op_type in ('DATA_UPDATE', 'DATA_LINK', 'DATA_UNLINK')
-            and row_id ~ '^[1-9][0-9]{{0,17}}$'
-    """).format(meta.relation(TABLE), meta.table_id)
-    row_ids = None if ids is None else [str(record_id) for record_id in ids]
-    for condition, value in (
-        (" and base_id = {}", base_id),
-        (" and row_id = any({})", row_ids),
-        (" and created_at >= {}", since),
-        (" and created_at < {}", before),
-    ):
+        where fk_model_id = {} and row_id = any({}::text[])
+            and op_type in ('DATA_UPDATE', 'DATA_BULK_ALL_UPDATE', 'DATA_LINK', 'DATA_UNLINK')
+    """).format(meta.relation(TABLE), meta.table_id, f"{{{','.join(map(str, ids))}}}")
+    for condition, value in ((" and base_id = {}", base_id), (" and created_at >= {}", since)):
         if value is not None:
             query += sql.SQL(condition).format(value)
     return query
 
 
-def _leads_to_reread(connection: Connection, mark: AuditMark, since_journal: int) -> list[int]:
-    """Leads that have only now become of interest, and those whose open intent has been settled."""
-    marks = {"mapping": mark.mapping_id, "journal": since_journal}
-    ids = scalar(connection, lead_statement("leads_to_reread"), marks)
-    return list(ids)
+def _pages(meta: MetaSource) -> int:
+    query = sql.SQL("select pg_relation_size({}) / current_setting('block_size')::integer")
+    return int(meta.database.fetch(query.format(meta.relation(TABLE).as_string()))[0][0])
 
 
-def _stage(connection: Connection, rows: Rows) -> None:
-    connection.execute(
-        f"insert into audit_entry select * from jsonb_to_recordset(%s::jsonb) as arriving ({_ENTRY})",
-        [json.dumps(list(_parsed(rows)))],
+def _appended_to(meta: MetaSource, mark: AuditMark, pages_then: int) -> list[int]:
+    """Leads with an entry at the table's end. That finds one which came late, or left its row unchanged."""
+    query = sql.SQL("""
+        select distinct row_id::bigint from {}
+        where ctid >= {}::tid and fk_model_id = {} and op_type <> 'DATA_INSERT' and created_at >= {}
+            and row_id ~ '^[1-9][0-9]{{0,17}}$'
+    """).format(
+        meta.relation(TABLE),
+        f"({max(0, pages_then - OVERLAP_PAGES)},0)",
+        meta.table_id,
+        mark.since or "-infinity",
     )
+    return [record_id for (record_id,) in meta.database.fetch(query)]
 
 
-def _parsed(rows: Iterable[tuple[Any, ...]]) -> Iterator[Row]:
-    for audit_id, row_id, user, created_at, details in rows:
-        entry = {"audit_id": audit_id, "noco_record_id": row_id, "changed_by": user, "changed_at": created_at}
-        try:
-            told = json.loads(details, parse_constant=str, parse_float=_number)
-            old, new = _fields(told.get("old_data") or {}), _fields(told["data"])
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            # Someone changed something, and which fields is not known.
-            yield entry | {"old_values": {}, "new_values": {}}
-        else:
-            yield entry | {"changed_fields": sorted({*old, *new}), "old_values": old, "new_values": new}
+def _of_interest(connection: Connection, since_snapshot: int, named: list[int]) -> list[int]:
+    values = {"snapshot": since_snapshot, "named": named}
+    return list(scalar(connection, lead_statement("leads_to_audit"), values))
 
 
-def _number(text: str) -> float | str:
-    return float(text) if math.isfinite(float(text)) else text
-
-
-def _fields(by_title: dict[str, Any]) -> dict[str, Any]:
-    fields = by_column_names(by_title).items()
-    set_by_nocodb = (*STAMPS, "nc_order", "nc_row_meta")
-    return {_storable(name): _storable(value) for name, value in fields if name not in set_by_nocodb}
-
-
-def _storable(value: Any) -> Any:
-    if isinstance(value, str):
-        return _NOT_IN_JSONB.sub("\ufffd", value)
-    if isinstance(value, dict):
-        return {_storable(key): _storable(inner) for key, inner in value.items()}
-    return [_storable(inner) for inner in value] if isinstance(value, list) else value
+def _record(connection: Connection, meta: MetaSource, query: sql.Composed) -> str | None:
+    """Returns the time from which the next load must read."""
+    connection.execute("truncate audit_entry")
+    with connection.cursor().copy("copy audit_entry from stdin") as copy:
+        for rows in meta.database.stream(query):
+            for row in rows:
+                copy.write_row(row)
+    connection.execute("analyze audit_entry (noco_record_id)")
+    connection.execute(lead_statement("record_audit"), {"table_id": meta.table_id})
+    # Never past the start of this load: an entry may be for a row that its snapshot lacks.
+    newest = scalar(
+        connection, "select least(max(changed_at), now()::timestamp) from audit_entry having count(*) > 0"
+    )
+    return (newest - OVERLAP).isoformat() if newest else None

@@ -1,10 +1,11 @@
 """SQL that turns a row as the lead table gives it into a row of raw.lead, whichever way it came."""
 
+import json
 from collections.abc import Iterable
 
 from psycopg import sql
 
-from osmleads_core.noco.contract import COLUMNS
+from osmleads_core.noco.contract import COLUMNS, VIRTUAL_COLUMN
 from osmleads_core.noco.schema import TableSchema, type_name
 from osmleads_core.ownership import SYNC_TIMES
 from osmleads_core.statements import statement
@@ -13,6 +14,7 @@ STAMPS = ("updated_at", "updated_by")
 VALUE_COLUMNS = (*(column.name for column in COLUMNS), "extra_json")
 # What an edit can change. NocoDB moves the others by itself, or when rows are dragged.
 FIELDS = tuple(name for name in VALUE_COLUMNS if name not in (*STAMPS, "nc_order"))
+_NAMES_BY_TITLE = json.dumps({column.title: column.name for column in COLUMNS if column.title != column.name})
 
 
 def lead_statement(name: str, **names: object) -> str:
@@ -26,6 +28,8 @@ def lead_statement(name: str, **names: object) -> str:
         time_columns=[column.name for column in COLUMNS if column.db_type == "timestamp"],
         sync_times=list(SYNC_TIMES),
         json_columns=[name for name in FIELDS if name.endswith("_json")],
+        names_by_title=_NAMES_BY_TITLE,
+        set_by_nocodb=["id", *STAMPS, "nc_order", "nc_row_meta", VIRTUAL_COLUMN.title],
         **names,
     )
 

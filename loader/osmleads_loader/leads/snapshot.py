@@ -90,7 +90,7 @@ def take_snapshot(
 
         def audit() -> None:
             known = AuditMark(**earlier.get("audit", {})) if read.same_database else AuditMark()
-            detail["audit"] = asdict(load_audit(connection, meta, known, last_mark))
+            detail["audit"] = asdict(load_audit(connection, meta, known, snapshot_id, last_mark))
 
         comments_readable = _optional(
             connection, lambda: load_comments(connection, meta), "comments", "no lead is deleted"

@@ -16,7 +16,7 @@ standing as (
         and action.id not in (
             select undoes_action_id from ledger.action as undoing
             inner join ledger.write_journal on action_id = undoing.id and event = 'applied'
-            where undoes_action_id is not null
+            where undoes_action_id is not null and not undoing.evidence_json ? 'puts_back'
         )
 ),
 

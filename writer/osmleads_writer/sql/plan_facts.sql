@@ -2,6 +2,7 @@
 with action as materialized (
     select
         id, action.kind, osm_type, osm_id, undoes_action_id, values_after, outcome,
+        undoes_action_id is not null and evidence_json ? 'puts_back' as puts_back,
         decided_hash <> ledger.action_hash(action) as is_altered
     from ledger.action inner join ledger.action_state on action_id = action.id
     where action.plan_id = :plan and decision = 'approved'
@@ -27,7 +28,7 @@ from ledger.plan, lateral (
                 and not values_after @> (identity || jsonb_build_object('job_id', plan.run_id))
         ) as untraceable_action,
         min(action.id) filter (
-            where action.kind = 'refresh' and exists (
+            where action.kind = 'refresh' and not puts_back and exists (
                 select from jsonb_each_text(identity) as own
                 where values_after ? own.key and array[
                     btrim(coalesce((

@@ -17,3 +17,4 @@ select :table, noco_record_id, now(), :run_id, array_to_string(reasons, '; '),
     last_known_address, last_known_lat, last_known_lon, last_known_country, source_payload_hash,
     intent -> 'safety'
 from sent, jsonb_populate_record(null::ledger.osm_lead_tombstone, intent -> 'tombstone')
+where not evidence_json ? 'twin_of'

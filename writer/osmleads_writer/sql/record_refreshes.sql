@@ -24,3 +24,4 @@ cross join lateral (
     from (select 1) as once
     offset 0  -- noqa: AM09
 ) as successor
+where not evidence_json ? 'puts_back'

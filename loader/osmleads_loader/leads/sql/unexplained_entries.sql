@@ -1,5 +1,6 @@
 {% import 'conditions.jinja' as when with context -%}
-{# Scrapers rewrite these on millions of rows. That they did is kept; the values are not. -#}
+{# Scrapers rewrite these on millions of rows. That they did is kept; the values are not, but for the tags
+   that came with some other change, which they explain. -#}
 {% set bulky -%}
 array['{{ (sync_times + json_columns) | join("', '") }}']
 {%- endset -%}
@@ -15,8 +16,12 @@ from (
         case when changed_fields <@ {{ bulky }} then '' else audit_id end
     )
         noco_record_id, changed_fields, changed_by, changed_at, audit_id,
-        old_values - {{ bulky }} as old_values, new_values - {{ bulky }} as new_values
-    from {{ entries }} as entry
+        old_values - {{ bulky }} as old_values,
+        new_values - case
+            when changed_fields <@ ({{ bulky }} || '{job_status}') then {{ bulky }}
+            else array_remove({{ bulky }}, 'raw_tags_json')
+        end as new_values
+    from ({% include 'parsed_entries.sql' %}) as entry
     where not exists (
         select from ledger.action
         cross join lateral (
@@ -30,7 +35,7 @@ from (
                 where field not in ('{{ sync_times | join("', '") }}')
                     and (
                         not {{ when.same_value('field', 'entry.new_values ->> field', 'values_after ->> field') }}
-                        or values_before ? field
+                        or values_before ? field and (outcome.reason is distinct from 'edit_overwritten')
                         and not {{ when.same_value('field', 'entry.old_values ->> field', 'values_before ->> field') }}
                     )
             )

@@ -1,0 +1,19 @@
+select max(mappings.id)
+from {{ source('ledger', 'noco_lead_mapping') }} as mappings
+inner join {{ source('ledger', 'write_journal') }} as made
+    on (mappings.evidence_json ->> 'action_id')::bigint = made.action_id and made.event = 'applied'
+where
+    mappings.active and mappings.adoption_rule = 'created'
+    and mappings.osm_type = record ->> 'osm_type' and mappings.osm_id = {{ function('osm_id_of') }}(record ->> 'osm_id')
+    and mappings.noco_record_id <> (record ->> 'id')::bigint
+    and {{ function('differing_fields') }}(made.record_json - 'id', record) = '{}'
+    and made.record_json -> 'created_by' = record -> 'created_by'
+    -- A person can copy a row too, so the request must have been sent more than once.
+    and (
+        select count(*) > 1 from {{ source('ledger', 'write_journal') }} as sent
+        where sent.action_id = made.action_id and sent.event = 'intent'
+    )
+    and exists (
+        select 1 from {{ source('raw', 'lead') }} as original
+        where original.id = mappings.noco_record_id and original.__nc_deleted is not true
+    )

@@ -1,0 +1,27 @@
+-- Where an entry cannot be read, someone changed something, and which fields is not known.
+select
+    audit_id, noco_record_id, changed_by, changed_at,
+    case when jsonb_typeof(told -> 'data') = 'object' then coalesce(fields, '{}') end as changed_fields,
+    coalesce(old_values, '{}') as old_values, coalesce(new_values, '{}') as new_values
+from (
+    select
+        audit_id, noco_record_id, changed_by, changed_at,
+        case
+            -- Very deep nesting exhausts the parser's stack, which pg_input_is_valid does not catch.
+            when octet_length(details) > 4000
+                and octet_length(details) - octet_length(replace(replace(details, '[', ''), '{', '')) > 4000 then null
+            when pg_input_is_valid(details, 'jsonb') then details::jsonb
+        end as told
+    from {{ entries }}
+    offset 0  -- noqa: AM09
+) as unparsed
+cross join lateral (
+    select
+        array_agg(distinct name collate "C") collate "default" as fields,
+        jsonb_object_agg(name, value) filter (where side = 'old_data') as old_values,
+        jsonb_object_agg(name, value) filter (where side = 'data') as new_values
+    from (values ('old_data'), ('data')) as sides (side)
+    cross join jsonb_each(case when jsonb_typeof(told -> side) = 'object' then told -> side end)
+    cross join lateral (select coalesce('{{ names_by_title }}'::jsonb ->> key, key) as name) as named
+    where name not in ('{{ set_by_nocodb | join("', '") }}')
+) as sent
