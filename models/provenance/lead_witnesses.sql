@@ -1,5 +1,6 @@
 {#- NocoDB writes an audit entry just after the update that it is about. -#}
 {%- set audit_lag = "between interval '-5 s' and interval '1 minute'" -%}
+{%- set source_values = column_array(source_value_fields()) -%}
 with leads as not materialized (
     select * from {{ ref('lead_evidence') }}
 ),
@@ -86,13 +87,23 @@ sightings as materialized (
     ) as undone
 ),
 
+written_by_us as not materialized (
+    select
+        noco_record_id, id, changed_by, changed_at, seen_at, field,
+        {{ as_text('old_values -> field') }} as old_value,
+        {{ as_text('new_values -> field') }} as new_value
+    from our_writes
+    left join jsonb_object_keys(new_values) as field on true
+),
+
 audited as materialized (
     select
         noco_record_id, id, changed_by, changed_at, recorded_at as seen_at, field,
         {{ as_text('old_values -> field') }} as old_value,
         case when old_values ? field or new_values ? field then {{ as_text('new_values -> field') }} end as new_value,
         case when fields && {{ visit_fields() }} then 'visit' else 'edit' end as shape,
-        new_values ->> 'raw_tags_json' as own_tags
+        new_values ->> 'raw_tags_json' as own_tags,
+        case when 'raw_tags_json' = any(fields) then coalesce(old_values ->> 'raw_tags_json', '') end as replaced_tags
     from logged
     cross join unnest(coalesce(fields, '{null}')) as field
     where origin = 'audit'
@@ -119,6 +130,47 @@ differences as materialized (
                 and audited.changed_at
                     between coalesce(seen.previous_at - interval '5 s', '-infinity')
                     and seen.changed_at + interval '1 minute'
+        )
+),
+
+-- The audit of a batch leaves out what was set to a blank. That shows where a value ends and the next write finds none.
+cleared as (
+    select distinct chain.noco_record_id, chain.field, chain.seen_at
+    from (
+        select
+            *,
+            row_number() over in_order = 1 as is_first,
+            lead(old_value) over in_order as found_next
+        from (
+            select noco_record_id, field, seen_at, changed_at, id, old_value, new_value, replaced_tags from audited
+            union all
+            select noco_record_id, field, seen_at, changed_at, id, old_value, new_value, '' from written_by_us
+        ) as known
+        where field = any({{ source_values }}) and new_value is not null
+        window in_order as (partition by noco_record_id, field order by seen_at, changed_at, id)
+    ) as chain
+    inner join sightings
+        on
+            chain.noco_record_id = sightings.noco_record_id
+            and chain.seen_at >= sightings.seen_at and chain.seen_at < sightings.seen_until
+    inner join leads on chain.noco_record_id = leads.noco_record_id
+    where
+        (
+            (new_value <> '' and coalesce(found_next = '', field = any(leads.blank_fields)))
+            or (
+                is_first and old_value = '' and case
+                    when sightings.seen_at > '-infinity' then (row_then || sightings.old_values) ->> field <> ''
+                    else not {{ function('proves_field') }}(field, '', coalesce(
+                        {{ function('json_object_of') }}(coalesce(replaced_tags, row_then ->> 'raw_tags_json')), '{}'
+                    ))
+                end
+            )
+        )
+        and not exists (
+            select 1 from differences
+            where
+                differences.noco_record_id = chain.noco_record_id and differences.field = chain.field
+                and differences.new_value = ''
         )
 ),
 
@@ -275,11 +327,10 @@ told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field
             select 1 from our_writes where our_writes.noco_record_id = leads.noco_record_id and kind <> 'refresh'
         )
     union all
-    select
-        noco_record_id, 'journal', id, changed_by, changed_at, seen_at, 'edit', field,
-        {{ as_text('old_values -> field') }}, {{ as_text('new_values -> field') }}, null
-    from our_writes
-    left join jsonb_object_keys(new_values) as field on true
+    select noco_record_id, 'journal', id, changed_by, changed_at, seen_at, 'edit', field, old_value, new_value, null
+    from written_by_us
+    union all
+    select noco_record_id, 'audit', 0, null, null, seen_at, 'edit', field, null, '', null from cleared
 )
 
 select
@@ -302,4 +353,4 @@ left join sightings
     on
         told.noco_record_id = sightings.noco_record_id
         and told.seen_at >= sightings.seen_at and told.seen_at < sightings.seen_until
-        and told.field = any({{ column_array(source_value_fields()) }})
+        and told.field = any({{ source_values }})

@@ -119,3 +119,33 @@ unit_tests:
         - {noco_record_id: 1, witness: audit, field: phone}
         - {noco_record_id: 1, witness: snapshot, field: city}
         - {noco_record_id: 2, witness: updated_by, field: null}
+
+  - name: a_blank_that_the_audit_left_out_is_a_write
+    description: >
+      Each visit found the email blank, and filled it. That of 1 is blank again, and the earlier tags of 2 had one, so
+      someone cleared both.
+    model: lead_witnesses
+    given:
+      - input: ref('lead_evidence')
+        rows: [{noco_record_id: 1, blank_fields: [email]}, {noco_record_id: 2}, {noco_record_id: 3}]
+      - input: ref('stg_leads')
+        rows:
+          - {noco_record_id: 1, record: {}}
+          - {noco_record_id: 2, record: {raw_tags_json: '{"email": "a@b.example"}'}}
+          - {noco_record_id: 3, record: {}}
+      - input: source('ledger', 'lead_change')
+        rows:
+          - &filled {<<: *audited, changed_fields: [email], old_values: {}, new_values: {email: a@b.example}}
+          - {<<: *filled, id: 2, noco_record_id: 2}
+          - {<<: *filled, id: 3, noco_record_id: 3}
+      - *columns
+      - *no_journal
+      - *no_actions
+      - *no_mappings
+    expect:
+      rows:
+        - {noco_record_id: 1, user_id: ann, new_value: a@b.example}
+        - {noco_record_id: 1, user_id: null, new_value: ""}
+        - {noco_record_id: 2, user_id: ann, new_value: a@b.example}
+        - {noco_record_id: 2, user_id: null, new_value: ""}
+        - {noco_record_id: 3, user_id: ann, new_value: a@b.example}

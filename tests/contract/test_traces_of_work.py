@@ -58,6 +58,17 @@ def test_the_audit_names_the_editor_and_the_changed_fields_by_title(noco):
         assert new == {"name": "Green Door", "Email Found": True, "nc_row_meta": None}
 
 
+def test_the_audit_of_a_batch_leaves_blanks_out(noco):
+    lead = noco.scraper.create(phone="1", email="", city="Leith")
+
+    noco.person.update(lead, phone="", email="a@example.org", city=None)
+
+    [(_, details)] = audited_updates(noco, lead)
+    old, new = (json.loads(details)[side] | {"nc_row_meta": None} for side in ("old_data", "data"))
+    assert old == {"city": "Leith", "nc_row_meta": None}
+    assert new == {"email": "a@example.org", "city": None, "nc_row_meta": None}
+
+
 def test_each_update_stamps_the_columns_that_it_sends_and_a_scripts_sql_stamps_none(noco):
     one, other = noco.scraper.create_many([{"name": "Blue Door"}, {"name": "Red Door"}])
     assert noco.row(one)["nc_row_meta"] is None

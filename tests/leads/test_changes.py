@@ -232,8 +232,44 @@ def test_an_audit_entry_that_cannot_be_read_is_a_change_of_unknown_fields(lead_t
         lead_table.audit(cafe, details)
     lead_table.audit(cafe, '{"data": {}}', op_type="DATA_LINK")
     lead_table.audit(cafe, r'{"data": {"name": "a\u0000\ud800", "review_rating": 1e999}}')
+    lead_table.audit(cafe, '{"data": {"name": ' + "[" * 100_000)
     lead_table.audit("1___2", "{}")
 
     loader.load()
 
-    assert [c["changed_fields"] for c in loader.changes()] == [None] * 5 + [["name", "review_rating"]]
+    assert [c["changed_fields"] for c in loader.changes()] == [None] * 7
+
+
+def test_an_action_explains_one_entry_only(lead_table, loader, cafe):
+    our_refresh(lead_table, loader, cafe, phone="2")
+    lead_table.update(cafe, by="scraper", phone="1")
+    lead_table.update(cafe, by="writer", phone="2")
+
+    loader.load()
+
+    assert told(loader.changes("audit")) == [(["phone"], "us_scraper"), (["phone"], "us_writer")]
+
+
+def test_a_visit_that_changes_a_value_keeps_the_tags_that_explain_it(lead_table, loader, cafe):
+    lead_table.update(cafe, by="scraper", phone="2", scraped_at="2026-01-01", raw_tags_json='{"phone": "2"}')
+
+    loader.load()
+
+    (visit,) = loader.changes("audit")
+    assert visit["new_values"] == {"phone": "2", "raw_tags_json": '{"phone": "2"}'}
+
+
+def test_an_entry_is_found_by_its_changed_row_or_at_the_end_of_the_audit(
+    lead_table, loader, cafe, monkeypatch
+):
+    lead_table.audit(cafe, "{}", op_type="DATA_INSERT")
+    loader.load()
+    lead_table.audit(cafe, "{}", op_type="DATA_LINK")
+    assert loader.load().recorded_changes == 1
+
+    # As if the entry had filled a gap that a vacuum left.
+    monkeypatch.setattr("osmleads_loader.leads.audit.OVERLAP_PAGES", -1000)
+    lead_table.update(cafe, phone="2")
+    loader.load()
+
+    assert told(loader.changes("audit")) == [(None, "us_person"), (["phone"], "us_person")]

@@ -1,7 +1,4 @@
-"""From snapshots and the audit to each field's owner, while OSM changes every phone, website and city.
-
-The functions that gather this evidence read tables, for which a dbt unit test cannot stand in.
-"""
+"""From snapshots and the audit to each field's owner, while OSM changes every phone, website and city."""
 
 from types import SimpleNamespace
 
@@ -125,7 +122,5 @@ def test_corrected_settings_correct_the_classes(story):
     )
 
 
-def test_a_workflows_edit_of_unknown_fields_keeps_what_the_rows_tags_do_not_prove(story):
-    (refresh,) = story.second.actions_for(story.leads["workflow_early"])
-
-    assert set(refresh["values_after"]) == ALL | {"raw_tags_json"}
+def test_a_workflows_edit_of_unknown_fields_claims_them_all(story):
+    assert story.second.actions_for(story.leads["workflow_early"]) == []

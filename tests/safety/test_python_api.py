@@ -52,7 +52,16 @@ def untouched_record(story):
 def test_the_answer_is_unknown_without_any_one_piece_of_the_evidence(story):
     assert judge(story)[0] == "safe_to_delete"
     assert story.plan.kinds_for(story.leads["untouched"]) == ["delete"]
-    for piece in ("mapping", "baseline", "presence", "open_questions", "changes", "comments", "downstream"):
+    for piece in (
+        "mapping",
+        "baseline",
+        "presence",
+        "open_questions",
+        "writes",
+        "claims",
+        "comments",
+        "downstream",
+    ):
         assert judge(story, **{piece: None})[0] == "unknown", piece
         rest = {key: value for key, value in story.evidence["untouched"].items() if key != piece}
         assert is_safe_to_delete_noco_lead(untouched_record(story), rest)["decision"] == "unknown", piece
@@ -111,7 +120,7 @@ def test_the_function_never_raises(story, junk):
         is_safe_to_delete_noco_lead(untouched_record(story), junk, config=story.town.config)["decision"]
         == "unknown"
     )
-    assert judge(story, changes=junk, presence=junk)[0] == "unknown"
+    assert judge(story, writes=junk, presence=junk)[0] == "unknown"
 
 
 def test_a_failed_fetch_gives_unknown_with_its_cause(story, tmp_path):

@@ -10,6 +10,7 @@ OLD = {"phone": "+377 93 00 00 01", "website": "https://old.example"}
 NEW = {"phone": "+377 93 00 00 02", "website": "https://new.example"}
 MINE = "+377 93 55 55 55"
 VISIT = {"scraped_at": "2026-01-20", "job_status": "running"}
+STAMP = {"modifiedBy": "us_shared", "modifiedTime": "2026-01-20T10:00:00.000Z"}
 FAILED_SEARCH = {
     "website": "",
     "website_last_checked_at": "2025-12-01",
@@ -32,6 +33,14 @@ CASES = {
     "shared_enriches": ([("shared", {"Email_Found": True})], WEBSITE, False),
     "shared_notes_status": ([("shared", {"job_status": "call on Monday"})], BOTH, False),
     "shared_files_it": ([("shared", {"query_name": "my favourites"})], BOTH, False),
+    "shared_sets_back": ([("shared", {"phone": MINE}), ("shared", {"phone": OLD["phone"]})], WEBSITE, False),
+    "shared_pauses": ([("shared", {"job_status": "paused"})], BOTH, False),
+    "dropped_column": ([("shared", {"nc_row_meta": {"c_gone": STAMP}})], BOTH, False),
+    "beside_dropped_column": (
+        [("shared", {"nc_row_meta": {"c_gone": STAMP, "c_phone": STAMP}})],
+        WEBSITE,
+        False,
+    ),
     "other_row_meta": ([(None, {"nc_row_meta": {"pm": {"text": "note"}}})], set(), False),
     "agent": ([(None, {"nc_row_meta": {"c_city": {"modifiedBy": "us_scraper", "agent": 1}}})], set(), False),
 }
@@ -108,16 +117,15 @@ def test_going_back_to_what_osm_once_said_is_a_persons_choice(story):
 
 
 @pytest.mark.parametrize(
-    ("case", "refreshed"), [("searched_by_workflow", BOTH), ("searched_by_shared", BOTH), ("reviewed", PHONE)]
+    ("case", "refreshed"), [("searched_by_workflow", BOTH), ("searched_by_shared", BOTH), ("reviewed", BOTH)]
 )
 def test_a_failed_search_does_not_keep_osms_website_out(story, case, refreshed):
     assert set(story.plan.changes_for(story.leads[case])) == refreshed
 
 
 def test_a_logged_move_of_row_meta_is_no_unknown_writers_edit(story):
-    changes = story.plan.assessments[story.leads["logged_by_first_release"]]["relationships"]["changes"]
-
-    assert {change["role"] for change in changes} == {"scraper"}
+    assert story.plan.changes_for(story.leads["logged_by_first_release"]) == NEW
+    assert story.plan.protections[story.leads["logged_by_first_release"]] == []
 
 
 def test_our_own_stamps_freeze_nothing(noco_town):

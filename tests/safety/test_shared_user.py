@@ -103,7 +103,7 @@ class World:
         return {field: self.other_value(row, field) for field in fields}
 
     def other_value(self, row, field):
-        values = [*choices(int(row["osm_id"]), field), ""]
+        values = [*choices(int(row["osm_id"]), field), "running" if field == "job_status" else ""]
         return self.random.choice([value for value in values if value != (row[field] or "")])
 
     def load(self):

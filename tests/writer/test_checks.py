@@ -2,7 +2,11 @@
 
 import pytest
 
-from tests.support.proxy import followed_by, preceded_by
+from osmleads import fetch_relationships, is_safe_to_delete_noco_lead
+from tests.support.proxy import followed_by, preceded_by, token_revoked
+from tests.support.writing import without_stamps
+
+MINE = "+33 6 11 22 33 44"
 
 
 def send_downstream(stage, **row):
@@ -162,31 +166,61 @@ def test_an_edit_of_another_field_in_the_window_stands_and_is_not_taken_for_ours
     ) == [{"changed_fields": ["city"]}]
 
 
-@pytest.mark.parametrize("kind", ["refresh", "delete"])
-def test_an_edit_that_the_write_wipes_out_is_reported_with_its_value(stage, kind):
-    [action] = stage.approve(kind)
-
+def edit_in_the_window(stage, action):
     def edit():
-        stage.person.update(action["noco_record_id"], phone="+33 6 11 22 33 44")
+        stage.person.update(action["noco_record_id"], phone=MINE)
         stage.wait_for_audit(action["noco_record_id"])
 
-    stage.proxy.inject(preceded_by(edit))
+    return preceded_by(edit)
 
-    [warning] = stage.apply().warnings
 
-    assert warning.reason == "edit_overwritten"
-    assert "+33 6 11 22 33 44" in warning.detail
+@pytest.mark.parametrize("kind", ["refresh", "delete"])
+def test_an_edit_that_the_write_wipes_out_is_put_back(stage, kind):
+    [action] = stage.approve(kind)
+    stage.proxy.inject(edit_in_the_window(stage, action))
+
+    result = stage.apply()
+
+    [row], [warning] = stage.rows_of(action), result.warnings
+    assert (row["id"], row["phone"]) == (action["noco_record_id"], MINE)
+    assert row["email"] == (action["values_before"] | action["values_after"])["email"]
+    assert (warning.reason, MINE in warning.detail) == ("edit_overwritten", True)
+    assert (result.applied, result.put_back, result.exit_code) == (1, 1, 0)
+    assert stage.apply().put_back == 0
+
+
+def test_what_a_stopped_run_wiped_out_is_put_back_by_the_next(stage):
+    [action] = stage.approve("refresh")
+    stage.proxy.inject(edit_in_the_window(stage, action), token_revoked)
+    assert stage.apply().exit_code == 1
+
+    assert stage.apply().put_back == 1
+    assert stage.rows_of(action)[0]["phone"] == MINE
+
+
+def test_a_value_is_not_put_back_over_a_newer_one(stage):
+    [action] = stage.approve("refresh")
+    stage.proxy.inject(edit_in_the_window(stage, action), token_revoked)
+    stage.apply()
+    stage.person.update(action["noco_record_id"], phone="112")
+
+    assert stage.apply().skipped_by_reason == {"lead_changed": 1}
+    assert stage.rows_of(action)[0]["phone"] == "112"
 
 
 @pytest.mark.parametrize("work", ["commented on", "sent downstream"])
-def test_a_lead_that_is_put_to_use_as_it_is_deleted_is_reported(stage, work):
+def test_a_lead_that_is_put_to_use_as_it_is_deleted_is_put_back(stage, work):
     [action] = stage.approve("delete")
     stage.proxy.inject(preceded_by(lambda: WORK[work](stage, action["values_before"])))
 
     [warning] = stage.apply().warnings
 
-    assert warning.reason == "used_meanwhile"
-    assert work in warning.detail
+    [row] = stage.rows_of(action)
+    assert (warning.reason, work in warning.detail) == ("used_meanwhile", True)
+    assert without_stamps(row) | {"extra_json": None} == without_stamps(action["values_before"])
+    assert is_safe_to_delete_noco_lead(row, fetch_relationships(row, config=stage.config))["decision"] != (
+        "safe_to_delete"
+    )
 
 
 def test_an_edit_on_top_of_our_write_does_not_enter_the_baseline(stage):

@@ -1,7 +1,8 @@
 -- Where an entry cannot be read, someone changed something, and which fields is not known.
 select
     audit_id, noco_record_id, changed_by, changed_at,
-    case when jsonb_typeof(told -> 'data') = 'object' then coalesce(fields, '{}') end as changed_fields,
+    case when jsonb_typeof(coalesce(told -> 'data', told -> 'column_meta')) = 'object' then coalesce(fields, '{}') end
+        as changed_fields,
     coalesce(old_values, '{}') as old_values, coalesce(new_values, '{}') as new_values
 from (
     select
@@ -20,7 +21,8 @@ cross join lateral (
         array_agg(distinct name collate "C") collate "default" as fields,
         jsonb_object_agg(name, value) filter (where side = 'old_data') as old_values,
         jsonb_object_agg(name, value) filter (where side = 'data') as new_values
-    from (values ('old_data'), ('data')) as sides (side)
+    -- Of a row that an update by filter left as it was, NocoDB tells only which columns were sent.
+    from (values ('old_data'), (case when told ? 'data' then 'data' else 'column_meta' end)) as sides (side)
     cross join jsonb_each(case when jsonb_typeof(told -> side) = 'object' then told -> side end)
     cross join lateral (select coalesce('{{ names_by_title }}'::jsonb ->> key, key) as name) as named
     where name not in ('{{ set_by_nocodb | join("', '") }}')

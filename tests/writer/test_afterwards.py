@@ -1,0 +1,68 @@
+"""What the next plan makes of a late twin, and of an edit that was put back."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support.proxy import lost_before, preceded_by
+from tests.support.writing import new_stage
+
+MINE = "+33 6 11 22 33 44"
+
+
+@pytest.fixture(scope="module")
+def story(request):
+    stage = new_stage(request)
+    stage.prepare(creates=4, refreshes=1, deletes=0)
+    creates, twins = {}, {}
+    for case in ("untouched", "edited", "commented_later", "copied"):
+        [creates[case]] = stage.approve("create")
+        stage.proxy.requests.clear()
+        if case != "copied":
+            stage.proxy.inject(lost_before)
+        stage.apply()
+        stage.proxy.forward(stage.proxy.writes[0])
+        twins[case] = stage.rows_of(creates[case])[1]["id"]
+    stage.person.update(twins["edited"], phone=MINE)
+
+    [refresh] = stage.approve("refresh")
+
+    def edit():
+        stage.person.update(refresh["noco_record_id"], phone=MINE)
+        stage.wait_for_audit(refresh["noco_record_id"])
+
+    stage.proxy.inject(preceded_by(edit))
+    stage.apply()
+    first_plan, stage.plan_id = stage.plan_id, stage.plan()
+    return SimpleNamespace(stage=stage, creates=creates, twins=twins, refresh=refresh, first_plan=first_plan)
+
+
+def test_only_an_untouched_late_twin_is_proposed_for_deletion(story):
+    planned = story.stage.sql(
+        "select kind, noco_record_id from ledger.action where plan_id = %s", story.stage.plan_id
+    )
+
+    assert {tuple(row.values()) for row in planned} == {
+        ("delete", story.twins[case]) for case in ("untouched", "commented_later")
+    }
+
+
+def test_the_twin_goes_without_a_tombstone_unless_it_was_used_since(story):
+    stage = story.stage
+    stage.person.comment(story.twins["commented_later"], "Called them")
+    stage.approve("delete", 2)
+
+    result = stage.apply()
+
+    assert (result.applied, result.skipped_by_reason) == (1, {"commented": 1})
+    assert stage.flaws([story.creates["untouched"]]) == []
+    assert stage.sql("select from ledger.osm_lead_tombstone") == []
+
+
+def test_a_value_that_was_put_back_is_the_persons_and_the_rest_is_still_ours(story):
+    owners = story.stage.sql(
+        "select field from ops_shared.lead_provenance where noco_record_id = %s and provenance_class !~ 'source'",
+        story.refresh["noco_record_id"],
+    )
+
+    assert owners == [{"field": "phone"}]
