@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.scale import loads, matching, plans, regions, release, writes
+from benchmarks.scale import history, loads, matching, plans, regions, release, writes
 from benchmarks.scale.bench import Bench, Comparison, Figure
 from osmleads import sandbox
 from osmleads_core.sidecar.errors import Failed, WrongCall
@@ -25,6 +25,8 @@ COMPARISONS = {
     "plan-size": plans.plan_size,
     "regions": regions.run_all,
     "storage": plans.storage,
+    "audit": history.audit,
+    "revisited": history.revisited,
     "release": release.beside_release,
 }
 
@@ -62,7 +64,7 @@ def main(
     """Measure osmleads beside its peers. A wrong answer fails; a missed target does not.
 
     A NAME is load-osm, load-noco, plan-table, second-month, replan, apply, ranks, plan-size, regions,
-    storage or release.
+    storage, audit, revisited or release.
 
     \b
     Example: python -m benchmarks.scale --scale 0.05 --only load-noco plan-table

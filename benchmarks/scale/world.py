@@ -76,14 +76,14 @@ class World:
             log.info("Generating %s leads", f"{self.rows:,}")
             self.drop()
             connection.execute(f"create schema {self.schema}")
-            connection.execute(self._script("businesses.sql"))
+            connection.execute(self.script("businesses.sql"))
             table = self.table.relation
             if not self.is_served:
                 self._create_like_served(connection, table)
             for first in range(1, self.rows + 1, ROWS_AT_ONCE):
                 ids = {"first": first, "last": first + ROWS_AT_ONCE - 1}
                 connection.execute(
-                    self._script("leads.sql", table=table, scraper=self.sandbox.scraper_id, **ids)
+                    self.script("leads.sql", table=table, scraper=self.sandbox.scraper_id, **ids)
                 )
             self._add_surroundings(connection)
             connection.execute(f"vacuum analyze {table}")
@@ -143,7 +143,7 @@ class World:
     def extract(self, month: int, *, whole_map: bool = False, part: int = 0, parts: int = 1) -> Path:
         """In the whole map businesses are 1% of the objects. A plan sees only them, and can do with less."""
         nodes, ways = (87, 13) if whole_map else (5, 1)
-        query = self._script("extract.sql", month=month, nodes=nodes, ways=ways, part=part, parts=parts)
+        query = self.script("extract.sql", month=month, nodes=nodes, ways=ways, part=part, parts=parts)
         digest = hashlib.sha256(f"{self.schema} {query}".encode()).hexdigest()[:8]
         path = self.folder / f"{self.objects}-month-{month}-{digest}.osm.pbf"
         if not path.exists():
@@ -187,7 +187,7 @@ class World:
                 "select setval(pg_get_serial_sequence(%s, 'id'), %s)", [table.relation, self.rows]
             )
 
-    def _script(self, name: str, **values: object) -> str:
+    def script(self, name: str, **values: object) -> str:
         shape = {"objects": self.objects, "rows": self.rows, "home": self.home, "seed": self.seed}
         return Template((HERE / name).read_text(encoding="utf-8")).substitute(shape, **values)
 

@@ -68,6 +68,7 @@ def describe(figures: Figures, with_misses: bool) -> list[str]:
         f"  of those that ended before the first loaded extract: {_share(figures.retired_from_before)}",
         f"  live businesses deleted or marked closed: {figures.live_but_retired}",
         f"Others' values lost (target 0): {len(figures.lost)} of {figures.owned_values}",
+        f"  among these values, hand edits that agree with OSM at some time: {figures.agreeing_values}",
         f"Questions per 1,000 leads in the first plan (target at most 60): {figures.questions_per_1000:.1f}",
     ]
     for plan in figures.plans:

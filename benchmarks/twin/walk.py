@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from benchmarks.twin.agreeing import edit_like_osm
 from benchmarks.twin.history import History
 from benchmarks.twin.operating import Operator
 from benchmarks.twin.scoring import Business, Rows, businesses_of, changes_due, is_retired, losses
 from osmleads.demo.businesses import is_same_business, plain, read_extract
 from osmleads.demo.legacy.rates import Rates
 from osmleads.demo.legacy.scraping import MANY_JOBS, Scrapers
-from osmleads.demo.legacy.table import LegacyTable, Origin
+from osmleads.demo.legacy.table import PERSON, LegacyTable, Origin, Owned
 from osmleads.demo.legacy.work import Work
 from osmleads.demo.real_place import RealPlace
 from osmleads_core.sidecar.errors import WrongCall
@@ -46,6 +47,7 @@ class Figures:
     retired: Tally = field(default_factory=Tally)
     retired_from_before: Tally = field(default_factory=Tally)
     owned_values: int = 0
+    agreeing_values: int = 0
     lost: list[tuple[int, str]] = field(default_factory=list)
     live_but_retired: int = 0
     answers: dict[str, int] = field(default_factory=dict)
@@ -67,6 +69,7 @@ class Walk:
         self._figures = Figures()
         self._businesses: list[Business] = []
         self._counted: set[object] = set()
+        self._agreeing: set[tuple[int, str, str]] = set()
 
     def run(self, answers: bool = True, loads_older: bool = True) -> Figures:
         """With `loads_older`, the first run also loads the extracts that the table was made from."""
@@ -79,7 +82,7 @@ class Walk:
             for now in range(SCRAPED, len(self._files)):
                 log.info("Extract %s", self._files[now].path.name)
                 if now > SCRAPED:
-                    Work(self._table, self._rates, now, WORK_BETWEEN).do()
+                    self._work(now, WORK_BETWEEN)
                 loaded = self._files[first_loaded if now == SCRAPED else now : now + 1]
                 self._operator.load(*(file.path for file in loaded))
                 self._take_extract(now, answers)
@@ -88,14 +91,23 @@ class Walk:
             self._operator.stop()
         self._figures.answers = dict(self._operator.answers)
         self._figures.owned_values = sum(map(len, self._table.owned.values()))
+        # Those that neither a scraper nor a later edit has replaced.
+        self._figures.agreeing_values = sum(
+            self._table.owned[lead].get(column) == Owned(PERSON, value)
+            for lead, column, value in self._agreeing
+        )
         return self._figures
+
+    def _work(self, label: int, share: float) -> None:
+        Work(self._table, self._rates, label, share).do()
+        self._agreeing |= edit_like_osm(self._table, self._history, self._rates, label, share)
 
     def _make_table(self) -> None:
         table = self._table
         scrapers = Scrapers(table, self._rates, MANY_JOBS, self._place.country_name)
         for step, extract in enumerate(self._history.extracts[:SCRAPED]):
             (scrapers.revisit if step else scrapers.first_visit)(extract)
-            Work(table, self._rates, step, 1 / SCRAPED).do()
+            self._work(step, 1 / SCRAPED)
         rows = table.rows()
         self._businesses = businesses_of(table, rows, self._history)
         for business in self._businesses:

@@ -50,6 +50,7 @@ def load_audit(
         if base_id is None:
             return AuditMark()
         pages = _pages(meta)
+        rounds: list[tuple[list[int], str | None]]
         if mark.pages is None:
             rounds = [(_of_interest(connection, since_snapshot=0, named=[]), None)]
         else:
