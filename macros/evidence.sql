@@ -7,7 +7,7 @@
         {%- set read = "(?:ref\\(|source\\('\\w+', )('(?:" ~ stand_ins | join('|') ~ ")')\\)" -%}
         {{ render(modules.re.sub(read, '\\1', graph.nodes['model.' ~ project_name ~ '.' ~ name].raw_code)) }}
     {%- else -%}
-        select 1
+        select 1 from {{ stand_ins | join(' cross join ') }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -31,7 +31,6 @@
     {{ lead }}.is_trashed,
     {{ lead }}.created_at,
     {{ lead }}.created_by,
-    num_nonnulls({{ lead }}.updated_at, {{ lead }}.updated_by, {{ lead }}.nc_row_meta) > 0 as is_updated,
     {{ lead }}.nc_row_meta is not null and {{ function('has_foreign_row_meta') }}({{ lead }}.nc_row_meta)
         as has_foreign_row_meta,
     {{ lead }}.workflow_columns,
@@ -80,6 +79,19 @@
 {# `person`, or the list under [users] that names a user. #}
 {% macro user_role(user_id, email) -%}
     raw.user_role({{ user_id }}, {{ email }})
+{%- endmacro %}
+
+
+{# NocoDB writes an audit entry just after the update that it is about. #}
+{% macro is_entry_of(entry_time, write_time) -%}
+    {{ entry_time }} - {{ write_time }} between interval '-5 s' and interval '1 minute'
+{%- endmacro %}
+
+
+{# Joins what was seen at some time to the row of `lead_sightings` that held then. #}
+{% macro is_seen_in(seen, sightings) -%}
+    {{ seen }}.noco_record_id = {{ sightings }}.noco_record_id
+    and {{ seen }}.seen_at >= {{ sightings }}.seen_at and {{ seen }}.seen_at < {{ sightings }}.seen_until
 {%- endmacro %}
 
 

@@ -17,12 +17,12 @@ select coalesce(
         -- Scrapers merge tags, so each must be in the baseline or in some payload.
         when field = 'raw_tags_json'
             then (
-                select bool_and(exists(select 1 from known where known.tags -> tag.key = tag.value))
+                select bool_and(exists (select 1 from known where known.tags -> tag.key = tag.value))
                 from jsonb_each({{ function('json_object_of') }}(osm_proves.value)) as tag
             )
         -- If the scraper found a value here, someone cleared it, whatever OSM said at other times.
         when value = '' and adopted.tags is not null then {{ function('proves_field') }}(field, value, adopted.tags)
-        else exists(select 1 from known where {{ function('proves_field') }}(field, value, known.tags))
+        else exists (select 1 from known where {{ function('proves_field') }}(field, value, known.tags))
     end,
     false
 )

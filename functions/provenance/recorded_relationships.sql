@@ -1,10 +1,21 @@
-{%- set models = ['lead_witnesses', 'lead_writes', 'downstream_matches', 'field_claims', 'lead_fields'] -%}
-{%- set stand_ins = models + ['lead_evidence', 'lead_baselines', 'stg_leads', 'lead_change', 'downstream_uses'] -%}
+{%- set models = [
+    'lead_changes', 'lead_sightings', 'row_meta_stamps', 'lead_witnesses', 'lead_writes', 'downstream_matches',
+    'field_claims', 'lead_fields',
+] -%}
+{%- set stand_ins = models + [
+    'region_leads', 'stg_leads', 'lead_evidence', 'lead_baselines', 'lead_change', 'downstream_uses',
+] -%}
 {%- set needed = [ref('field_ownership'), ref('workflow_markers')] -%}
 {%- set lead_id = "(lead_row ->> 'id')::bigint" -%}
 -- The provenance models, asked about one lead. The CTEs before them give what the ledger and the live table say.
 select (
-    with stg_leads as materialized ({{ staged_lead('lead_row') }}),
+    with stg_leads as materialized (
+        {{ staged_lead('lead_row') }}
+    ),
+
+    region_leads as (
+        select noco_record_id, true as is_updated, false as belongs_elsewhere from stg_leads
+    ),
 
     mapped as materialized (
         select mappings.*, mappings.noco_record_id <> {{ lead_id }} as is_twin
@@ -85,7 +96,9 @@ select (
         ) as match_key
     ){% for name in models %},
 
-    {{ name }} as ({{ model_sql(name, stand_ins) }})
+    {{ name }} as (
+        {{ model_sql(name, stand_ins) }}
+    )
     {%- endfor %}
 
     select
@@ -104,7 +117,7 @@ select (
                 select jsonb_build_object('id', baseline_id, 'values', field_values, 'evidence', evidence)
                 from lead_baselines
             ),
-            'identities', {{ function('lead_identities') }}(lead_evidence.noco_record_id, mapped.osm_type, mapped.osm_id),
+            'identities', {{ function('lead_identities') }}({{ lead_id }}, mapped.osm_type, mapped.osm_id),
             'presence', {{ function('recorded_presence') }}(mapped.osm_type, mapped.osm_id),
             'open_questions', array(
                 select distinct candidates.kind

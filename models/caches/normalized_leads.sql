@@ -50,6 +50,7 @@ parsed as (
         {{ longest_value(['name', 'website', 'phone', 'email', 'address', 'city', 'postcode', 'category']) }} > 2000
         or longest_value_bytes >= 100000 as has_oversized_value,
         cardinality(workflow_columns) as workflow_count,
+        num_nonnulls(updated_at, updated_by, nc_row_meta) > 0 as is_updated,
         array(
             select {{ token_hash('match_key') }}
             from unnest({{ function('downstream_keys') }}(noco_record_id::text, null, email, website)) as match_key
@@ -66,6 +67,7 @@ keyed as (
         is_osm_source,
         created_at,
         workflow_count,
+        is_updated,
         downstream_keys,
         nullif(left(website, 500), '') as website,
         column_osm_type,
@@ -115,6 +117,7 @@ select
     website,
     problems,
     workflow_count,
+    is_updated,
     downstream_keys,
     md5(record_send(row(
         -- Filling a blank id column from the URL changes nothing that is compared.

@@ -83,6 +83,9 @@ models:
       - name: workflow_count
         data_type: integer
         description: How many workflow columns hold a value.
+      - name: is_updated
+        data_type: boolean
+        description: The row bears a trace of some update.
       - name: downstream_keys
         data_type: bigint[]
         description: Its id, sites and email addresses as hashes, by which a downstream table may know it.

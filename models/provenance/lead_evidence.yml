@@ -34,8 +34,6 @@ models:
         description: "{{ doc('lead_column') }}"
       - name: created_by
         description: "{{ doc('lead_column') }}"
-      - name: is_updated
-        description: The row bears a trace of some update.
       - name: has_foreign_row_meta
         description: Its row meta holds something other than NocoDB's stamps.
       - name: workflow_columns

@@ -1,127 +1,48 @@
-{#- NocoDB writes an audit entry just after the update that it is about. -#}
-{%- set audit_lag = "between interval '-5 s' and interval '1 minute'" -%}
 {%- set source_values = column_array(source_value_fields()) -%}
 with leads as not materialized (
     select * from {{ ref('lead_evidence') }}
 ),
 
-our_writes as materialized (
-    select
-        leads.noco_record_id,
-        journal.id,
-        actions.kind,
-        intents.recorded_at as seen_at,
-        case when actions.kind = 'refresh' then actions.values_before end as old_values,
-        case when actions.kind = 'refresh' then actions.values_after end as new_values,
-        intents.record_json -> 'nc_row_meta' as previous_meta,
-        intents.record_json ->> 'updated_by' as previous_by,
-        (intents.record_json ->> 'updated_at')::timestamp as previous_at,
-        journal.record_json -> 'nc_row_meta' as row_meta,
-        coalesce(journal.record_json ->> 'updated_by', journal.record_json ->> 'created_by') as changed_by,
-        coalesce(journal.record_json ->> 'updated_at', journal.record_json ->> 'created_at')::timestamp as changed_at
-    from leads
-    inner join {{ source('ledger', 'write_journal') }} as journal on leads.noco_record_id = journal.noco_record_id
-    cross join lateral (
-        select * from {{ source('ledger', 'action') }} as applied where applied.id = journal.action_id
-        {{ computed_once() }}
-    ) as actions
-    cross join lateral (
-        select * from {{ source('ledger', 'write_journal') }} as sent
-        where sent.action_id = journal.action_id and sent.event = 'intent'
-        order by sent.id desc limit 1
-    ) as intents
-    where journal.event = 'applied' and actions.kind <> 'delete'
+changes as not materialized (
+    select * from {{ ref('lead_changes') }}
 ),
 
-logged as materialized (
-    select
-        changes.*,
-        case
-            when changes.origin = 'removed' then '{__nc_deleted}'
-            else array_remove(changes.changed_fields, 'nc_row_meta')
-        end as fields
-    from leads
-    inner join {{ source('ledger', 'lead_change') }} as changes on leads.noco_record_id = changes.noco_record_id
-    -- Format 1 logged the stamps that our own writes left, and with them those writes.
-    where not exists (
-        select 1 from our_writes
-        where
-            our_writes.noco_record_id = changes.noco_record_id and 'nc_row_meta' = any(changes.changed_fields)
-            and our_writes.changed_by = changes.changed_by
-            and changes.changed_at - our_writes.changed_at {{ audit_lag }}
-            and our_writes.new_values ?& array_remove(changes.changed_fields, 'nc_row_meta')
-    )
+sightings as not materialized (
+    select * from {{ ref('lead_sightings') }}
 ),
 
--- The first time that we saw a lead, and each time that it had changed.
-steps (noco_record_id, seen_at, old_values) as (
-    select noco_record_id, '-infinity'::timestamptz, '{}'::jsonb from leads
-    where is_updated or noco_record_id in (select logged.noco_record_id from logged)
-    union all
-    select noco_record_id, recorded_at, old_values - 'nc_row_meta' from logged where origin = 'snapshot'
-    union all
-    select noco_record_id, seen_at, old_values from our_writes where kind = 'refresh'
+stamps as not materialized (
+    select * from {{ ref('row_meta_stamps') }}
 ),
 
--- The row as it was at each of those times: today's, with all later changes taken back.
-sightings as materialized (
+-- A null field stands for fields that are not known, and a null value for one that the log does not keep.
+changed_fields as not materialized (
     select
-        ordered.noco_record_id,
-        ordered.seen_at,
-        ordered.seen_until,
-        jsonb_strip_nulls(table_rows.record - 'raw_json' || coalesce(undone.old_values, '{}')) as row_then,
-        ordered.old_values
-    from (
-        select
-            *,
-            lead(seen_at, 1, 'infinity') over in_order as seen_until,
-            jsonb_agg(old_values) over (in_order rows between 1 following and unbounded following) as later
-        from steps
-        window in_order as (partition by noco_record_id order by seen_at)
-    ) as ordered
-    cross join {{ row_by_key(ref('stg_leads'), 'ordered') }} as table_rows
-    cross join lateral (
-        select jsonb_object_agg(earlier.key, earlier.value order by later.place desc) as old_values
-        from jsonb_array_elements(ordered.later) with ordinality as later (old_values, place)
-        cross join jsonb_each(later.old_values) as earlier
-    ) as undone
-),
-
-written_by_us as not materialized (
-    select
-        noco_record_id, id, changed_by, changed_at, seen_at, field,
+        noco_record_id, origin, entry, changed_by, changed_at, previous_at, seen_at, field,
         {{ as_text('old_values -> field') }} as old_value,
-        {{ as_text('new_values -> field') }} as new_value
-    from our_writes
-    left join jsonb_object_keys(new_values) as field on true
+        case
+            when new_values ? field or (origin = 'audit' and old_values ? field)
+                then {{ as_text('new_values -> field') }}
+        end as new_value,
+        case when fields && {{ visit_fields() }} then 'visit' else 'edit' end as shape,
+        case when field = any({{ source_values }}) then new_values ->> 'raw_tags_json' end as new_tags,
+        case
+            when field = any({{ source_values }}) and 'raw_tags_json' = any(fields)
+                then coalesce(old_values ->> 'raw_tags_json', '')
+        end as old_tags
+    from changes
+    cross join unnest(coalesce(fields, '{null}')) as field
 ),
 
 audited as materialized (
-    select
-        noco_record_id, id, changed_by, changed_at, recorded_at as seen_at, field,
-        {{ as_text('old_values -> field') }} as old_value,
-        case when old_values ? field or new_values ? field then {{ as_text('new_values -> field') }} end as new_value,
-        case when fields && {{ visit_fields() }} then 'visit' else 'edit' end as shape,
-        new_values ->> 'raw_tags_json' as own_tags,
-        case when 'raw_tags_json' = any(fields) then coalesce(old_values ->> 'raw_tags_json', '') end as replaced_tags
-    from logged
-    cross join unnest(coalesce(fields, '{null}')) as field
-    where origin = 'audit'
+    select * from changed_fields where origin = 'audit'
 ),
 
 -- What two snapshots show and the audit does not. One kind of blank for another is no difference.
 differences as materialized (
-    select * from (
-        select
-            noco_record_id, id, changed_by, changed_at, previous_at, recorded_at as seen_at, field,
-            {{ as_text('old_values -> field') }} as old_value,
-            case when new_values ? field then {{ as_text('new_values -> field') }} end as new_value
-        from logged
-        cross join unnest(coalesce(fields, '{null}')) as field
-        where origin <> 'audit'
-    ) as seen
+    select * from changed_fields as seen
     where
-        (old_value = '' and new_value = '') is not true
+        origin in ('snapshot', 'removed') and (old_value = '' and new_value = '') is not true
         and not exists (
             select 1 from audited
             where
@@ -133,39 +54,26 @@ differences as materialized (
         )
 ),
 
--- The audit of a batch leaves out what was set to a blank. That shows where a value ends and the next write finds none.
+-- The audit of a batch leaves out what was set to a blank. That shows where a value ends, or a write finds none.
 cleared as (
     select distinct chain.noco_record_id, chain.field, chain.seen_at
     from (
-        select
-            *,
-            row_number() over in_order = 1 as is_first,
-            lead(old_value) over in_order as found_next
-        from (
-            select noco_record_id, field, seen_at, changed_at, id, old_value, new_value, replaced_tags from audited
-            union all
-            select noco_record_id, field, seen_at, changed_at, id, old_value, new_value, '' from written_by_us
-        ) as known
-        where field = any({{ source_values }}) and new_value is not null
-        window in_order as (partition by noco_record_id, field order by seen_at, changed_at, id)
+        select *, row_number() over in_order = 1 as is_first, lead(old_value) over in_order as found_next
+        from changed_fields
+        where origin in ('audit', 'journal') and field = any({{ source_values }}) and new_value is not null
+        window in_order as (partition by noco_record_id, field order by seen_at, changed_at, entry)
     ) as chain
-    inner join sightings
-        on
-            chain.noco_record_id = sightings.noco_record_id
-            and chain.seen_at >= sightings.seen_at and chain.seen_at < sightings.seen_until
     inner join leads on chain.noco_record_id = leads.noco_record_id
+    inner join sightings on {{ is_seen_in('chain', 'sightings') }}
     where
-        (
-            (new_value <> '' and coalesce(found_next = '', field = any(leads.blank_fields)))
-            or (
-                is_first and old_value = '' and case
-                    when sightings.seen_at > '-infinity' then (row_then || sightings.old_values) ->> field <> ''
-                    else not {{ function('proves_field') }}(field, '', coalesce(
-                        {{ function('json_object_of') }}(coalesce(replaced_tags, row_then ->> 'raw_tags_json')), '{}'
-                    ))
-                end
-            )
-        )
+        case
+            when new_value <> '' and coalesce(found_next = '', field = any(leads.blank_fields)) then true
+            when not is_first or old_value <> '' or origin = 'journal' then false
+            when sightings.seen_at > '-infinity' then (row_then || sightings.old_values) ->> field <> ''
+            else not {{ function('proves_field') }}(field, '', coalesce(
+                {{ function('json_object_of') }}(coalesce(old_tags, row_then ->> 'raw_tags_json')), '{}'
+            ))
+        end
         and not exists (
             select 1 from differences
             where
@@ -174,111 +82,55 @@ cleared as (
         )
 ),
 
--- The next sender overwrites a stamp, so all versions of the row meta are searched.
-row_metas (noco_record_id, row_meta, previous_meta, seen_at, is_ours) as (
-    select noco_record_id, row_then -> 'nc_row_meta', null::jsonb, null::timestamptz, false from sightings
-    where seen_at = '-infinity'
-    union all
-    select noco_record_id, old_values -> 'nc_row_meta', null, null, false from logged
-    union all
-    select noco_record_id, new_values -> 'nc_row_meta', old_values -> 'nc_row_meta', recorded_at, false from logged
-    union all
-    select noco_record_id, previous_meta, null, null, false from our_writes
-    union all
-    select noco_record_id, row_meta, previous_meta, null, true from our_writes where kind = 'refresh'
-),
-
-stamps as materialized (
-    select
-        noco_record_id,
-        stamp ->> 'modifiedBy' as changed_by,
-        case
-            when pg_input_is_valid(stamp ->> 'modifiedTime', 'timestamptz')
-                then (stamp ->> 'modifiedTime')::timestamptz at time zone 'UTC'
-        end as changed_at,
-        seen_at,
-        -- A list of columns that lacks the id shows that it is none of today's fields.
-        case
-            when named.column_id is not null then named.column_name
-            when exists (select 1 from {{ source('raw', 'noco_column') }}) then 'a dropped column'
-        end as field
-    from (
-        select noco_record_id, column_id, stamp, coalesce(min(seen_at), '-infinity') as seen_at
-        from row_metas
-        cross join jsonb_each(case when jsonb_typeof(row_meta) = 'object' then row_meta end)
-            as entries (column_id, stamp)
-        where {{ is_stamp('stamp') }} and (previous_meta -> column_id is distinct from stamp)
-        group by noco_record_id, column_id, stamp
-        having not bool_or(is_ours)
-    ) as others
-    left join {{ source('raw', 'noco_column') }} as named using (column_id)
-),
-
--- Each visit stamps its own columns anew, so an earlier write no longer shows whether it sent them.
-sent as (
-    select
-        *,
-        case
-            when bool_or(field = any({{ visit_fields() }}))
-                over (partition by noco_record_id, seen_at, changed_at, changed_by) then 'visit'
-            when changed_at < max(changed_at) filter (where field = any({{ visit_fields() }}))
-                over (partition by noco_record_id, seen_at) then 'hidden'
-            else 'edit'
-        end as shape
-    from stamps
-    where (field in ('id', 'created_at', 'updated_at', 'created_by', 'updated_by', 'nc_order', 'nc_row_meta')) is not true
-),
-
 -- Every `updated_by` that the row is known to have borne.
 last_authors (noco_record_id, changed_by, changed_at) as (
     select noco_record_id, row_then ->> 'updated_by', (row_then ->> 'updated_at')::timestamp from sightings
     where seen_at = '-infinity'
     union
-    select noco_record_id, previous_by, previous_at from logged
+    select noco_record_id, previous_by, previous_at from changes
     union
-    select noco_record_id, previous_by, previous_at from our_writes
-    union
-    select
-        noco_record_id,
-        mappings.evidence_json #>> '{stamp,by}',
-        (mappings.evidence_json #>> '{stamp,at}')::timestamp
-    from leads
-    inner join {{ source('ledger', 'noco_lead_mapping') }} as mappings using (noco_record_id)
-    where leads.is_updated
+    select noco_record_id, evidence_json #>> '{stamp,by}', (evidence_json #>> '{stamp,at}')::timestamp
+    from sightings
+    inner join {{ source('ledger', 'noco_lead_mapping') }} using (noco_record_id)
+    where seen_at = '-infinity'
 ),
 
--- A null field stands for fields that are not known.
-told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field, old_value, new_value, own_tags) as (
-    select
-        noco_record_id, 'audit', id, changed_by, changed_at, seen_at, shape, field, old_value, new_value, own_tags
-    from audited
+told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field, old_value, new_value, new_tags) as (
+    select noco_record_id, origin, entry, changed_by, changed_at, seen_at, shape, field, old_value, new_value, new_tags
+    from changed_fields
+    where origin in ('audit', 'journal')
+    union all
+    select noco_record_id, 'audit', 0, null, null, seen_at, 'edit', field, null, '', null from cleared
     union all
     select
-        sent.noco_record_id, 'row_meta', 0, sent.changed_by, sent.changed_at, sent.seen_at, sent.shape, sent.field,
+        stamps.noco_record_id, 'row_meta', 0, stamps.changed_by, stamps.changed_at, stamps.seen_at, stamps.shape,
+        stamps.field,
         -- What the first snapshot shows was new with this write, unless the audit knows better.
         case
             when differences.field is not null then differences.old_value
-            when sent.seen_at = '-infinity' and in_audit.field is null then ''
+            when stamps.seen_at = '-infinity' and in_audit.field is null then ''
             else held.value
         end,
         held.value, null
-    from sent
+    from stamps
     left join sightings using (noco_record_id, seen_at)
-    cross join lateral (select {{ as_text('sightings.row_then -> sent.field') }} as value) as held
+    cross join lateral (select {{ as_text('sightings.row_then -> stamps.field') }} as value) as held
     left join differences using (noco_record_id, seen_at, field)
     left join (select distinct noco_record_id, field from audited) as in_audit using (noco_record_id, field)
-    where not exists (
-        select 1 from audited
-        where
-            audited.noco_record_id = sent.noco_record_id and audited.changed_by = sent.changed_by
-            and audited.changed_at - sent.changed_at {{ audit_lag }}
-            and (sent.field is null or (sent.shape = 'hidden' and audited.field = sent.field))
-    )
+    where
+        coalesce(stamps.field <> all({{ column_array(columns_owned_by(['system']) | reject('eq', '__nc_deleted')) }}), true)
+        and not exists (
+            select 1 from audited
+            where
+                audited.noco_record_id = stamps.noco_record_id and audited.changed_by = stamps.changed_by
+                and {{ is_entry_of('audited.changed_at', 'stamps.changed_at') }}
+                and (stamps.field is null or (stamps.shape = 'hidden' and audited.field = stamps.field))
+        )
     union all
     -- Two snapshots show the last author alone, and not how many writes lay between them.
     select
-        noco_record_id, 'snapshot', id, changed_by, changed_at, seen_at,
-        case when bool_or(field = any({{ visit_fields() }})) over (partition by id) then 'hidden' else 'edit' end,
+        noco_record_id, 'snapshot', entry, changed_by, changed_at, seen_at,
+        case when bool_or(field = any({{ visit_fields() }})) over (partition by entry) then 'hidden' else 'edit' end,
         field, old_value, new_value, null
     from differences
     where not exists (
@@ -288,6 +140,7 @@ told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field
             and stamps.seen_at = differences.seen_at
     )
     union all
+    -- An author whom nothing else explains has written fields that are not known.
     select noco_record_id, 'updated_by', 0, changed_by, changed_at, '-infinity', 'edit', null, null, null, null
     from last_authors as authors
     inner join leads using (noco_record_id)
@@ -298,17 +151,14 @@ told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field
             where stamps.noco_record_id = authors.noco_record_id and stamps.changed_by = authors.changed_by
         )
         and not exists (
-            select 1 from logged
+            select 1 from changes
             where
-                logged.noco_record_id = authors.noco_record_id and (logged.fields is distinct from '{}')
-                and (logged.changed_by is not distinct from authors.changed_by)
-                and logged.changed_at - authors.changed_at {{ audit_lag }}
-        )
-        and not exists (
-            select 1 from our_writes
-            where
-                our_writes.noco_record_id = authors.noco_record_id and our_writes.changed_at = authors.changed_at
-                and (our_writes.changed_by is not distinct from authors.changed_by)
+                changes.noco_record_id = authors.noco_record_id and (changes.fields is distinct from '{}')
+                and (changes.changed_by is not distinct from authors.changed_by)
+                and case changes.origin
+                    when 'audit' then {{ is_entry_of('changes.changed_at', 'authors.changed_at') }}
+                    else changes.changed_at = authors.changed_at
+                end
         )
     union all
     select
@@ -324,13 +174,9 @@ told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field
     where
         created_by is not null and twin_of is null
         and not exists (
-            select 1 from our_writes where our_writes.noco_record_id = leads.noco_record_id and kind <> 'refresh'
+            select 1 from changes
+            where changes.noco_record_id = leads.noco_record_id and origin = 'journal' and fields is null
         )
-    union all
-    select noco_record_id, 'journal', id, changed_by, changed_at, seen_at, 'edit', field, old_value, new_value, null
-    from written_by_us
-    union all
-    select noco_record_id, 'audit', 0, null, null, seen_at, 'edit', field, null, '', null from cleared
 )
 
 select
@@ -342,15 +188,11 @@ select
     told.seen_at,
     told.shape,
     told.field,
-    told.old_value is distinct from told.new_value as is_changed,
+    (told.old_value is distinct from told.new_value) as is_changed,
     case when told.field not in ('raw_tags_json', 'raw_json') then told.old_value end as old_value,
     case when told.field not in ('raw_tags_json', 'raw_json') then told.new_value end as new_value,
-    coalesce(told.own_tags, sightings.row_then ->> 'raw_tags_json') as row_tags,
+    coalesce(told.new_tags, sightings.row_then ->> 'raw_tags_json') as row_tags,
     case when told.seen_at > '-infinity' then (sightings.row_then || sightings.old_values) ->> 'raw_tags_json' end
         as earlier_tags
 from told
-left join sightings
-    on
-        told.noco_record_id = sightings.noco_record_id
-        and told.seen_at >= sightings.seen_at and told.seen_at < sightings.seen_until
-        and told.field = any({{ source_values }})
+left join sightings on {{ is_seen_in('told', 'sightings') }} and told.field = any({{ source_values }})

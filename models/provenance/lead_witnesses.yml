@@ -37,88 +37,49 @@ models:
         description: The same before that. Null if the first snapshot showed the write.
 
 unit_tests:
-  - name: a_stamp_keeps_the_shape_and_value_that_it_was_first_seen_with
+  - name: the_audit_speaks_for_the_writes_that_it_has
     description: >
-      The phone of 1 was stamped after the last visit, and a later visit does not hide that. That of 2 was hidden when
-      it was first seen, and that of 3 came with its visit. The column `gone` has been dropped.
+      It has the phone of 1, whose stamp is hidden, but not the city. Only a stamp shows the phone of 2. Nothing explains
+      who last updated 3.
     model: lead_witnesses
     given:
-      - input: ref('lead_evidence')
-        rows: &updated [{noco_record_id: 1, is_updated: true}, {noco_record_id: 2, is_updated: true}, {noco_record_id: 3, is_updated: true}]
-      - input: ref('stg_leads')
+      - {input: ref('lead_evidence'), rows: [{noco_record_id: 1}, {noco_record_id: 2}, {noco_record_id: 3}]}
+      - input: ref('lead_sightings')
         rows:
-          - noco_record_id: 1
-            record: &row
-              phone: "2"
-              updated_by: ann
-              nc_row_meta:
-                p: &february {modifiedBy: ann, modifiedTime: "2026-02-01"}
-                s: &march {modifiedBy: ann, modifiedTime: "2026-03-01"}
-          - {noco_record_id: 2, record: *row}
-          - {noco_record_id: 3, record: {<<: *row, nc_row_meta: {p: *march, s: *march, gone: *february}}}
-      - input: source('ledger', 'lead_change')
-        rows:
-          - id: 1
+          - &first
             noco_record_id: 1
-            origin: snapshot
-            recorded_at: "2026-03-02"
-            changed_fields: []
-            old_values: {nc_row_meta: {s: {modifiedBy: ann, modifiedTime: "2026-01-01"}}}
-            new_values: {nc_row_meta: {s: *march}}
-      - &columns
-        input: source('raw', 'noco_column')
-        rows: [{column_id: p, column_name: phone}, {column_id: s, column_name: scraped_at}]
-      - &no_journal {input: "source('ledger', 'write_journal')", rows: []}
-      - &no_actions {input: "source('ledger', 'action')", rows: []}
-      - &no_mappings {input: "source('ledger', 'noco_lead_mapping')", rows: []}
-    expect:
-      rows:
-        - {noco_record_id: 1, field: scraped_at, shape: visit, new_value: ""}
-        - {noco_record_id: 1, field: phone, shape: edit, new_value: "2"}
-        - {noco_record_id: 1, field: scraped_at, shape: visit, new_value: ""}
-        - {noco_record_id: 2, field: phone, shape: hidden, new_value: "2"}
-        - {noco_record_id: 2, field: scraped_at, shape: visit, new_value: ""}
-        - {noco_record_id: 3, field: a dropped column, shape: hidden, new_value: ""}
-        - {noco_record_id: 3, field: phone, shape: visit, new_value: "2"}
-        - {noco_record_id: 3, field: scraped_at, shape: visit, new_value: ""}
-
-  - name: the_audit_speaks_for_a_difference_that_it_explains
-    description: The audit has the phone of 1, but not its city. Nothing explains who last updated 2, and nobody updated 3.
-    model: lead_witnesses
-    given:
-      - {input: ref('lead_evidence'), rows: *updated}
-      - input: ref('stg_leads')
-        rows:
-          - {noco_record_id: 1, record: &stamped {updated_by: ann, updated_at: "2026-02-01"}}
-          - {noco_record_id: 2, record: *stamped}
-          - {noco_record_id: 3, record: {}}
-      - input: source('ledger', 'lead_change')
+            seen_at: -infinity
+            seen_until: infinity
+            row_then: {updated_by: ann, updated_at: "2026-02-01", phone: "2"}
+          - {<<: *first, noco_record_id: 2}
+          - {<<: *first, noco_record_id: 3}
+      - input: ref('lead_changes')
         rows:
           - &audited
-            id: 1
             noco_record_id: 1
             origin: audit
             changed_by: ann
             changed_at: "2026-02-01"
-            recorded_at: "2026-02-02"
-            changed_fields: [phone]
+            seen_at: "2026-02-02"
+            fields: [phone]
             old_values: {phone: "1"}
             new_values: {phone: "2"}
           - <<: *audited
-            id: 2
             origin: snapshot
-            changed_fields: [phone, city, email]
+            fields: [phone, city, email]
             old_values: {phone: "1", city: Nice, email: null}
             new_values: {phone: "2", city: Monaco, email: ""}
-      - *columns
-      - *no_journal
-      - *no_actions
-      - *no_mappings
+      - input: ref('row_meta_stamps')
+        rows:
+          - &stamp {noco_record_id: 1, seen_at: -infinity, changed_by: ann, changed_at: "2026-02-01", field: phone, shape: hidden}
+          - {<<: *stamp, noco_record_id: 2}
+      - &no_mappings {input: "source('ledger', 'noco_lead_mapping')", rows: []}
     expect:
       rows:
-        - {noco_record_id: 1, witness: audit, field: phone}
-        - {noco_record_id: 1, witness: snapshot, field: city}
-        - {noco_record_id: 2, witness: updated_by, field: null}
+        - {noco_record_id: 1, witness: audit, field: phone, new_value: "2"}
+        - {noco_record_id: 1, witness: snapshot, field: city, new_value: Monaco}
+        - {noco_record_id: 2, witness: row_meta, field: phone, new_value: "2"}
+        - {noco_record_id: 3, witness: updated_by, field: null, new_value: null}
 
   - name: a_blank_that_the_audit_left_out_is_a_write
     description: >
@@ -128,19 +89,17 @@ unit_tests:
     given:
       - input: ref('lead_evidence')
         rows: [{noco_record_id: 1, blank_fields: [email]}, {noco_record_id: 2}, {noco_record_id: 3}]
-      - input: ref('stg_leads')
+      - input: ref('lead_sightings')
         rows:
-          - {noco_record_id: 1, record: {}}
-          - {noco_record_id: 2, record: {raw_tags_json: '{"email": "a@b.example"}'}}
-          - {noco_record_id: 3, record: {}}
-      - input: source('ledger', 'lead_change')
+          - {<<: *first, row_then: {}}
+          - {<<: *first, noco_record_id: 2, row_then: {raw_tags_json: '{"email": "a@b.example"}'}}
+          - {<<: *first, noco_record_id: 3, row_then: {}}
+      - input: ref('lead_changes')
         rows:
-          - &filled {<<: *audited, changed_fields: [email], old_values: {}, new_values: {email: a@b.example}}
-          - {<<: *filled, id: 2, noco_record_id: 2}
-          - {<<: *filled, id: 3, noco_record_id: 3}
-      - *columns
-      - *no_journal
-      - *no_actions
+          - &filled {<<: *audited, fields: [email], old_values: {}, new_values: {email: a@b.example}}
+          - {<<: *filled, noco_record_id: 2}
+          - {<<: *filled, noco_record_id: 3}
+      - {input: ref('row_meta_stamps'), rows: []}
       - *no_mappings
     expect:
       rows:

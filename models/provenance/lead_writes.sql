@@ -89,4 +89,5 @@ select
     seen_at
 from shaped
 -- A search that finds nothing sends its marker, and a blank for a blank. That is no work on the field.
-where (is_a_jobs and role <> 'person' and column_owner = 'source_value' and not is_changed and new_value = '') is not true
+where
+    (is_a_jobs and role <> 'person' and column_owner = 'source_value' and not is_changed and new_value = '') is not true
