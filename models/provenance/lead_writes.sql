@@ -86,7 +86,7 @@ select
     is_changed,
     old_value,
     new_value,
-    seen_at
+    nullif(seen_at, '-infinity') as seen_at
 from shaped
 -- A search that finds nothing sends its marker, and a blank for a blank. That is no work on the field.
 where

@@ -7,7 +7,7 @@ models:
       - grain:
           arguments:
             columns: [noco_record_id, witness, entry, seen_at, written_at, author, field]
-            nullable: [written_at, author, field]
+            nullable: [seen_at, written_at, author, field]
     columns:
       - name: noco_record_id
         description: "{{ doc('noco_record_id') }}"
@@ -37,7 +37,7 @@ models:
       - name: new_value
         description: "{{ doc('leads_new_value') }}"
       - name: seen_at
-        description: "{{ doc('leads_seen_at') }}"
+        description: When osmleads learnt of it. Null if the first snapshot of the lead showed it.
 
 unit_tests:
   - name: a_shared_users_write_is_the_scrapers_only_as_a_visit

@@ -174,7 +174,7 @@ def _write(rows: list[Row]) -> str:
     if any(row["field"] is None for row in rows):
         return f"{who} changes the row; which fields is not known."
     # A stamp from before the first snapshot does not tell what the field held until then.
-    if changed := [row for row in rows if row["is_changed"] and row["seen_at"] != "-infinity"]:
+    if changed := [row for row in rows if row["is_changed"] and row["seen_at"]]:
         before, after = (
             {row["field"]: row[side] for row in changed if row["new_value"] is not None}
             for side in ("old_value", "new_value")

@@ -38,7 +38,7 @@ KEY_TESTS = ("grain", "unique")
 
 
 def failures(sidecar, test):
-    return sidecar.execute(test["compiled_code"]).fetchall()
+    return sidecar.execute(f"select 1 from ({test['compiled_code']}\n) as failing").fetchall()
 
 
 def replace_rows(sidecar, node, query):

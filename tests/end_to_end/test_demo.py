@@ -127,7 +127,7 @@ def test_businesses_without_a_lead_get_one(demo):
 def test_osm_refreshes_its_own_fields_and_no_persons(demo):
     assert demo.leads["Blue Door"]["website"] == "https://bluedoor.example"
     assert demo.leads["The Anchor"]["phone"] == "+44 7700 900123"
-    assert "phone is not written, as a shared user wrote" in lines_on(demo, "The Anchor")
+    assert "phone is not written, as a person changed it" in lines_on(demo, "The Anchor")
 
 
 def test_only_the_untouched_and_long_gone_lead_is_deleted(demo):

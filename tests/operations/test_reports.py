@@ -14,7 +14,7 @@ from osmleads.sandbox.client import call
 from osmleads_core.sidecar.locks import recording_lock, region_lock
 from osmleads_core.sidecar.server import ANALYST, REPORTS_READER
 
-VIEWS = {"lead_status", "duplicate_leads", "leads_gone_but_kept", "region_months"}
+VIEWS = {"lead_status", "duplicate_leads", "leads_gone_but_kept", "region_months", "withheld_values"}
 
 
 def read_as(town, role, query):
