@@ -42,7 +42,7 @@ _PLAN_FAULTS = {
         select from {_PLAN} as action
         join business using (osm_type, osm_id) join raw.lead on lead.id = action.noco_record_id
         where values_after ? 'phone'
-            and (values_after ->> 'phone' is distinct from new_phone or "Email_Found")
+            and (values_after ->> 'phone' is distinct from new_phone or "Email_Found" and phone <> '')
     """,
     "an untouched lead's new phone is not refreshed": f"""
         select noco_record_id from ledger.noco_lead_mapping as mapping

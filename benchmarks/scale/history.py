@@ -16,13 +16,13 @@ log = logging.getLogger("benchmark")
 _REVISIT = """
     with columns as (
         insert into nc_columns_v2 (id, fk_model_id, column_name, base_id)
-        select 'bench_' || name, %(table)s, name, %(base)s
+        select 'b_' || name, %(table)s, name, %(base)s
         from unnest('{{id,scraped_at,lead_updated_at}}'::text[]) as name
         returning id
     )
-    update {table} set scraped_at = %(at)s, lead_updated_at = %(at)s, updated_at = %(at)s, updated_by = %(user)s,
+    update {table} set scraped_at = '{at}', lead_updated_at = '{at}', updated_at = '{at}', updated_by = %(user)s::text,
         nc_row_meta = (
-            select json_object_agg(id, json_build_object('modifiedBy', %(user)s::text, 'modifiedTime', %(at)s::text))
+            select json_object_agg(id, json_build_object('modifiedBy', %(user)s::text, 'modifiedTime', '{at}'))
             from columns
         )
     where source = 'OSM'
@@ -56,9 +56,9 @@ def revisited(bench: Bench) -> Comparison:
     site.configure(users={"shared": [world.sandbox.scraper_email]})
     bench.planned(site, month=1)
     before = site.run("plan", REGION)
-    values = {"table": world.table.table_id, "base": world.sandbox.noco_base_id, "at": "2025-06-01 08:00"}
+    values = {"table": world.table.table_id, "base": world.sandbox.noco_base_id}
     with world.connect() as connection:
-        revisit = _REVISIT.format(table=world.table.relation)
+        revisit = _REVISIT.format(table=world.table.relation, at="2025-06-01 08:00")
         visits = connection.execute(revisit, values | {"user": world.sandbox.scraper_id}).rowcount
         site.run("load", "noco")
         after = site.run("plan", REGION)
