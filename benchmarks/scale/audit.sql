@@ -16,20 +16,20 @@ select
         ),
         'table_title', 'Scraper Leads'
     ),
-    created_at + visit * interval '30 days',
+    created_at + visit * interval '7 days',
     'node'
 from $table as lead
 cross join generate_series(0, case when source = 'OSM' then floor($visits + draw(id, 90))::integer else 0 end) as visit
 cross join lateral (
     select
         jsonb_strip_nulls(jsonb_build_object(
-            'scraped_at', created_at + (visit - 1) * interval '30 days',
-            'lead_updated_at', created_at + (visit - 1) * interval '30 days',
+            'scraped_at', created_at + (visit - 1) * interval '7 days',
+            'lead_updated_at', created_at + (visit - 1) * interval '7 days',
             'raw_tags_json', case when (id + visit) % 5 = 0 then raw_tags_json end
         )) as old_values,
         jsonb_strip_nulls(case when visit = 0 then to_jsonb(lead) else jsonb_build_object(
-            'scraped_at', created_at + visit * interval '30 days',
-            'lead_updated_at', created_at + visit * interval '30 days',
+            'scraped_at', created_at + visit * interval '7 days',
+            'lead_updated_at', created_at + visit * interval '7 days',
             'raw_tags_json', case when (id + visit) % 5 = 0 then raw_tags_json || ' ' end
         ) end) as new_values
 ) as sent

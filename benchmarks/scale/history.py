@@ -3,7 +3,7 @@
 import logging
 
 from benchmarks.scale import answers
-from benchmarks.scale.bench import OBJECTS, ROWS, Bench, Comparison, Figure
+from benchmarks.scale.bench import OBJECTS, Bench, Comparison, Figure
 from benchmarks.scale.installation import REGION, Site
 from benchmarks.scale.measuring import REPEATS, Measured, median
 from benchmarks.scale.world import ROWS_AT_ONCE, World
@@ -30,7 +30,8 @@ _REVISIT = """
 
 
 def audit(bench: Bench) -> Comparison:
-    world = bench.generated(OBJECTS, ROWS)
+    """On one country's leads. The whole table loads slower, and would hide more of the audit's cost."""
+    world = bench.generated(OBJECTS)
     site = Site("audit", world, bench.rules).create()
     _empty_audit(world)
     site.run("load", "noco")
