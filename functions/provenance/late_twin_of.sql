@@ -8,10 +8,10 @@ where
     and mappings.noco_record_id <> (record ->> 'id')::bigint
     and {{ function('differing_fields') }}(made.record_json - 'id', record) = '{}'
     and made.record_json -> 'created_by' = record -> 'created_by'
-    -- A person can copy a row too, so the request must have been sent more than once.
-    and (
-        select count(*) > 1 from {{ source('ledger', 'write_journal') }} as sent
-        where sent.action_id = made.action_id and sent.event = 'intent'
+    -- A person can copy a row too, so a request must have been given up that could still land.
+    and exists (
+        select 1 from {{ source('ledger', 'write_journal') }} as doubted
+        where doubted.action_id = made.action_id and doubted.reason = 'not_written'
     )
     and exists (
         select 1 from {{ source('raw', 'lead') }} as original

@@ -24,7 +24,7 @@ select
             'adoption_outcome', adoption_outcome,
             'keys', undone.evidence_json #> '{tombstone,normalized_business_identity}',
             'is_chain', undone.evidence_json #> '{tombstone,normalized_business_identity,is_chain}'
-        )
+        ) || jsonb_strip_nulls(jsonb_build_object('twin_of', undone.evidence_json -> 'twin_of'))
     end as evidence_json,
     md5(concat('undo', undone.id, step -> 'values_after')) as fingerprint
 from {{ source('ledger', 'action') }} as undone

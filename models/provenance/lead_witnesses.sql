@@ -47,7 +47,11 @@ differences as materialized (
             select 1 from audited
             where
                 audited.noco_record_id = seen.noco_record_id and audited.field = seen.field
-                and coalesce(audited.new_value = seen.new_value, true)
+                -- The audit spells times its own way.
+                and (
+                    coalesce(audited.new_value = seen.new_value, true)
+                    or seen.field = any({{ column_array(columns_stamped_with(['creation_time', 'check_time'])) }})
+                )
                 and audited.changed_at
                     between coalesce(seen.previous_at - interval '5 s', '-infinity')
                     and seen.changed_at + interval '1 minute'
@@ -82,23 +86,52 @@ cleared as (
         )
 ),
 
--- Every `updated_by` that the row is known to have borne.
-last_authors (noco_record_id, changed_by, changed_at) as (
-    select noco_record_id, row_then ->> 'updated_by', (row_then ->> 'updated_at')::timestamp from sightings
-    where seen_at = '-infinity'
-    union
-    select noco_record_id, previous_by, previous_at from changes
-    union
-    select noco_record_id, evidence_json #>> '{stamp,by}', (evidence_json #>> '{stamp,at}')::timestamp
-    from sightings
-    inner join {{ source('ledger', 'noco_lead_mapping') }} using (noco_record_id)
-    where seen_at = '-infinity'
+-- Every `updated_by` that the row is known to have borne, and the snapshot that it was new in, if any.
+last_authors as (
+    select noco_record_id, changed_by, changed_at, max(seen_at) as seen_at
+    from (
+        select noco_record_id, changed_by, changed_at, seen_at from changes where origin = 'snapshot'
+        union all
+        select noco_record_id, previous_by, previous_at, null from changes
+        union all
+        select noco_record_id, row_then ->> 'updated_by', (row_then ->> 'updated_at')::timestamp, null from sightings
+        where seen_at = '-infinity'
+        union all
+        select noco_record_id, evidence_json #>> '{stamp,by}', (evidence_json #>> '{stamp,at}')::timestamp, null
+        from sightings
+        inner join {{ source('ledger', 'noco_lead_mapping') }} using (noco_record_id)
+        where seen_at = '-infinity'
+    ) as borne
+    group by noco_record_id, changed_by, changed_at
+),
+
+-- The audit lists only what changed. A visit that sent its tags unchanged is known by its stamps.
+stamped_as_visit as (
+    select distinct audited.entry, audited.field
+    from audited
+    inner join stamps using (noco_record_id, changed_by, field)
+    where
+        audited.shape = 'edit' and stamps.shape = 'visit'
+        and {{ is_entry_of('audited.changed_at', 'stamps.changed_at') }}
+        and not exists (
+            select 1 from audited as later
+            where
+                later.noco_record_id = audited.noco_record_id
+                and (later.changed_at, abs(later.entry)) > (audited.changed_at, abs(audited.entry))
+                and {{ is_entry_of('later.changed_at', 'stamps.changed_at') }}
+        )
 ),
 
 told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field, old_value, new_value, new_tags) as (
-    select noco_record_id, origin, entry, changed_by, changed_at, seen_at, shape, field, old_value, new_value, new_tags
+    select
+        noco_record_id, origin, entry, changed_by, changed_at, seen_at,
+        case when stamped_as_visit.entry is null then shape else 'visit' end, field, old_value, new_value, new_tags
+    from audited
+    left join stamped_as_visit using (entry, field)
+    union all
+    select noco_record_id, origin, entry, changed_by, changed_at, seen_at, shape, field, old_value, new_value, null
     from changed_fields
-    where origin in ('audit', 'journal')
+    where origin = 'journal'
     union all
     select noco_record_id, 'audit', 0, null, null, seen_at, 'edit', field, null, '', null from cleared
     union all
@@ -127,12 +160,18 @@ told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field
                 and (stamps.field is null or (stamps.shape = 'hidden' and audited.field = stamps.field))
         )
     union all
-    -- Two snapshots show the last author alone, and not how many writes lay between them.
+    -- Two snapshots show the last author alone, and not how many writes lay between them. Where a better witness was
+    -- there and has nothing for a field, a script wrote that by SQL.
     select
-        noco_record_id, 'snapshot', entry, changed_by, changed_at, seen_at,
+        noco_record_id, 'snapshot', entry,
+        case when stamped.seen_at is null and (in_audit.seen_at is null or new_value = '') then changed_by end,
+        changed_at, seen_at,
         case when bool_or(field = any({{ visit_fields() }})) over (partition by entry) then 'hidden' else 'edit' end,
         field, old_value, new_value, null
     from differences
+    left join (select distinct noco_record_id, seen_at from stamps where field is not null) as stamped
+        using (noco_record_id, seen_at)
+    left join (select distinct noco_record_id, seen_at from audited) as in_audit using (noco_record_id, seen_at)
     where not exists (
         select 1 from stamps
         where
@@ -148,16 +187,18 @@ told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field
         (changed_by is not null or changed_at > coalesce(leads.created_at + interval '2 s', '-infinity'))
         and not exists (
             select 1 from stamps
-            where stamps.noco_record_id = authors.noco_record_id and stamps.changed_by = authors.changed_by
+            where
+                stamps.noco_record_id = authors.noco_record_id and stamps.changed_by = authors.changed_by
+                and coalesce(stamps.seen_at = authors.seen_at, true)
         )
         and not exists (
-            select 1 from changes
+            select 1 from changed_fields as known
             where
-                changes.noco_record_id = authors.noco_record_id and (changes.fields is distinct from '{}')
-                and (changes.changed_by is not distinct from authors.changed_by)
-                and case changes.origin
-                    when 'audit' then {{ is_entry_of('changes.changed_at', 'authors.changed_at') }}
-                    else changes.changed_at = authors.changed_at
+                known.noco_record_id = authors.noco_record_id
+                and (known.changed_by is not distinct from authors.changed_by)
+                and case known.origin
+                    when 'audit' then {{ is_entry_of('known.changed_at', 'authors.changed_at') }}
+                    else known.changed_at = authors.changed_at and (old_value = '' and new_value = '') is not true
                 end
         )
     union all

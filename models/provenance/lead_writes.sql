@@ -41,8 +41,8 @@ weighed as (
                             coalesce(nullif(seen_at, '-infinity'), written_at at time zone 'UTC')
                         )) as tags
                     ) as known
-                    where case role
-                        when 'shared' then {{ chosen }}(field, new_value, known.tags)
+                    where case
+                        when role = 'shared' or witness = 'snapshot' then {{ chosen }}(field, new_value, known.tags)
                         else {{ function('proves_field') }}(field, new_value, known.tags)
                     end
                 )
@@ -72,7 +72,9 @@ select
     written_at,
     case
         when witness = 'journal' then 'osmleads'
-        when role = 'scraper' then case when is_scraped then 'scraper' else 'other_scraper' end
+        when role = 'scraper' and is_scraped then 'scraper'
+        -- No baseline would keep such a value from being overwritten.
+        when role = 'scraper' then case when column_owner = 'ride_along' then 'unknown' else 'other_scraper' end
         when role <> 'shared' then role
         when is_visit then 'scraper'
         when is_a_jobs then 'workflow'

@@ -32,7 +32,10 @@ written as (
         count(*) filter (where applied.kind = 'delete') as deleted_leads
     from applied
     inner join plans using (plan_id)
-    where not exists (select 1 from applied as undoing where undoing.undoes_action_id = applied.id)
+    where not exists (
+        select 1 from applied as undoing
+        where undoing.undoes_action_id = applied.id and (undoing.evidence_json ? 'puts_back') is not true
+    )
     group by plans.region, plans.data_month
 ),
 

@@ -40,12 +40,7 @@ _ENDINGS = {
     "lead_removed": "the lead was removed from the table",
 }
 _VERBS = {"approved": "approves", "rejected": "rejects", "withdrawn": "takes back the decision on"}
-_WRITERS = {
-    "person": "a person",
-    "workflow": "a workflow",
-    "scraper": "a scraper",
-    "other_scraper": "a scraper",
-}
+_WRITERS = {"person": "a person", "workflow": "a workflow"}
 
 
 def timeline(dossier: Row) -> list[Row]:
@@ -168,7 +163,7 @@ def _write(rows: list[Row]) -> str:
     first = rows[0]
     who = "Someone who left no stamp"
     if first["author"]:
-        who = f"{one_line(first['author'])}, {_WRITERS[first['write_class']]},"
+        who = f"{one_line(first['author'])}, {_WRITERS.get(first['write_class'], 'a scraper')},"
     if first["witness"] == "created_by":
         return f"{who} adds the row."
     if any(row["field"] is None for row in rows):

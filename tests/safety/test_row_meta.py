@@ -35,6 +35,7 @@ CASES = {
     "shared_files_it": ([("shared", {"query_name": "my favourites"})], BOTH, False),
     "shared_sets_back": ([("shared", {"phone": MINE}), ("shared", {"phone": OLD["phone"]})], WEBSITE, False),
     "shared_pauses": ([("shared", {"job_status": "paused"})], BOTH, False),
+    "scraper_notes_status": ([("scraper", {"job_status": "do not call"})], BOTH, False),
     "dropped_column": ([("shared", {"nc_row_meta": {"c_gone": STAMP}})], BOTH, False),
     "beside_dropped_column": (
         [("shared", {"nc_row_meta": {"c_gone": STAMP, "c_phone": STAMP}})],

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.proxy import lost_before, preceded_by
+from tests.support.proxy import answers, lost_before, preceded_by
 from tests.support.writing import new_stage
 
 MINE = "+33 6 11 22 33 44"
@@ -13,13 +13,12 @@ MINE = "+33 6 11 22 33 44"
 @pytest.fixture(scope="module")
 def story(request):
     stage = new_stage(request)
-    stage.prepare(creates=4, refreshes=1, deletes=0)
+    stage.prepare(creates=6, refreshes=1, deletes=0)
     creates, twins = {}, {}
-    for case in ("untouched", "edited", "commented_later", "copied"):
+    for case in ("untouched", "edited", "commented_later", "orphaned", "edited_as_deleted", "copied"):
         [creates[case]] = stage.approve("create")
         stage.proxy.requests.clear()
-        if case != "copied":
-            stage.proxy.inject(lost_before)
+        stage.proxy.inject(answers(429) if case == "copied" else lost_before)
         stage.apply()
         stage.proxy.forward(stage.proxy.writes[0])
         twins[case] = stage.rows_of(creates[case])[1]["id"]
@@ -43,19 +42,23 @@ def test_only_an_untouched_late_twin_is_proposed_for_deletion(story):
     )
 
     assert {tuple(row.values()) for row in planned} == {
-        ("delete", story.twins[case]) for case in ("untouched", "commented_later")
+        ("delete", twin) for case, twin in story.twins.items() if case not in ("edited", "copied")
     }
 
 
-def test_the_twin_goes_without_a_tombstone_unless_it_was_used_since(story):
-    stage = story.stage
+def test_the_twin_goes_without_a_tombstone_unless_it_is_used_or_the_last_copy(story):
+    stage, used = story.stage, story.twins["edited_as_deleted"]
     stage.person.comment(story.twins["commented_later"], "Called them")
-    stage.approve("delete", 2)
+    stage.person.delete(stage.rows_of(story.creates["orphaned"])[0]["id"])
+    stage.approve("delete", 4)
+    stage.proxy.inject(None, preceded_by(lambda: stage.person.update(used, phone=MINE)))
 
     result = stage.apply()
 
-    assert (result.applied, result.skipped_by_reason) == (1, {"commented": 1})
+    assert (result.applied, result.put_back) == (2, 1)
+    assert result.skipped_by_reason == {"commented": 1, "mapping_ended": 1}
     assert stage.flaws([story.creates["untouched"]]) == []
+    assert stage.rows_of(story.creates["edited_as_deleted"])[1]["phone"] == MINE
     assert stage.sql("select from ledger.osm_lead_tombstone") == []
 
 

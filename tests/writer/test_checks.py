@@ -1,5 +1,7 @@
 """What happens between plan and apply, or in the window between check and write, is never lost unseen."""
 
+from dataclasses import replace
+
 import pytest
 
 from osmleads import fetch_relationships, is_safe_to_delete_noco_lead
@@ -189,10 +191,22 @@ def test_an_edit_that_the_write_wipes_out_is_put_back(stage, kind):
     assert stage.apply().put_back == 0
 
 
-def test_what_a_stopped_run_wiped_out_is_put_back_by_the_next(stage):
+@pytest.mark.parametrize("value", ["", MINE])
+def test_an_edit_without_an_audit_entry_is_put_back_too(stage, value):
+    [action] = stage.approve("refresh")
+    edit = ("update {leads} set phone = %s where id = %s", value, action["noco_record_id"])
+    stage.proxy.inject(preceded_by(lambda: stage.noco_sql(*edit)))
+
+    assert stage.apply().put_back == 1
+    assert stage.rows_of(action)[0]["phone"] == value
+
+
+def test_what_a_stopped_run_wiped_out_is_put_back_by_the_next(stage, monkeypatch):
     [action] = stage.approve("refresh")
     stage.proxy.inject(edit_in_the_window(stage, action), token_revoked)
     assert stage.apply().exit_code == 1
+    stage.workspace.rules = replace(stage.workspace.rules, hash="changed since")
+    monkeypatch.setattr("osmleads.jobs.applying.ensure_shared", lambda *_: None)
 
     assert stage.apply().put_back == 1
     assert stage.rows_of(action)[0]["phone"] == MINE
@@ -221,6 +235,14 @@ def test_a_lead_that_is_put_to_use_as_it_is_deleted_is_put_back(stage, work):
     assert is_safe_to_delete_noco_lead(row, fetch_relationships(row, config=stage.config))["decision"] != (
         "safe_to_delete"
     )
+
+
+def test_a_lead_is_put_back_although_the_audit_has_no_value_for_the_edit(stage):
+    [action] = stage.approve("delete")
+    stage.proxy.inject(preceded_by(lambda: stage.person.update(action["noco_record_id"], phone="")))
+
+    assert stage.apply().put_back == 1
+    assert len(stage.rows_of(action)) == 1
 
 
 def test_an_edit_on_top_of_our_write_does_not_enter_the_baseline(stage):

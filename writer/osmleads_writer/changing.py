@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from osmleads_core.ownership import SYNC_TIMES
 from osmleads_core.sidecar.connection import Row
 from osmleads_writer.downstream import LateDownstream
 from osmleads_writer.journal import Action, Finding, Plan
@@ -34,20 +33,6 @@ class _Changes(Writes):
             judged[found.action.id] = Finding(found.action, found.row, verdict["reason"], detail)
         return judged
 
-    def _lost_edits(
-        self, action: Action, intent: Mapping[str, Any], changes: Sequence[Mapping[str, Any]]
-    ) -> dict[str, Any]:
-        """The values that the audit shows someone setting after the check."""
-        return {
-            name: value
-            for change in changes
-            if change["audit_id"] not in intent["audit_ids"]
-            for name, value in change["new_values"].items()
-            # The audit spells times its own way, and a sync time is nobody's work.
-            if name not in SYNC_TIMES
-            and (name not in action.values or (value or "") != (action.values[name] or ""))
-        }
-
 
 class Refreshes(_Changes):
     def __init__(self, context: ApplyContext, plan: Plan) -> None:
@@ -77,9 +62,10 @@ class Refreshes(_Changes):
             # A row is written whole or not at all. A third value in a field is an edit on top of ours.
             if to_change - changed or (to_change and to_change <= lacking):
                 continue
-            foreign = sorted(lacking | (changed - set(action.values)))
-            edits = self._lost_edits(action, facts["intent"], changes.get(action.lead, []))
+            late = _since_check(facts["intent"], changes.get(action.lead, []))
+            edits = _set_by_others(action, late) | _replaced_by_us(action, facts["checked"], late)
             lost = {name: value for name, value in edits.items() if name in set(action.values) - lacking}
+            foreign = sorted(lacking | set(lost) | (changed - set(action.values)))
             landed.append(Finding(action, each.row, *_warning(foreign, lost)))
         return landed
 
@@ -96,7 +82,15 @@ class Deletes(_Changes):
     def check(self, actions: Sequence[Action]) -> list[Finding]:
         self.require_same_table(actions)
         self.context.api.wait_turn()
-        return list(self._judge(self._read_live(actions)).values())
+        return [self._spare_last_copy(found) for found in self._judge(self._read_live(actions)).values()]
+
+    def _spare_last_copy(self, found: Finding) -> Finding:
+        original = found.detail.get("twin_of")
+        if found.reason or not original or is_in_table(self.context.live.records([original]).get(original)):
+            return found
+        return Finding(
+            found.action, found.row, "mapping_ended", {"why": f"its original, {original}, is gone"}
+        )
 
     def send(self, cleared: Sequence[Finding]) -> None:
         [found] = cleared
@@ -112,18 +106,53 @@ class Deletes(_Changes):
         return [self._deleted(f.action, sent[f.action.id]["intent"], evidence[f.action.lead]) for f in gone]
 
     def _deleted(self, action: Action, intent: Row, evidence: Row) -> Finding:
-        lost = self._lost_edits(action, intent, evidence["changes"])
-        lost.pop("__nc_deleted", None)
-        if not lost and (evidence["comments"] or evidence["downstream_rows"]):
-            use = "commented on" if evidence["comments"] else "sent downstream"
+        late = [
+            c for c in _since_check(intent, evidence["changes"]) if c["changed_fields"] != ["__nc_deleted"]
+        ]
+        if lost := _set_by_others(action, late):
+            return Finding(action, None, *_warning([], lost))
+        uses = {
+            "edited": late,
+            "commented on": evidence["comments"],
+            "sent downstream": evidence["downstream_rows"],
+        }
+        if use := next((use for use, signs in uses.items() if signs), None):
             return Finding(action, None, "used_meanwhile", {"why": f"the lead was {use} as it was deleted"})
-        return Finding(action, None, *_warning([], lost))
+        return Finding(action)
 
     def record(self, landed: Sequence[Finding]) -> None:
         self.query("record_deletes", landed)
 
     def hit_other_row(self, action: Action, before: Row, after: Row | None) -> bool:
         return is_in_table(before) and not is_in_table(after)
+
+
+def _since_check(intent: Row, changes: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    return [change for change in changes if change["audit_id"] not in intent["audit_ids"]]
+
+
+def _is_our_value(action: Action, name: str, value: Any) -> bool:
+    return name in action.values and (value or "") == (action.values[name] or "")
+
+
+def _set_by_others(action: Action, changes: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    return {
+        name: value
+        for change in changes
+        for name, value in change["new_values"].items()
+        if not _is_our_value(action, name, value)
+    }
+
+
+def _replaced_by_us(action: Action, checked: Row, changes: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Our own entry shows an edit that has none: a script's, or a blank that was sent in a batch."""
+    return {
+        name: found
+        for change in changes
+        for name, value in change["new_values"].items()
+        if _is_our_value(action, name, value)
+        and ((found := change["old_values"].get(name, "")) or "") != (checked[name] or "")
+    }
 
 
 def _warning(foreign: list[str], lost: dict[str, Any]) -> tuple[str | None, dict[str, Any]]:

@@ -84,6 +84,7 @@ class ApplyResult:
 
     def add_put_back(self, repair: "ApplyResult") -> None:
         self.put_back += repair.applied
+        self.has_written |= repair.has_written
         self.skips |= repair.skips
         self.failures |= repair.failures
         self.warnings += repair.warnings

@@ -125,7 +125,8 @@ def _put_back(context: ApplyContext) -> None:
     for plan in map(context.journal.plan, context.plan_put_backs()):
         repair = replace(context, result=ApplyResult(plan_ids=[plan.id]))
         try:
-            guard(context.connection, plan, context.terms)
+            # No rule made it, so no change of the rules outdates it.
+            guard(context.connection, plan, replace(context.terms, rules_hash=plan.rules_hash))
             for kind, writes in KINDS.items():
                 for action_id in context.journal.to_do(plan, kind):
                     BatchSender(writes(repair, plan)).write([action_id])

@@ -1,4 +1,4 @@
--- An action for each write that wiped out someone's work, and that nothing reverses yet.
+-- An action for each write that wiped out someone's work, and has none yet.
 select
     action.plan_id, plan.region_id, step ->> 'kind' as kind, action.noco_record_id, action.osm_type, action.osm_id,
     step -> 'values_before' as values_before, step -> 'values_after' as values_after,
@@ -24,6 +24,8 @@ cross join lateral {{ shared }}.undo_action(
 where
     journal.reason in ('edit_overwritten', 'used_meanwhile') and journal.recorded_at > now() - :max_age
     and not exists (
-        select from ledger.action_content as undoing
+        select from ledger.action as undoing
+        inner join ledger.plan as undo_plan on undoing.plan_id = undo_plan.id
         where undoing.noco_record_id = action.noco_record_id and undoing.undoes_action_id = action.id
+            and undo_plan.summary_json ? 'puts_back'
     )

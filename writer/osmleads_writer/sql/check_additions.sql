@@ -3,7 +3,8 @@ with wanted as materialized (
     from ledger.action,
         jsonb_set(evidence_json -> 'keys', '{osm_ref}', to_jsonb(osm_type || '/' || osm_id)) as keys,
         lateral (select evidence_json -> 'is_chain' = 'true' as is_chain) as chained
-    where id = any(:ids)
+    -- A late twin that is put back is known to have its original beside it.
+    where id = any(:ids) and not evidence_json ? 'twin_of'
 ),
 
 judged as materialized (

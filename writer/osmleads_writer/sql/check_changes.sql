@@ -14,7 +14,7 @@ evidenced as materialized (
 ),
 
 judged as materialized (
-    select batch.id, mapping.id as mapping_id, batch.evidence_json -> 'tombstone' as tombstone,
+    select batch.id, twin_of, mapping.id as mapping_id, batch.evidence_json -> 'tombstone' as tombstone,
         (
             select id from ledger.noco_source_baseline where mapping_id = mapping.id and superseded_at is null
         ) as baseline_id,
@@ -43,5 +43,6 @@ judged as materialized (
 
 select id, verdict ->> 'reason' as reason,
     jsonb_build_object('mapping_id', mapping_id, 'baseline_id', baseline_id) || (verdict - 'reason')
+    || jsonb_strip_nulls(jsonb_build_object('twin_of', twin_of))
     || case when tombstone is null then '{}' else jsonb_build_object('tombstone', tombstone) end as detail
 from judged

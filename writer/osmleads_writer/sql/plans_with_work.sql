@@ -1,5 +1,5 @@
 select id from ledger.plan
-where superseded_by_plan_id is null and exists (
+where superseded_by_plan_id is null and not summary_json ? 'puts_back' and exists (
     select from ledger.action_state
     where plan_id = plan.id and decision = 'approved'
         and coalesce(outcome, 'failed') in ('failed', 'intent')
