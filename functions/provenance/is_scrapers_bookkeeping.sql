@@ -1,8 +1,9 @@
 select coalesce(
     case
         when field = 'job_status'
-            then
-                new_value in ('', 'pending', 'queued', 'running', 'paused', 'partial', 'completed', 'failed', 'canceled')
+            then new_value in (
+                '', 'pending', 'queued', 'running', 'paused', 'partial', 'completed', 'failed', 'canceled'
+            )
         -- The change log keeps no values of the bulky columns.
         when field = 'source_bbox_json' and new_value <> 'null'
             then {{ function('json_object_of') }}(new_value) - array['south', 'west', 'north', 'east'] = '{}'

@@ -1,4 +1,5 @@
 {%- set source_values = column_array(source_value_fields()) -%}
+{%- set set_by_nocodb = column_array(columns_owned_by(['system']) | reject('eq', '__nc_deleted')) -%}
 with leads as not materialized (
     select * from {{ ref('lead_evidence') }}
 ),
@@ -54,7 +55,7 @@ differences as materialized (
                 )
                 and audited.changed_at
                     between coalesce(seen.previous_at - interval '5 s', '-infinity')
-                    and seen.changed_at + interval '1 minute'
+                    and coalesce(seen.changed_at, seen.previous_at) + interval '1 minute'
         )
 ),
 
@@ -73,7 +74,7 @@ cleared as (
         case
             when new_value <> '' and coalesce(found_next = '', field = any(leads.blank_fields)) then true
             when not is_first or old_value <> '' or origin = 'journal' then false
-            when sightings.seen_at > '-infinity' then (row_then || sightings.old_values) ->> field <> ''
+            when sightings.seen_at > '-infinity' and (row_then || sightings.old_values) ->> field <> '' then true
             else not {{ function('proves_field') }}(field, '', coalesce(
                 {{ function('json_object_of') }}(coalesce(old_tags, row_then ->> 'raw_tags_json')), '{}'
             ))
@@ -151,7 +152,7 @@ told (noco_record_id, witness, entry, user_id, written_at, seen_at, shape, field
     left join differences using (noco_record_id, seen_at, field)
     left join (select distinct noco_record_id, field from audited) as in_audit using (noco_record_id, field)
     where
-        coalesce(stamps.field <> all({{ column_array(columns_owned_by(['system']) | reject('eq', '__nc_deleted')) }}), true)
+        coalesce(stamps.field <> all({{ set_by_nocodb }}), true)
         and not exists (
             select 1 from audited
             where

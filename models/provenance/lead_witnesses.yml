@@ -40,7 +40,8 @@ unit_tests:
   - name: the_audit_speaks_for_the_writes_that_it_has
     description: >
       It has the phone of 1, whose stamp is hidden, but not the city. Only a stamp shows the phone of 2. Nothing explains
-      who last updated 3.
+      who last updated 3. The phone of 4 was written within the second of the write before,
+      so `updated_at` stood still.
     model: lead_witnesses
     given:
       - {input: ref('lead_evidence'), rows: [{noco_record_id: 1}, {noco_record_id: 2}, {noco_record_id: 3}]}
@@ -69,6 +70,8 @@ unit_tests:
             fields: [phone, city, email]
             old_values: {phone: "1", city: Nice, email: null}
             new_values: {phone: "2", city: Monaco, email: ""}
+          - {<<: *audited, noco_record_id: 4}
+          - {<<: *audited, noco_record_id: 4, origin: snapshot, changed_by: null, changed_at: null, previous_at: "2026-02-01"}
       - input: ref('row_meta_stamps')
         rows:
           - &stamp {noco_record_id: 1, seen_at: -infinity, changed_by: ann, changed_at: "2026-02-01", field: phone, shape: hidden}
@@ -80,6 +83,7 @@ unit_tests:
         - {noco_record_id: 1, witness: snapshot, field: city, new_value: Monaco}
         - {noco_record_id: 2, witness: row_meta, field: phone, new_value: "2"}
         - {noco_record_id: 3, witness: updated_by, field: null, new_value: null}
+        - {noco_record_id: 4, witness: audit, field: phone, new_value: "2"}
 
   - name: a_blank_that_the_audit_left_out_is_a_write
     description: >
@@ -92,7 +96,7 @@ unit_tests:
       - input: ref('lead_sightings')
         rows:
           - {<<: *first, row_then: {}}
-          - {<<: *first, noco_record_id: 2, row_then: {raw_tags_json: '{"email": "a@b.example"}'}}
+          - {<<: *first, noco_record_id: 2, seen_at: "2026-02-02", old_values: {email: ""}, row_then: {raw_tags_json: '{"email": "a@b.example"}'}}
           - {<<: *first, noco_record_id: 3, row_then: {}}
       - input: ref('lead_changes')
         rows:
