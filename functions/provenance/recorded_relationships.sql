@@ -129,7 +129,8 @@ select (
                 order by 1
             ),
             'writes', array(
-                select to_jsonb(lead_writes) - 'noco_record_id' from lead_writes order by written_at, witness, field
+                select to_jsonb(lead_writes) - 'noco_record_id' from lead_writes
+                order by witness <> 'created_by', written_at, entry, field
             ),
             'claims', array(select to_jsonb(field_claims) - 'noco_record_id' from field_claims),
             'provenance', ({{ provenance_of('lead_fields') }}),

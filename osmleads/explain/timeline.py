@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from osmleads.scoring.wording import weights_in_words
@@ -147,16 +147,20 @@ def _changes(dossier: Row) -> Iterator[Event]:
         writes[row["witness"], row["entry"], row["written_at"], row["author"]].append(row)
     if not any(witness in ("created_by", "journal") for witness, *_ in writes) and dossier["lead"]:
         yield dossier["lead"]["record"].get("created_at"), "The row is added."
-    audited = {_edit(row) for key, rows in writes.items() if key[0] == "audit" for row in rows}
+    audited = [row for row in dossier["writes"] if row["witness"] == "audit"]
     for (witness, *_), rows in writes.items():
         # The journal has its own lines, and a stamp shows again what the audit has told.
-        news = [row for row in rows if witness == "audit" or _edit(row) not in audited]
-        if news and witness != "journal":
-            yield rows[0]["written_at"] or rows[0]["seen_at"], _write(news)
+        is_told = witness == "row_meta" and any(
+            _is_same_write(row, entry) for row in rows for entry in audited
+        )
+        if witness != "journal" and not is_told:
+            yield rows[0]["written_at"] or rows[0]["seen_at"], _write(rows)
 
 
-def _edit(row: Row) -> tuple[str | None, ...]:
-    return row["author"], row["field"], row["new_value"] if row["field"] != "scraped_at" else None
+def _is_same_write(stamp: Row, entry: Row) -> bool:
+    return all(stamp[key] == entry[key] for key in ("author", "field", "write_class")) and (
+        abs(_moment(stamp["written_at"] or "-infinity") - _moment(entry["written_at"])) < timedelta(minutes=1)
+    )
 
 
 def _write(rows: list[Row]) -> str:

@@ -1,7 +1,7 @@
 select
-    noco_record_id as lead, osm_type || '/' || osm_id as object, field, record ->> field as value, in_osm,
-    provenance -> field ->> 'evidence' as reason
-from {{ schema }}.lead_assessments, jsonb_each_text(offered) as offers (field, in_osm)
+    noco_record_id as lead, osm_type || '/' || osm_id as object, field, lead_value as value, osm_value as in_osm,
+    explanation as reason
+from {{ schema }}.lead_assessments,
+    jsonb_to_recordset(withheld) as kept (field text, lead_value text, osm_value text, explanation text)
 where provenance -> field ->> 'class' in ('manual_owned', 'enrichment_owned')
-    and record ->> 'source' = 'OSM'
 order by provenance -> field ->> 'class' desc, noco_record_id asc, field asc
