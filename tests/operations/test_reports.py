@@ -68,7 +68,7 @@ def test_the_reports_role_reads_the_reports_and_nothing_else(story):
 def test_the_guides_queries_have_answers(story):
     guide = (Path(__file__).parents[2] / "docs/guide/month.md").read_text()
     queries = guide.partition("```sql")[2].partition("```")[0].split(";")[:-1]
-    months, gone, cities = (read_as(story.town, REPORTS_READER, query) for query in queries)
+    months, gone, _withheld, cities = (read_as(story.town, REPORTS_READER, query) for query in queries)
     assert [month[0].month for month in months] == [5, 1]
     assert [lead[1] for lead in gone] == [story.leads.edited]
     assert [city[1] for city in cities] == [1]

@@ -4,6 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from osmleads.dbt.rules import shipped_project
+
 ONE, TWO, MINE = "+377 93 00 00 01", "+377 93 00 00 02", "+377 93 55 55 55"
 CHAIN = "https://chain.example"
 
@@ -57,6 +59,13 @@ def test_what_may_not_be_written_is_reported(story):
         (story.leads.sent, "phone", ONE, TWO, "used_downstream"),
         (story.leads.by_domain, "phone", ONE, TWO, "used_downstream"),
     }
+
+
+def test_the_guides_query_finds_them(story):
+    guide = (shipped_project() / "docs/guide/month.md").read_text()
+    [query] = [query for query in guide.split(";") if "from reports.withheld_values" in query]
+
+    assert {row["osm_value"] for row in story.town.sql(query)} == {TWO, "b@enriched.example"}
 
 
 def test_explain_shows_the_value_and_names_the_downstream_row_and_its_key(story):

@@ -24,7 +24,10 @@ judged as materialized (
             case when puts_back then values_before else batch.evidence_json -> 'record' end,
             record,
             relationships,
-            case when twin_of is null then mapping.id is not null else relationships #> '{mapping,twin_of}' = twin_of end,
+            case
+                when twin_of is null then mapping.id is not null
+                else relationships #> '{mapping,twin_of}' = twin_of
+            end,
             coalesce((detail ->> 'comments')::integer, case when not comments_readable then 0 end)
             - coalesce(known.comment_count, 0),
             :waive_staleness or twin_of is not null
