@@ -102,14 +102,15 @@ def gather_as_built(workspace: Workspace, connection: Connection, subject: str) 
             "The snapshot is older than the last apply, whose writes look like edits until `load noco`."
         )
     last_known = _lead(lead, record, history)
+    verdicts = _verdicts(connection, record, live, history["tombstones"])
     found = {
         "subject": asked_about,
         "lead": last_known,
-        "writes": _writes(connection, last_known["record"], live) if last_known else [],
+        "writes": verdicts["relationships"]["writes"] if record else _last_writes(connection, last_known),
         "object": osm_object and {"osm_type": osm_object[0], "osm_id": osm_object[1]},
         "mapping": _mapping(history["mappings"], lead, record),
         "presence": presence,
-        **_verdicts(connection, record, live, history["tombstones"]),
+        **verdicts,
         "notes": notes,
     }
     history["withheld"] = [
@@ -191,11 +192,10 @@ def _lead(lead: int | None, record: Row | None, history: dict[str, list[Row]]) -
     return {"id": lead, "state": "gone", "record": last_rows[-1] if last_rows else {}}
 
 
-def _writes(connection: Connection, record: Row, live: Row | None) -> list[Row]:
-    """Also of a lead that is no more, from its last row."""
-    query = f"select {SHARED_SCHEMA}.recorded_relationships(%s, %s) -> 'writes'"
-    values = [json.dumps(record), None if live is None else json.dumps(live, default=str)]
-    return list(scalar(connection, query, values)) if record else []
+def _last_writes(connection: Connection, lead: Row | None) -> list[Row]:
+    """Of a lead that is no more, from its last row."""
+    query = f"select {SHARED_SCHEMA}.recorded_relationships(%s, null) -> 'writes'"
+    return list(scalar(connection, query, [json.dumps(lead["record"])])) if lead and lead["record"] else []
 
 
 def _deleted(action: Row, lead: int) -> bool:
