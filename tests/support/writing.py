@@ -5,7 +5,6 @@ Planning is slow and applying is not, so each story approves a few of the plan's
 
 import itertools
 import random
-import time
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -52,6 +51,27 @@ def cafe(number: int, *, phone: int = 10, **tags: str) -> OsmObject:
 
 def without_stamps(row: Row) -> Row:
     return {name: value for name, value in row.items() if name not in _STAMPS}
+
+
+def _send_downstream(stage: "Stage", **row: str) -> None:
+    [(column, value)] = row.items()
+    stage.noco_sql(f"insert into {stage.sandbox.downstream_relation} ({column}) values (%s)", value)
+
+
+WORK = {
+    "edited": lambda stage, lead: stage.person.update(lead["id"], city="Elsewhere"),
+    "edited by SQL": lambda stage, lead: stage.noco_sql(
+        "update {leads} set area = 'x' where id = %s", lead["id"]
+    ),
+    "enriched": lambda stage, lead: stage.scraper.update(lead["id"], Email_Found=True),
+    "commented on": lambda stage, lead: stage.person.comment(lead["id"], "Call on Monday"),
+    "sent downstream": lambda stage, lead: _send_downstream(stage, source_id=str(lead["id"])),
+    "sent downstream by site": lambda stage, lead: _send_downstream(stage, website=lead["website"]),
+    "deleted": lambda stage, lead: stage.person.delete(lead["id"]),
+    "trashed": lambda stage, lead: stage.noco_sql(
+        "update {leads} set __nc_deleted = true where id = %s", lead["id"]
+    ),
+}
 
 
 class Stage:
@@ -179,14 +199,6 @@ class Stage:
             "select pg_terminate_backend(pid, 5000) from pg_locks where locktype = 'advisory' "
             "and database = (select oid from pg_database where datname = current_database()) group by pid"
         )
-
-    def wait_for_audit(self, lead: int) -> None:
-        """NocoDB writes an update's entry after it has replied."""
-        query = "select 1 from nc_audit_v2 where row_id = %s and op_type = 'DATA_UPDATE'"
-        for _ in range(500):
-            if self.noco_sql(query, str(lead)):
-                return
-            time.sleep(0.02)
 
     def events(self, action: Row) -> list[str]:
         query = "select event from ledger.write_journal where action_id = %s order by id"

@@ -25,12 +25,7 @@ def story(request):
     stage.person.update(twins["edited"], phone=MINE)
 
     [refresh] = stage.approve("refresh")
-
-    def edit():
-        stage.person.update(refresh["noco_record_id"], phone=MINE)
-        stage.wait_for_audit(refresh["noco_record_id"])
-
-    stage.proxy.inject(preceded_by(edit))
+    stage.proxy.inject(preceded_by(lambda: stage.person.update(refresh["noco_record_id"], phone=MINE)))
     stage.apply()
     first_plan, stage.plan_id = stage.plan_id, stage.plan()
     return SimpleNamespace(stage=stage, creates=creates, twins=twins, refresh=refresh, first_plan=first_plan)

@@ -64,6 +64,10 @@ class LiveTable(Protocol):
         """The audited changes alone."""
         ...
 
+    def count_entries(self, ids: Iterable[int]) -> Mapping[int, int]:
+        """How many writes to each lead the audit has, ours and deletions too."""
+        ...
+
 
 def is_in_table(row: Row | None) -> bool:
     """Some servers delete a row, and some move it to the trash."""

@@ -15,6 +15,7 @@ from osmleads_writer.ports import LiveTable, Pace, Terms
 from osmleads_writer.result import ApplyResult
 from osmleads_writer.stopping import Stopped, StopRequest
 from osmleads_writer.times import TimeTranslator
+from osmleads_writer.window import WindowWatch
 
 OUT_OF_STEP = (
     "NocoDB's API and the database of [noco] read_dsn show different rows, so no write can be proven; "
@@ -39,6 +40,10 @@ class ApplyContext:
     @cached_property
     def times(self) -> TimeTranslator:
         return TimeTranslator(self.api, self.live)
+
+    @cached_property
+    def window(self) -> WindowWatch:
+        return WindowWatch(self.live)
 
     def require_same_table(self, ids: Sequence[int]) -> None:
         """Reading a copy of the table would hide edits from the checks and writes from the read-back."""

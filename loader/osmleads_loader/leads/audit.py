@@ -83,6 +83,13 @@ def live_changes(connection: Connection, meta: MetaSource, mark: AuditMark, ids:
     return [row["change"] for row in changes]
 
 
+def count_entries(meta: MetaSource, mark: AuditMark, ids: Sequence[int]) -> dict[int, int]:
+    """An insert's entry is left out, since it may still be on its way when the new lead is checked."""
+    query = sql.SQL("select row_id::bigint, count(*) from {} and op_type <> 'DATA_INSERT' group by row_id")
+    with meta.database.reading():
+        return dict(meta.database.fetch(query.format(_entries_of(meta, mark.base_id, ids))))
+
+
 def find_base_id(meta: MetaSource) -> str | None:
     query = sql.SQL("select base_id from {} where fk_model_id = {} and row_id is not null limit 1")
     found = meta.database.fetch(query.format(meta.relation(TABLE), meta.table_id))
@@ -97,14 +104,16 @@ def select_entries(
         select
             id::text, row_id, coalesce(fk_user_id, "user"), created_at::timestamp::text,
             case when op_type in ('DATA_UPDATE', 'DATA_BULK_ALL_UPDATE') then details::text end
-        from {}
-        where fk_model_id = {} and row_id = any({}::text[])
-            and op_type in ('DATA_UPDATE', 'DATA_BULK_ALL_UPDATE', 'DATA_LINK', 'DATA_UNLINK')
-    """).format(meta.relation(TABLE), meta.table_id, f"{{{','.join(map(str, ids))}}}")
-    for condition, value in ((" and base_id = {}", base_id), (" and created_at >= {}", since)):
-        if value is not None:
-            query += sql.SQL(condition).format(value)
-    return query
+        from {} and op_type in ('DATA_UPDATE', 'DATA_BULK_ALL_UPDATE', 'DATA_LINK', 'DATA_UNLINK')
+    """).format(_entries_of(meta, base_id, ids))
+    return query + sql.SQL(" and created_at >= {}").format(since) if since else query
+
+
+def _entries_of(meta: MetaSource, base_id: str | None, ids: Sequence[int]) -> sql.Composed:
+    entries = sql.SQL("{} where fk_model_id = {} and row_id = any({}::text[])").format(
+        meta.relation(TABLE), meta.table_id, f"{{{','.join(map(str, ids))}}}"
+    )
+    return entries + sql.SQL(" and base_id = {}").format(base_id) if base_id else entries
 
 
 def _pages(meta: MetaSource) -> int:

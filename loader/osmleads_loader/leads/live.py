@@ -12,7 +12,7 @@ from osmleads_core.noco.schema import TableSchema
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Refused
 from osmleads_loader.leads import time_zones
-from osmleads_loader.leads.audit import AuditMark, live_changes
+from osmleads_loader.leads.audit import AuditMark, count_entries, live_changes
 from osmleads_loader.leads.database import Unreadable
 from osmleads_loader.leads.downstream import LiveDownstream
 from osmleads_loader.leads.people import count_comments
@@ -103,6 +103,14 @@ class LiveLeads:
         except Unreadable as error:
             self._warn_once("NocoDB's audit", error)
         return found
+
+    def count_entries(self, ids: Iterable[int]) -> dict[int, int]:
+        counts = dict.fromkeys(ids, 0)
+        try:
+            counts |= count_entries(self._meta, self._audit_mark, list(counts))
+        except Unreadable as error:
+            self._warn_once("NocoDB's audit", error)
+        return counts
 
     def evidence(self, ids: Iterable[int]) -> dict[int, Row]:
         """For each lead, the `live` argument of `recorded_relationships`. What cannot be read says so."""

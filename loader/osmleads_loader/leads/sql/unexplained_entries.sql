@@ -23,6 +23,13 @@ ours as (
         from ledger.write_journal where action_id = action.id order by id desc limit 1
     ) as outcome
     where action.values_after ?& entry.changed_fields
+        -- The entry of a batch leaves out blanks, so one without fields fits only an action that sets nothing else.
+        and (
+            entry.changed_fields <> '{}' or not exists (
+                select from jsonb_each_text(values_after)
+                where value <> '' and value is distinct from values_before ->> key
+            )
+        )
         and not exists (
             select from unnest(entry.changed_fields) as field
             -- The audit gives these in UTC, and a plan as they are stored. They are nobody's work.
