@@ -44,7 +44,7 @@ class Loader:
 
     def sql(self, statement, parameters=None):
         cursor = self.connection.execute(statement, parameters)
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall() if cursor.description is not None else []
 
     def records(self):
         rows = self.sql("select id, raw.lead_record(lead) as record from raw.lead order by id")

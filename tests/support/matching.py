@@ -73,7 +73,7 @@ class Rules:
 
     def sql(self, statement, parameters=None):
         cursor = self.connection.execute(statement, parameters)
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall() if cursor.description is not None else []
 
     def call(self, function, *arguments):
         marks = ", ".join(["%s"] * len(arguments))

@@ -28,7 +28,7 @@ class Noco:
         """Run a statement as administrator, and return its rows as dicts."""
         with psycopg.connect(self.sandbox.noco_admin_dsn, autocommit=True, row_factory=dict_row) as database:
             cursor = database.execute(statement, parameters)
-            return cursor.fetchall() if cursor.description else []
+            return cursor.fetchall() if cursor.description is not None else []
 
     def rows(self):
         """Every lead as stored, keyed by column name, in order of id."""

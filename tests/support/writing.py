@@ -144,14 +144,14 @@ class Stage:
     def sql(self, statement: str, *parameters: Any) -> list[Row]:
         """On the sidecar."""
         cursor = self._sidecar.execute(statement, parameters or None)
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall() if cursor.description is not None else []
 
     def noco_sql(self, statement: str, *parameters: Any) -> list[Row]:
         """On NocoDB's database, where {leads} is the lead table."""
         cursor = self._leads.execute(
             statement.replace("{leads}", self.sandbox.noco_relation), parameters or None
         )
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall() if cursor.description is not None else []
 
     def rows_of(self, action: Row) -> list[Row]:
         query = "select to_jsonb(lead) as row from {leads} as lead where osm_id = %s order by id"

@@ -1,9 +1,11 @@
 """What the next plan makes of a late twin, and of an edit that was put back."""
 
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
+from osmleads.planning.undoing import undo_plan
 from tests.support.proxy import answers, lost_before, preceded_by
 from tests.support.writing import new_stage
 
@@ -13,7 +15,7 @@ MINE = "+33 6 11 22 33 44"
 @pytest.fixture(scope="module")
 def story(request):
     stage = new_stage(request)
-    stage.prepare(creates=6, refreshes=1, deletes=0)
+    stage.prepare(creates=6, refreshes=2, deletes=0)
     creates, twins = {}, {}
     for case in ("untouched", "edited", "commented_later", "orphaned", "edited_as_deleted", "copied"):
         [creates[case]] = stage.approve("create")
@@ -27,8 +29,14 @@ def story(request):
     [refresh] = stage.approve("refresh")
     stage.proxy.inject(preceded_by(lambda: stage.person.update(refresh["noco_record_id"], phone=MINE)))
     stage.apply()
-    first_plan, stage.plan_id = stage.plan_id, stage.plan()
-    return SimpleNamespace(stage=stage, creates=creates, twins=twins, refresh=refresh, first_plan=first_plan)
+    [cut_off] = stage.approve("refresh")
+    stage.proxy.inject(preceded_by(lambda: stage.person.update(cut_off["noco_record_id"], phone=MINE)))
+    with patch("osmleads.jobs.applying.plan_put_backs", return_value=[]):
+        stage.apply()
+    undo_plan(stage.workspace, stage.plan_id)
+    stage.apply()
+    stage.plan_id = stage.plan()
+    return SimpleNamespace(stage=stage, creates=creates, twins=twins, refresh=refresh, cut_off=cut_off)
 
 
 def test_only_an_untouched_late_twin_is_proposed_for_deletion(story):
@@ -55,6 +63,13 @@ def test_the_twin_goes_without_a_tombstone_unless_it_is_used_or_the_last_copy(st
     assert stage.flaws([story.creates["untouched"]]) == []
     assert stage.rows_of(story.creates["edited_as_deleted"])[1]["phone"] == MINE
     assert stage.sql("select from ledger.osm_lead_tombstone") == []
+
+
+def test_an_undo_that_is_only_planned_keeps_nothing_from_being_put_back(story):
+    undoing = story.stage.sql("select id from ledger.action where undoes_action_id = %s", story.cut_off["id"])
+
+    assert len(undoing) == 2
+    assert story.stage.rows_of(story.cut_off)[0]["phone"] == MINE
 
 
 def test_a_value_that_was_put_back_is_the_persons_and_the_rest_is_still_ours(story):
