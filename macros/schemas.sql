@@ -37,3 +37,11 @@
         set local default_statistics_target = 20; analyze {{ this }}
     {%- endif -%}
 {%- endmacro %}
+
+
+{# A post-hook for the last model that reads these. Only a whole build of osmleads drops them, and never an analyst's. #}
+{% macro make_room(names) -%}
+    {%- if not is_analysts_build() and 'model.' ~ project_name ~ '.actions' in selected_resources -%}
+        drop table {% for name in names %}{{ this.incorporate(path={'identifier': name}) }}{{ ', ' if not loop.last }}{% endfor %}
+    {%- endif -%}
+{%- endmacro %}

@@ -54,6 +54,15 @@ def test_the_steps_of_matching_are_dropped_before_the_results_are_read(story):
     assert not {"pair_features", "token_blocks"} & left
 
 
+def test_the_blocks_of_matching_are_dropped_while_the_build_goes_on(story):
+    story.town.build()
+    left = tables(story.town, "ops_r_town")
+    story.town.plan(report_only=True)
+
+    assert "pair_features" in left
+    assert not {"lead_names", "token_blocks"} & left
+
+
 def test_explain_knows_what_the_dropped_build_held_back(story):
     assert story.town.must("explain", "w4")["held"] == [
         {"region": "town", "kind": "create", "holds": ["mapped twice"]}

@@ -1,3 +1,7 @@
+{{ config(
+    post_hook="{{ make_room(['leads_to_match', 'lead_names', 'object_names', 'token_blocks', 'pairs_to_compare']) }}"
+) }}
+
 with words as materialized (
     select unnest(string_to_array(rtrim(core_words), ' ')) as word, {{ area_cell('objects') }} as area
     from {{ ref('object_names') }} as objects
