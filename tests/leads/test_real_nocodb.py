@@ -1,7 +1,5 @@
 """What the loader relies on in NocoDB's own tables, against the real server."""
 
-import time
-
 import pytest
 
 
@@ -20,14 +18,6 @@ def loader(bare_loader, noco):
     return bare_loader
 
 
-def wait_for_audit(noco, lead, updates):
-    query = "select count(*) from nc_audit_v2 where op_type = 'DATA_UPDATE' and row_id = %s"
-    deadline = time.monotonic() + 30
-    while noco.sql(query, [str(lead)])[0]["count"] < updates:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 def test_an_edit_that_our_write_covers_is_known_from_the_audit(noco, loader):
     lead = noco.scraper.create(
         source="OSM", name="Blue Door", phone="", scraped_at="2021-01-01T00:00:00.500Z"
@@ -43,7 +33,7 @@ def test_an_edit_that_our_write_covers_is_known_from_the_audit(noco, loader):
     }
     action = loader.intend("refresh", lead, {name: loader.records()[lead][name] for name in ours}, ours)
     noco.writer.update(lead, ours)
-    wait_for_audit(noco, lead, 2)
+    noco.wait_for_audit(lead, updates=2)
     with loader.live() as live:
         loader.journal(action, "applied", lead, live.records([lead])[lead])
         evidence = live.evidence([lead])[lead]

@@ -133,6 +133,7 @@ def test_our_own_stamps_freeze_nothing(noco_town):
     town, noco = noco_town, noco_town.table
     kept, gone = (town.scraped_lead(town.add(f"n{n}", phone=OLD["phone"], name=f"Cafe {n}")) for n in (1, 2))
     noco.scraper.update(kept, **FAILED_SEARCH)
+    noco.wait_for_audit(kept, updates=1)
     town.retag("n1", **NEW)
     town.retag("n2", phone=NEW["phone"])
     town.apply(town.month("2026-01-01").id)

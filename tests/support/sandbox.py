@@ -5,6 +5,7 @@ With OSMLEADS_TEST_SANDBOX set to a folder, the sandbox there is reused and left
 
 import os
 import shutil
+import time
 from pathlib import Path
 
 import psycopg
@@ -36,6 +37,13 @@ class Noco:
 
     def row(self, record_id):
         return next(iter(self.sql(f"select * from {self.relation} where id = %s", [record_id])), None)
+
+    def wait_for_audit(self, lead, updates):
+        query = "select count(*) from nc_audit_v2 where op_type = 'DATA_UPDATE' and row_id = %s"
+        deadline = time.monotonic() + 30
+        while self.sql(query, [str(lead)])[0]["count"] < updates:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
 
     def empty(self):
         """Ids are not restarted: NocoDB writes its audit after replying, so an entry can arrive late."""
