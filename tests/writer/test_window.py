@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from osmleads import fetch_relationships, is_safe_to_delete_noco_lead
-from tests.support.proxy import followed_by, preceded_by, token_revoked
+from tests.support.proxy import followed_by, preceded_by, token_revoked, writes_nothing
 from tests.support.writing import WORK, without_stamps
 
 MINE = "+33 6 11 22 33 44"
@@ -64,22 +64,39 @@ def test_an_edit_that_the_write_wipes_out_is_put_back(stage, kind):
     assert stage.apply().put_back == 0
 
 
+@pytest.mark.parametrize("kind", ["refresh", "delete"])
 @pytest.mark.parametrize("value", ["", MINE])
-def test_an_edit_without_an_audit_entry_is_put_back_too(stage, value):
-    [action] = stage.approve("refresh")
+def test_an_edit_without_an_audit_entry_is_put_back_too(stage, kind, value):
+    [action] = stage.approve(kind)
     edit = ("update {leads} set phone = %s where id = %s", value, action["noco_record_id"])
     stage.proxy.inject(preceded_by(lambda: stage.noco_sql(*edit)))
 
     assert stage.apply().put_back == 1
-    assert stage.rows_of(action)[0]["phone"] == value
+    assert (stage.rows_of(action)[0]["phone"] or "") == value
 
 
-def test_a_blank_that_the_audit_of_a_batch_leaves_out_is_put_back(stage):
-    [action] = stage.approve("refresh")
+@pytest.mark.parametrize("kind", ["refresh", "delete"])
+def test_a_blank_that_the_audit_of_a_batch_leaves_out_is_put_back(stage, kind):
+    [action] = stage.approve(kind)
     stage.proxy.inject(preceded_by(lambda: stage.person.update(action["noco_record_id"], phone="")))
 
     assert stage.apply().put_back == 1
-    assert stage.rows_of(action)[0]["phone"] == ""
+    assert not stage.rows_of(action)[0]["phone"]
+
+
+def test_a_mark_that_is_set_as_the_lead_goes_to_the_trash_comes_back_with_it(stage, monkeypatch):
+    monkeypatch.setattr("osmleads_writer.window.AUDIT_WAIT_SECONDS", 0)
+    [action] = stage.approve("delete")
+
+    def trash(request, forward):
+        marked = 'update {leads} set "Email_Found" = true, __nc_deleted = true where id = %s'
+        stage.noco_sql(marked, action["noco_record_id"])
+        return writes_nothing(request, forward)
+
+    stage.proxy.inject(trash)
+
+    assert stage.apply().put_back == 1
+    assert [row["Email_Found"] for row in stage.rows_of(action) if not row["__nc_deleted"]] == [True]
 
 
 def test_an_audit_that_is_switched_off_is_waited_for_once(stage, monkeypatch, caplog):
@@ -147,7 +164,8 @@ def test_a_lead_that_is_put_to_use_as_it_is_deleted_is_put_back(stage, work):
 
 def test_a_lead_is_put_back_although_the_audit_has_no_value_for_the_edit(stage):
     [action] = stage.approve("delete")
-    stage.proxy.inject(preceded_by(lambda: stage.person.update(action["noco_record_id"], phone="")))
+    saved_again = {"phone": action["values_before"]["phone"]}
+    stage.proxy.inject(preceded_by(lambda: stage.person.update(action["noco_record_id"], saved_again)))
 
     assert stage.apply().put_back == 1
     assert len(stage.rows_of(action)) == 1

@@ -7,7 +7,7 @@ from osmleads_core.sidecar.connection import Row
 from osmleads_writer.downstream import LateDownstream
 from osmleads_writer.journal import Action, Finding, Plan
 from osmleads_writer.ports import is_in_table
-from osmleads_writer.window import by_others, replaced_by_us, set_by_others
+from osmleads_writer.window import by_others, deleted_unseen, replaced_by_us, set_by_others
 from osmleads_writer.writes import ApplyContext, Writes
 
 
@@ -92,18 +92,21 @@ class Deletes(_Changes):
         self.context.api.delete(found.action.lead)
 
     def read_back(self, actions: Sequence[Action]) -> list[Finding]:
-        ids = [action.lead for action in actions]
-        rows = self.context.live.records(ids)
-        gone = [Finding(action) for action in actions if not is_in_table(rows.get(action.lead))]
-        sent = self.query("sent_intents", gone)
-        late = self.context.window.changes([(f.action, sent[f.action.id]["intent"]) for f in gone])
-        leads = {found.action.lead: sent[found.action.id]["checked"] for found in gone}
-        evidence = self._downstream.narrow(self.context.live.evidence(leads), leads) if gone else {}
-        return [self._deleted(f.action, late[f.action.lead], evidence[f.action.lead]) for f in gone]
+        live = self.context.live
+        trashed = live.records([action.lead for action in actions])
+        if not (gone := [action for action in actions if not is_in_table(trashed.get(action.lead))]):
+            return []
+        sent = self.query("sent_intents", [Finding(action) for action in gone])
+        late = self.context.window.changes([(action, sent[action.id]["intent"]) for action in gone])
+        checked = {action.lead: sent[action.id]["checked"] for action in gone}
+        deleted = {**live.as_deleted(checked), **trashed}
+        unseen = {lead: deleted_unseen(row, deleted.get(lead)) for lead, row in checked.items()}
+        evidence = self._downstream.narrow(live.evidence(checked), checked)
+        return [self._deleted(a, late[a.lead], unseen[a.lead], evidence[a.lead]) for a in gone]
 
-    def _deleted(self, action: Action, late: Sequence[Row], evidence: Row) -> Finding:
+    def _deleted(self, action: Action, late: Sequence[Row], unseen: Row, evidence: Row) -> Finding:
         edits = by_others(action, late)
-        if lost := set_by_others(action, edits):
+        if lost := set_by_others(action, edits) | unseen:
             return Finding(action, None, *_warning([], lost))
         uses = {
             "edited": edits,

@@ -68,6 +68,10 @@ class LiveTable(Protocol):
         """How many writes to each lead the audit has, ours and deletions too."""
         ...
 
+    def as_deleted(self, ids: Iterable[int]) -> Mapping[int, Row]:
+        """The values that the audit saw go with each lead. Blanks are left out."""
+        ...
+
 
 def is_in_table(row: Row | None) -> bool:
     """Some servers delete a row, and some move it to the trash."""

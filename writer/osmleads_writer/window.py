@@ -5,7 +5,9 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from osmleads_core.noco.contract import BY_NAME
 from osmleads_core.sidecar.connection import Row
+from osmleads_writer.fields import WRITABLE
 from osmleads_writer.journal import Action
 from osmleads_writer.ports import LiveTable
 
@@ -13,10 +15,12 @@ log = logging.getLogger("osmleads")
 
 AUDIT_WAIT_SECONDS = 5
 _GLANCE_SECONDS = 0.005
+# The audit spells times and numbers its own way.
+_COMPARABLE = [name for name in WRITABLE["restore"] if BY_NAME[name].db_type in ("text", "varchar", "bool")]
 
 
 class WindowWatch:
-    """NocoDB audits a write after it has replied. Once our own entry is in, so is what came before it."""
+    """NocoDB audits a write after it has replied. Our own entry tells what the write replaced."""
 
     def __init__(self, live: LiveTable) -> None:
         self._live = live
@@ -75,6 +79,15 @@ def replaced_by_us(action: Action, checked: Row, changes: Sequence[Row]) -> dict
         for name, value in change["new_values"].items()
         if _is_our_value(action, name, value)
         and ((found := change["old_values"].get(name, "")) or "") != (checked[name] or "")
+    }
+
+
+def deleted_unseen(checked: Row, deleted: Row | None) -> dict[str, Any]:
+    """The row as it went shows an edit whose own entry is late, leaves out a blank, or is never written."""
+    return {
+        name: deleted.get(name)
+        for name in _COMPARABLE
+        if deleted and (deleted.get(name) or None) != (checked[name] or None)
     }
 
 

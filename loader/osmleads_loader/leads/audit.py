@@ -70,17 +70,21 @@ def load_audit(
 
 def live_changes(connection: Connection, meta: MetaSource, mark: AuditMark, ids: Sequence[int]) -> list[Row]:
     """Entries for these leads that the ledger lacks, shaped as its rows."""
-    with meta.database.reading():
-        rows = meta.database.fetch(select_entries(meta, mark.base_id, ids, mark.since))
-    if not rows:
-        return []
-    arriving = f"jsonb_to_recordset(:entries::jsonb) as arriving ({_DEFINITION})"
-    unexplained = lead_statement("unexplained_entries", entries=arriving)
-    changes = connection.execute(
-        f"select to_jsonb(change) as change from ({unexplained}) as change",
-        {"table_id": meta.table_id, "entries": json.dumps([dict(zip(_ENTRY, r, strict=True)) for r in rows])},
+    return _read_live(
+        connection, meta, select_entries(meta, mark.base_id, ids, mark.since), "unexplained_entries"
     )
-    return [row["change"] for row in changes]
+
+
+def rows_as_deleted(
+    connection: Connection, meta: MetaSource, mark: AuditMark, ids: Sequence[int]
+) -> dict[int, Row]:
+    """The values that each lead had at its last deletion, without the blanks."""
+    query = sql.SQL("""
+        select distinct on (row_id) id::text, row_id, null, null, details::text
+        from {} and op_type = 'DATA_DELETE' order by row_id, created_at desc, id desc
+    """).format(_entries_of(meta, mark.base_id, ids))
+    entries = _read_live(connection, meta, query, "parsed_entries")
+    return {entry["noco_record_id"]: entry["new_values"] for entry in entries}
 
 
 def count_entries(meta: MetaSource, mark: AuditMark, ids: Sequence[int]) -> dict[int, int]:
@@ -107,6 +111,19 @@ def select_entries(
         from {} and op_type in ('DATA_UPDATE', 'DATA_BULK_ALL_UPDATE', 'DATA_LINK', 'DATA_UNLINK')
     """).format(_entries_of(meta, base_id, ids))
     return query + sql.SQL(" and created_at >= {}").format(since) if since else query
+
+
+def _read_live(connection: Connection, meta: MetaSource, query: sql.Composed, statement: str) -> list[Row]:
+    with meta.database.reading():
+        rows = meta.database.fetch(query)
+    if not rows:
+        return []
+    arriving = f"jsonb_to_recordset(:entries::jsonb) as arriving ({_DEFINITION})"
+    read = connection.execute(
+        f"select to_jsonb(entry) as entry from ({lead_statement(statement, entries=arriving)}) as entry",
+        {"table_id": meta.table_id, "entries": json.dumps([dict(zip(_ENTRY, r, strict=True)) for r in rows])},
+    )
+    return [row["entry"] for row in read]
 
 
 def _entries_of(meta: MetaSource, base_id: str | None, ids: Sequence[int]) -> sql.Composed:

@@ -4,6 +4,7 @@ import json
 import logging
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from psycopg import sql
 
@@ -12,7 +13,7 @@ from osmleads_core.noco.schema import TableSchema
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Refused
 from osmleads_loader.leads import time_zones
-from osmleads_loader.leads.audit import AuditMark, count_entries, live_changes
+from osmleads_loader.leads.audit import AuditMark, count_entries, live_changes, rows_as_deleted
 from osmleads_loader.leads.database import Unreadable
 from osmleads_loader.leads.downstream import LiveDownstream
 from osmleads_loader.leads.people import count_comments
@@ -97,20 +98,21 @@ class LiveLeads:
     def changes(self, ids: Iterable[int]) -> dict[int, list[Row]]:
         """For each lead, the audit's entries that neither the ledger has nor our journal explains."""
         found: dict[int, list[Row]] = {record_id: [] for record_id in ids}
-        try:
+        with self._if_audit_is_readable():
             for change in live_changes(self._connection, self._meta, self._audit_mark, list(found)):
                 found[change["noco_record_id"]].append(change)
-        except Unreadable as error:
-            self._warn_once("NocoDB's audit", error)
         return found
 
     def count_entries(self, ids: Iterable[int]) -> dict[int, int]:
         counts = dict.fromkeys(ids, 0)
-        try:
+        with self._if_audit_is_readable():
             counts |= count_entries(self._meta, self._audit_mark, list(counts))
-        except Unreadable as error:
-            self._warn_once("NocoDB's audit", error)
         return counts
+
+    def as_deleted(self, ids: Iterable[int]) -> dict[int, Row]:
+        with self._if_audit_is_readable():
+            return rows_as_deleted(self._connection, self._meta, self._audit_mark, list(ids))
+        return {}
 
     def evidence(self, ids: Iterable[int]) -> dict[int, Row]:
         """For each lead, the `live` argument of `recorded_relationships`. What cannot be read says so."""
@@ -182,6 +184,13 @@ class LiveLeads:
         for record in records:
             del record["row_version"]
         return records
+
+    @contextmanager
+    def _if_audit_is_readable(self) -> Iterator[None]:
+        try:
+            yield
+        except Unreadable as error:
+            self._warn_once("NocoDB's audit", error)
 
     def _warn_once(self, what: str, error: Unreadable) -> None:
         if what not in self._warned:
