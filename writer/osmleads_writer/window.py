@@ -29,6 +29,7 @@ class WindowWatch:
 
     def changes(self, landed: Sequence[tuple[Action, Row]]) -> dict[int, list[Row]]:
         """For each write and its intent, the lead's unexplained changes since the check, by lead."""
+        # An intent that an earlier release left open has no count.
         before = {action.lead: intent.get("audit_entries", 0) for action, intent in landed}
         is_silent = bool(self._overdue) and not any(self._new_entries(self._overdue).values())
         deadline = time.monotonic() + (0 if is_silent else AUDIT_WAIT_SECONDS)

@@ -24,6 +24,7 @@ from osmleads_loader.leads.sources import Sources
 log = logging.getLogger("osmleads")
 
 PAGE_ROWS = 1000
+_AUDIT = "NocoDB's audit"
 
 
 class LiveLeads:
@@ -98,19 +99,19 @@ class LiveLeads:
     def changes(self, ids: Iterable[int]) -> dict[int, list[Row]]:
         """For each lead, the audit's entries that neither the ledger has nor our journal explains."""
         found: dict[int, list[Row]] = {record_id: [] for record_id in ids}
-        with self._if_audit_is_readable():
+        with self._if_readable(_AUDIT):
             for change in live_changes(self._connection, self._meta, self._audit_mark, list(found)):
                 found[change["noco_record_id"]].append(change)
         return found
 
     def count_entries(self, ids: Iterable[int]) -> dict[int, int]:
         counts = dict.fromkeys(ids, 0)
-        with self._if_audit_is_readable():
+        with self._if_readable(_AUDIT):
             counts |= count_entries(self._meta, self._audit_mark, list(counts))
         return counts
 
     def as_deleted(self, ids: Iterable[int]) -> dict[int, Row]:
-        with self._if_audit_is_readable():
+        with self._if_readable(_AUDIT):
             return rows_as_deleted(self._connection, self._meta, self._audit_mark, list(ids))
         return {}
 
@@ -118,17 +119,13 @@ class LiveLeads:
         """For each lead, the `live` argument of `recorded_relationships`. What cannot be read says so."""
         wanted = sorted(set(ids))
         comments, changes, tables, rows = None, self.changes(wanted), [], []
-        try:
+        with self._if_readable("NocoDB's comments"):
             comments = count_comments(self._meta, wanted)
-        except Unreadable as error:
-            self._warn_once("NocoDB's comments", error)
         for downstream in self._downstream:
-            name, is_readable = downstream.table.name, True
-            try:
+            name, is_readable = downstream.table.name, False
+            with self._if_readable(f"The downstream table {name}"):
                 rows += downstream.new_rows()
-            except Unreadable as error:
-                is_readable = False
-                self._warn_once(f"The downstream table {name}", error)
+                is_readable = True
             tables.append({"name": name, "is_readable": is_readable})
         return {
             record_id: {
@@ -186,16 +183,14 @@ class LiveLeads:
         return records
 
     @contextmanager
-    def _if_audit_is_readable(self) -> Iterator[None]:
+    def _if_readable(self, what: str) -> Iterator[None]:
+        """Skips the rest of the block if its source does not answer, and warns of that once."""
         try:
             yield
         except Unreadable as error:
-            self._warn_once("NocoDB's audit", error)
-
-    def _warn_once(self, what: str, error: Unreadable) -> None:
-        if what not in self._warned:
-            self._warned.add(what)
-            log.warning(f"{what} cannot be read ({error}); `osmleads doctor` tells what to mend.")
+            if what not in self._warned:
+                self._warned.add(what)
+                log.warning(f"{what} cannot be read ({error}); `osmleads doctor` tells what to mend.")
 
 
 def _number(text: str) -> int | float | str:
