@@ -57,7 +57,7 @@ def test_the_steps_of_matching_are_dropped_before_the_results_are_read(story):
 def test_the_blocks_of_matching_are_dropped_while_the_build_goes_on(story):
     story.town.build()
     left = tables(story.town, "ops_r_town")
-    story.town.plan(report_only=True)
+    story.town.sql("drop schema ops_r_town cascade")
 
     assert "pair_features" in left
     assert not {"lead_names", "token_blocks"} & left

@@ -20,12 +20,13 @@ from osmleads.dbt.rules import prepare_rules
 from osmleads.demo.extracts import OsmObject, write_extract
 from osmleads.sandbox import Sandbox
 from osmleads_core.sidecar.connection import Row
-from tests.support.proxy import FaultProxy
+from tests.support.proxy import Fault, FaultProxy, preceded_by
 
 if TYPE_CHECKING:
     from osmleads_writer.result import ApplyResult
 
 REGION = "stage"
+MINE = "+33 6 11 22 33 44"
 KINDS = ("create", "refresh", "delete")
 QUICK = {"retry_wait_seconds": 0.01, "settle_seconds": 0.05, "requests_per_second": 1000}
 _BOX = (1.0, 45.0, 3.0, 47.0)
@@ -51,6 +52,10 @@ def cafe(number: int, *, phone: int = 10, **tags: str) -> OsmObject:
 
 def without_stamps(row: Row) -> Row:
     return {name: value for name, value in row.items() if name not in _STAMPS}
+
+
+def edit_in_the_window(stage: "Stage", action: Row) -> Fault:
+    return preceded_by(lambda: stage.person.update(action["noco_record_id"], phone=MINE))
 
 
 def _send_downstream(stage: "Stage", **row: str) -> None:

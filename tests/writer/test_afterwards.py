@@ -7,9 +7,7 @@ import pytest
 
 from osmleads.planning.undoing import undo_plan
 from tests.support.proxy import answers, lost_before, preceded_by
-from tests.support.writing import new_stage
-
-MINE = "+33 6 11 22 33 44"
+from tests.support.writing import MINE, edit_in_the_window, new_stage
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +25,10 @@ def story(request):
     stage.person.update(twins["edited"], phone=MINE)
 
     [refresh] = stage.approve("refresh")
-    stage.proxy.inject(preceded_by(lambda: stage.person.update(refresh["noco_record_id"], phone=MINE)))
+    stage.proxy.inject(edit_in_the_window(stage, refresh))
     stage.apply()
     [cut_off] = stage.approve("refresh")
-    stage.proxy.inject(preceded_by(lambda: stage.person.update(cut_off["noco_record_id"], phone=MINE)))
+    stage.proxy.inject(edit_in_the_window(stage, cut_off))
     with patch("osmleads.jobs.applying.plan_put_backs", return_value=[]):
         stage.apply()
     undo_plan(stage.workspace, stage.plan_id)

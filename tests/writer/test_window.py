@@ -7,9 +7,7 @@ import pytest
 
 from osmleads import fetch_relationships, is_safe_to_delete_noco_lead
 from tests.support.proxy import followed_by, preceded_by, token_revoked, writes_nothing
-from tests.support.writing import WORK, without_stamps
-
-MINE = "+33 6 11 22 33 44"
+from tests.support.writing import MINE, WORK, edit_in_the_window, without_stamps
 
 
 @contextmanager
@@ -45,10 +43,6 @@ def test_an_edit_of_another_field_in_the_window_stands_and_is_not_taken_for_ours
     ) == [{"changed_fields": ["city"]}]
 
 
-def edit_in_the_window(stage, action):
-    return preceded_by(lambda: stage.person.update(action["noco_record_id"], phone=MINE))
-
-
 @pytest.mark.parametrize("kind", ["refresh", "delete"])
 def test_an_edit_that_the_write_wipes_out_is_put_back(stage, kind):
     [action] = stage.approve(kind)
@@ -64,15 +58,17 @@ def test_an_edit_that_the_write_wipes_out_is_put_back(stage, kind):
     assert stage.apply().put_back == 0
 
 
-@pytest.mark.parametrize("kind", ["refresh", "delete"])
-@pytest.mark.parametrize("value", ["", MINE])
-def test_an_edit_without_an_audit_entry_is_put_back_too(stage, kind, value):
+@pytest.mark.parametrize(
+    ("kind", "value", "back"),
+    [("refresh", "", ""), ("refresh", MINE, MINE), ("delete", "", None), ("delete", MINE, MINE)],
+)
+def test_an_edit_without_an_audit_entry_is_put_back_too(stage, kind, value, back):
     [action] = stage.approve(kind)
     edit = ("update {leads} set phone = %s where id = %s", value, action["noco_record_id"])
     stage.proxy.inject(preceded_by(lambda: stage.noco_sql(*edit)))
 
     assert stage.apply().put_back == 1
-    assert (stage.rows_of(action)[0]["phone"] or "") == value
+    assert stage.rows_of(action)[0]["phone"] == back
 
 
 @pytest.mark.parametrize("kind", ["refresh", "delete"])
