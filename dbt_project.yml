@@ -35,6 +35,12 @@ vars:
   twin_block_limit: 50
   # A candidate with a caution holds a create as if it had this score, which is the default of `hold_score`.
   caution_score: 0.8
+  # A new phone, site or email is suspicious once it arrives on this many unrelated businesses.
+  least_unrelated: 3
+  # Closures are suspicious from this many with one extract, if that is three times what is usual in the region.
+  least_suspicious_closures: 20
+  # So large a share of a region's leads may close each month, whatever its history says.
+  usual_monthly_closures: 0.005
 
 on-run-start: "{{ note_build_start() }}"
 on-run-end: "{{ note_build_end(results) }}"

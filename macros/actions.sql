@@ -50,32 +50,8 @@
 {%- endmacro %}
 
 
-{#
-    The fingerprints of the drafts that a rejection covers. The ledger looks it up, since `apply` does so too.
-    A rejection is stored under the subject that the rules of its day gave it, so that subject is asked for as well.
-#}
-{% macro rejected_drafts() -%}
-    select distinct doubted.fingerprint
-    from (
-        select
-            osm_type, osm_id, fingerprint,
-            {{ function('action_subject') }}(kind, values_before, evidence_json) as subject
-        from ({{ all_drafts() }}) as drafts
-        where (osm_type, osm_id) in (select osm_type, osm_id from {{ source('ledger', 'rejection') }})
-        {{ computed_once() }}
-    ) as doubted
-    cross join lateral (
-        select doubted.subject
-        union
-        select earlier.subject
-        from {{ source('ledger', 'rejection') }} as earlier
-        inner join {{ source('ledger', 'action') }} as declined on earlier.action_id = declined.id
-        where
-            earlier.osm_id = doubted.osm_id and earlier.osm_type = doubted.osm_type and doubted.subject
-            = {{ function('action_subject') }}(declined.kind, declined.values_before, declined.evidence_json)
-    ) as asked
-    cross join ledger.rejection_of(doubted.osm_type, doubted.osm_id, doubted.fingerprint, asked.subject) as rejection
-    where not rejection.is_lifted
+{% macro rejection_holds() -%}
+    array['rejected or undone earlier', '`osmleads rejections` shows the way back']
 {%- endmacro %}
 
 
@@ -91,10 +67,8 @@
         drafts.reasons,
         drafts.evidence_json,
         drafts.fingerprint,
-        case
-            when rejected.fingerprint is null then drafts.holds
-            else array['rejected or undone earlier', '`osmleads rejections` shows the way back']
-        end as holds
+        case when rejected.is_rejected then {{ rejection_holds() }} else drafts.holds end as holds,
+        rejected.fingerprint is not null as follows_rejection
     from ({{ all_drafts() }}) as drafts
-    left join ({{ rejected_drafts() }}) as rejected using (fingerprint)
+    left join {{ ref('rejected_drafts') }} as rejected using (fingerprint)
 {%- endmacro %}

@@ -131,29 +131,6 @@ functions:
         description: The lead that the object is mapped to now; null if the object is free.
     returns: {data_type: text}
 
-  - name: reopening_obstacle
-    description: >
-      Why a candidate's answer cannot be taken back, or null if it can: `unanswered`, `lead_released`,
-      `became_mapping` or `freed_object`.
-    config: {volatility: deterministic}
-    arguments:
-      - name: kind
-        data_type: text
-        description: The candidate's kind, such as `match` or `reused_id`.
-      - name: review_outcome
-        data_type: text
-        description: The answer that the candidate has, `accepted` or `rejected`; null if it has none.
-      - name: proposed_outcome
-        data_type: text
-        description: The outcome of the mapping that the candidate proposes; null if it proposes none.
-      - name: mapped_object
-        data_type: text
-        description: The object that the candidate's lead is mapped to now; null if it has no mapping.
-      - name: became_link
-        data_type: boolean
-        description: Whether accepting it linked the lead as a duplicate.
-    returns: {data_type: text}
-
   - name: explained_safety
     description: >
       The verdict of `lead_safety` as `osmleads explain` shows it, which is never safe on the snapshot alone.
@@ -201,6 +178,7 @@ functions:
     description: >
       The group in which an action is reviewed and sampled, and by which a standing approval names it:
       `phone changed` for a refresh, and the category with the profile, as in `cafe (luxeillum)`, for the others.
+      A suspicious change has its suspicion instead.
     config: {volatility: deterministic}
     arguments:
       - &kind {name: kind, data_type: text, description: "`create`, `refresh`, `delete` or `restore`."}
@@ -229,7 +207,7 @@ functions:
   - name: action_subject
     description: >
       What a person says no to by rejecting an action. The rejection also holds each later action of the same object
-      with an equal subject: a rejected create of Blue Door stays out when only its opening hours change, and is
+      or lead with an equal subject: a rejected create of Blue Door stays out when only its opening hours change, and is
       proposed again under a new name.
     config: {volatility: deterministic}
     arguments: [*kind, *before, *evidence]

@@ -1,7 +1,8 @@
 select case
+    when evidence ? 'suspicion' then 'suspicious: ' || (evidence ->> 'suspicion')
     when kind = 'refresh' then {{ function('refresh_pattern') }}(values_before, values_after)
-    -- Any further reason names a lead that stood for this object.
-    when kind = 'create' and cardinality(reasons) > 1 then 'a second row for its object'
+    -- Such a reason names a lead that stood for this object.
+    when kind = 'create' and starts_with(reasons[2], 'lead ') then 'a second row for its object'
     else coalesce(
         nullif(left(case kind when 'delete' then values_before else values_after end ->> 'category', 200), ''),
         'no category'

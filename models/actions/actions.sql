@@ -3,9 +3,29 @@ with proposed as not materialized (
     where holds = '{}'
 )
 
-select kind, noco_record_id, osm_type, osm_id, values_before, values_after, reasons, evidence_json, fingerprint
+select
+    kind,
+    proposed.noco_record_id,
+    osm_type,
+    osm_id,
+    proposed.values_before,
+    proposed.values_after,
+    proposed.reasons || suspicious.reasons
+    || case when proposed.follows_rejection then array['a person rejected another change to this business'] end
+        as reasons,
+    case
+        when suspicious.suspicion is not null
+            then proposed.evidence_json
+                || jsonb_build_object('needs_person', 'suspicious', 'suspicion', suspicious.suspicion)
+        when proposed.follows_rejection then proposed.evidence_json || '{"needs_person": "follows_rejection"}'
+        else proposed.evidence_json
+    end as evidence_json,
+    proposed.fingerprint
 from proposed
+left join {{ ref('suspicious_changes') }} as suspicious using (kind, osm_type, osm_id)
 -- A lead that is gone is marked closed only where it is not deleted.
 where
     kind <> 'refresh'
-    or noco_record_id not in (select deletes.noco_record_id from proposed as deletes where deletes.kind = 'delete')
+    or proposed.noco_record_id not in (
+        select deletes.noco_record_id from proposed as deletes where deletes.kind = 'delete'
+    )

@@ -37,8 +37,9 @@ unit_tests:
   - name: only_what_nothing_holds_is_proposed
     description: Holds that are null hold too. A person has rejected the create of 3.
     model: actions
-    overrides: {macros: {rejected_drafts: select 'unwanted' as fingerprint}}
     given:
+      - {input: ref('rejected_drafts'), rows: [{fingerprint: unwanted, is_rejected: true}]}
+      - {input: ref('suspicious_changes'), rows: []}
       - input: ref('drafted_creates')
         rows:
           - {kind: create, osm_id: 1, holds: []}
@@ -59,8 +60,9 @@ unit_tests:
   - name: a_business_that_is_gone_and_cannot_be_deleted_is_marked_closed
     description: Lead 2 is protected, and a person has rejected the delete of 3.
     model: actions
-    overrides: {macros: {rejected_drafts: select 'unwanted' as fingerprint}}
     given:
+      - {input: ref('rejected_drafts'), rows: [{fingerprint: unwanted, is_rejected: true}]}
+      - {input: ref('suspicious_changes'), rows: []}
       - input: ref('drafted_refreshes')
         rows:
           - {kind: refresh, noco_record_id: 1, holds: []}
@@ -77,3 +79,27 @@ unit_tests:
         - {noco_record_id: 1, kind: delete}
         - {noco_record_id: 2, kind: refresh}
         - {noco_record_id: 3, kind: refresh}
+
+  - name: a_change_needs_a_person_if_it_is_suspicious_or_follows_a_rejection
+    model: actions
+    given:
+      - input: ref('drafted_refreshes')
+        rows:
+          - &refresh
+            {kind: refresh, osm_type: node, osm_id: 1, noco_record_id: 1, holds: [], reasons: [new], evidence_json: {}}
+          - {<<: *refresh, osm_id: 2, noco_record_id: 2}
+          - {<<: *refresh, osm_id: 3, noco_record_id: 3, fingerprint: after a no}
+      - input: ref('suspicious_changes')
+        rows: [{kind: refresh, osm_type: node, osm_id: 2, suspicion: junk in a name, reasons: ["suspicious: junk"]}]
+      - {input: ref('rejected_drafts'), rows: [{fingerprint: after a no, is_rejected: false}]}
+      - {input: ref('drafted_creates'), rows: []}
+      - {input: ref('drafted_deletes'), rows: []}
+    expect:
+      rows:
+        - {osm_id: 1, reasons: [new], evidence_json: {}}
+        - osm_id: 2
+          reasons: [new, "suspicious: junk"]
+          evidence_json: {needs_person: suspicious, suspicion: junk in a name}
+        - osm_id: 3
+          reasons: [new, a person rejected another change to this business]
+          evidence_json: {needs_person: follows_rejection}

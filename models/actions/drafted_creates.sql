@@ -13,6 +13,19 @@ twins as (
     where pairs.standing = 'wanted' and {{ twin_order('other') }} < {{ twin_order('this') }}
 ),
 
+-- A decision on one of them reaches the create, even after the plan is frozen.
+other_objects as (
+    select
+        osm_type,
+        osm_id,
+        jsonb_build_object(
+            'twins', jsonb_agg(distinct {{ osm_ref('known_osm_type', 'known_osm_id') }} collate "C")
+        ) as evidence_json
+    from {{ ref('business_pairs') }}
+    where standing in ('wanted', 'leadless', 'rejected')
+    group by osm_type, osm_id
+),
+
 contested as (
     select osm_type, osm_id from {{ ref('business_pairs') }}
     where standing = 'contested'
@@ -82,12 +95,13 @@ drafts as (
             'keys', {{ key_object('objects') }},
             'is_chain', objects.is_chain,
             'profile', wanted.profile_id
-        ) as evidence_json
+        ) || coalesce(other_objects.evidence_json, '{}') as evidence_json
     from {{ ref('wanted_objects') }} as wanted
     inner join objects using (osm_type, osm_id)
     left join {{ ref('lead_mappings') }} as mappings using (osm_type, osm_id)
     left join questioned using (osm_type, osm_id)
     left join twins using (osm_type, osm_id)
+    left join other_objects using (osm_type, osm_id)
     left join contested using (osm_type, osm_id)
     left join {{ ref('countries') }} as countries on objects.country = countries.iso2
     where objects.is_live_business and mappings.has_lead is not true and {{ cleanup_profile() }} is null

@@ -1,10 +1,34 @@
-with sorted as (
+-- A value that a person turned down stays out of the lead, from whichever object it comes. A business that closes
+-- after all is another matter, so a status stays out only while `rejected_drafts` holds it.
+with rejected as materialized (
+    select distinct assessed.noco_record_id, field
+    from {{ source('ledger', 'rejection') }} as rejections
+    inner join {{ ref('lead_assessments') }} as assessed using (noco_record_id)
+    cross join jsonb_object_keys(assessed.offered) as field
+    where
+        rejections.kind = 'refresh' and rejections.undoes_action_id is null and field <> 'business_status'
+        and (
+            {{ function('bare_value') }}(field, assessed.offered ->> field)
+            = {{ function('bare_value') }}(field, rejections.values_after ->> field)
+            or {{ function('contact_keys') }}(field, assessed.offered ->> field, assessed.record)
+            && {{ function('new_contact_keys') }}(
+                field, rejections.values_after ->> field, rejections.values_before ->> field, assessed.record
+            )
+        )
+),
+
+sorted as (
     select
         assessed.*,
         sorting.*,
+        kept_out.fields as rejected_fields,
         {{ function('json_object_of') }}(assessed.record ->> 'raw_tags_json') as row_tags,
         {{ function('json_object_of') }}(coalesce(nullif(assessed.record ->> 'source_bbox_json', ''), '{}')) as row_box
     from {{ ref('lead_assessments') }} as assessed
+    left join (
+        select noco_record_id, array_agg(field) as fields from rejected
+        group by noco_record_id
+    ) as kept_out using (noco_record_id)
     cross join lateral (
         select
             jsonb_object_agg(key, value) filter (where is_owned) as changes,
@@ -18,7 +42,7 @@ with sorted as (
             array_agg(distinct assessed.provenance -> key ->> 'evidence' collate "C")
                 filter (where not is_owned) as claims,
             jsonb_object_agg(key, assessed.provenance -> key) filter (where not is_owned) as kept
-        from jsonb_each(assessed.offered)
+        from jsonb_each(assessed.offered - coalesce(kept_out.fields, '{}'))
         cross join lateral (select {{ is_source_owned("assessed.provenance -> key ->> 'class'") }} as is_owned) as owned
     ) as sorting
     where assessed.offered <> '{}' and {{ cleanup_profile() }} is null
@@ -44,6 +68,7 @@ select
         as fingerprint,
     case
         when sorted.is_questioned then array['a candidate concerns the lead']
+        when sorted.changes is null and sorted.rejected_fields is not null then {{ rejection_holds() }}
         when sorted.changes is null then sorted.claims
         else '{}'
     end as holds

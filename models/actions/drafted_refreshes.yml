@@ -31,6 +31,7 @@ unit_tests:
     overrides: &fixed_time_and_box
       macros: {sync_time: "timestamp '2026-04-01 12:00'", region_box: "'{}'::jsonb"}
     given:
+      - {input: "source('ledger', 'rejection')", rows: []}
       - input: ref('lead_assessments')
         rows:
           - &lead
@@ -60,6 +61,7 @@ unit_tests:
     model: drafted_refreshes
     overrides: *fixed_time_and_box
     given:
+      - {input: "source('ledger', 'rejection')", rows: []}
       - input: ref('lead_assessments')
         rows:
           - &synced
@@ -81,6 +83,7 @@ unit_tests:
     model: drafted_refreshes
     overrides: *fixed_time_and_box
     given:
+      - {input: "source('ledger', 'rejection')", rows: []}
       - input: ref('lead_assessments')
         rows:
           - &gone
@@ -96,3 +99,37 @@ unit_tests:
         - {noco_record_id: 1, reasons: &why ["closed, as its object is confirmed gone"], holds: []}
         - {noco_record_id: 2, reasons: [], holds: [a person changed it]}
         - {noco_record_id: 3, reasons: *why, holds: [a candidate concerns the lead]}
+
+  - name: a_rejected_value_stays_out_however_it_is_written_and_other_changes_go_on
+    description: Lead 3 is offered another phone, and only a refresh that would have undone ours was rejected for 4.
+    model: drafted_refreshes
+    overrides: *fixed_time_and_box
+    given:
+      - input: source('ledger', 'rejection')
+        rows:
+          - &declined
+            kind: refresh
+            noco_record_id: 1
+            values_before: {phone: "+377 93 25 00 01"}
+            values_after: {phone: "+377 93 25 00 01; +377 93 25 66 66"}
+          - {<<: *declined, noco_record_id: 2}
+          - {<<: *declined, noco_record_id: 3}
+          - {<<: *declined, noco_record_id: 4, undoes_action_id: 1}
+      - input: ref('lead_assessments')
+        rows:
+          - &offer
+            noco_record_id: 1
+            record: {country: MC}
+            offered: {phone: "93 25 66 66"}
+            provenance: {phone: *source, city: *source}
+          - {<<: *offer, noco_record_id: 2, offered: {phone: "93 25 66 66", city: Monaco}}
+          - {<<: *offer, noco_record_id: 3, offered: {phone: "93 25 00 01; 93 25 00 02"}}
+          - {<<: *offer, noco_record_id: 4}
+    expect:
+      rows:
+        - noco_record_id: 1
+          values_after: {}
+          holds: [rejected or undone earlier, "`osmleads rejections` shows the way back"]
+        - {noco_record_id: 2, values_after: {city: Monaco}, holds: []}
+        - {noco_record_id: 3, values_after: {phone: "93 25 00 01; 93 25 00 02"}, holds: []}
+        - {noco_record_id: 4, values_after: {phone: "93 25 66 66"}, holds: []}

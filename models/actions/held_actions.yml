@@ -30,8 +30,8 @@ models:
 unit_tests:
   - name: a_held_action_says_why_and_a_rejected_one_names_the_way_back
     model: held_actions
-    overrides: {macros: {rejected_drafts: select 'unwanted' as fingerprint}}
     given:
+      - {input: ref('rejected_drafts'), rows: [{fingerprint: unwanted, is_rejected: true}]}
       - input: ref('drafted_creates')
         rows:
           - {osm_id: 1, holds: []}

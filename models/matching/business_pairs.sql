@@ -86,7 +86,7 @@ compared as (
             {{ business_object('known') }},
             {{ business_object('targets') }},
             known.is_chain or targets.is_chain,
-            known.standing in ('ended', 'tombstone')
+            known.standing in ('ended', 'leadless', 'tombstone')
         ) as reason
     from neighbours
     inner join known using (known_id)

@@ -126,8 +126,35 @@ known as (
 
     union all
 
+    -- Its object may lie in another region, or carry another business by now.
+    select distinct
+        'rejected' as standing,
+        null::bigint as noco_record_id,
+        null::bigint as tombstone_id,
+        rejections.osm_type::text,
+        rejections.osm_id,
+        coalesce(rejections.evidence_json -> 'is_chain' = 'true', false) as is_chain,
+        declined.country,
+        {{ key_columns('declined') }},
+        array[declined.name_key] as name_keys,
+        null::text[] as old_name_keys,
+        null::integer as outline_m,
+        declined.lat,
+        declined.lon
+    from {{ source('ledger', 'rejection') }} as rejections
+    cross join lateral jsonb_to_record(rejections.evidence_json -> 'keys') as declined (
+        country text, name_key text, site_keys text[], phone_keys text[], address_key text,
+        city_key text, postcode_key text, category_group text, lat float8, lon float8
+    )
+    where rejections.kind = 'create' and not exists (
+        select 1 from {{ ref('stg_mappings') }} as taken
+        where taken.active and (taken.osm_type, taken.osm_id) = (rejections.osm_type, rejections.osm_id)
+    )
+
+    union all
+
     select
-        'wanted' as standing,
+        case when wanted.osm_id is null then 'leadless' else 'wanted' end as standing,
         null as noco_record_id,
         null as tombstone_id,
         objects.osm_type,
@@ -140,10 +167,10 @@ known as (
         objects.outline_m,
         objects.lat,
         objects.lon
-    from {{ ref('wanted_objects') }} as wanted
-    inner join objects using (osm_type, osm_id)
-    where not exists (
-        select 1 from mappings where (mappings.osm_type, mappings.osm_id) = (wanted.osm_type, wanted.osm_id)
+    from objects
+    left join {{ ref('wanted_objects') }} as wanted using (osm_type, osm_id)
+    where (wanted.osm_id is not null or (objects.was_business and not objects.is_live_business)) and not exists (
+        select 1 from mappings where (mappings.osm_type, mappings.osm_id) = (objects.osm_type, objects.osm_id)
     )
 )
 

@@ -88,7 +88,7 @@ sources:
       - name: action_decision
         description: Approvals and rejections of actions.
       - name: rejection
-        description: One row for each fingerprint whose newest decision is a rejection.
+        description: One row for each fingerprint whose newest decision is a rejection, with the action that was rejected.
       - name: action_state
         description: Each action with its standing decision and its last journal event.
       - name: write_journal

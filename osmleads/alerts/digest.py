@@ -1,19 +1,27 @@
-"""All that waits for a person, in a few lines."""
+"""All that waits for a person, and all that was written without one, in a few lines."""
+
+from itertools import groupby
 
 from osmleads.config.workspace import Workspace
 from osmleads.standing.approvals import list_approvals
-from osmleads.terminal import counted
+from osmleads.terminal import counted, one_line
 from osmleads.upkeep.status import read_status
-from osmleads_core.sidecar.connection import Row
+from osmleads_core.sidecar.connection import Row, scalar
+from osmleads_core.statements import statement
 
 # A digest comes once a month, and must not miss an approval that ends between two.
 NOTICE_DAYS = 40
+NAMED_PATTERNS = 8
 
 
 def read_digest(workspace: Workspace) -> Row:
     regions = read_status(workspace)["regions"]
     with workspace.connect() as connection:
         approvals = [approval for approval in list_approvals(connection) if approval["is_in_force"]]
+        read_at = scalar(connection, "select now()")
+        written = connection.execute(
+            statement(__file__, "written_unattended"), {"days": NOTICE_DAYS}
+        ).fetchall()
     lines = [
         f"Standing approval {approval['id']} ends on {approval['valid_until']}: osmleads standing add"
         for approval in approvals
@@ -22,11 +30,32 @@ def read_digest(workspace: Workspace) -> Row:
     # A long digest is cut short, so the troubled regions come first.
     for name, state in sorted(regions.items(), key=lambda region: not _is_troubled(region[1])):
         lines += [f"{name}: {task}" for task in state["waiting"]]
+    lines += [_unattended(list(rows)) for _, rows in groupby(written, lambda row: row["plan_id"])]
     in_use = [state for state in regions.values() if not state["is_retired"]]
     actions = sum(plan["undecided"] for state in in_use for plan in state["plans"] if not plan["obstacle"])
     candidates = sum(sum(state["open_questions"].values()) for state in in_use)
     title = f"{counted(actions, 'action')} and {counted(candidates, 'candidate')} wait for a person"
-    return {"title": title, "actions": actions, "candidates": candidates, "lines": lines}
+    if written:
+        title += f"; {counted(sum(row['written'] for row in written), 'change')} written unattended"
+    counts = {"actions": actions, "candidates": candidates, "written_unattended": written}
+    return {"title": title, **counts, "lines": lines, "read_at": read_at}
+
+
+def note_sent(workspace: Workspace, digest: Row) -> None:
+    with workspace.connect() as connection:
+        connection.execute("insert into ledger.sent_digest values (%(read_at)s)", digest)
+
+
+def _unattended(patterns: list[Row]) -> str:
+    """What one plan wrote, the commonest pattern first."""
+    named = [
+        f"{row['written']:,} {'created: ' if row['kind'] == 'create' else ''}{one_line(row['pattern'])}"
+        for row in patterns[:NAMED_PATTERNS]
+    ]
+    if others := sum(row["written"] for row in patterns[NAMED_PATTERNS:]):
+        named.append(f"{others:,} of other patterns")
+    region, plan_id = patterns[0]["region"], patterns[0]["plan_id"]
+    return f"{region}: Plan {plan_id} wrote unattended: {' / '.join(named)}. To reverse it: osmleads undo {plan_id}"
 
 
 def _is_troubled(state: Row) -> bool:

@@ -69,6 +69,7 @@ def summary(result: ApplyResult) -> str:
         (result.settled, f"Settled from an earlier run: {result.settled:,}."),
         (result.already_applied, f"Applied before: {result.already_applied:,}."),
         (result.undecided, f"Undecided, and so not sent: {result.undecided:,}; see `osmleads approve`."),
+        (result.outdated, f"Outdated by a later decision, and so not sent: {result.outdated:,}; plan again."),
         (result.pending, f"Approved and still to do: {result.pending:,}."),
         (result.skipped, "The next plan weighs the skipped actions again."),
         (result.failed, "The next `osmleads apply` tries the failed actions again."),

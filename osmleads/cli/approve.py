@@ -36,9 +36,9 @@ def approve_command(
 ) -> Outcome:
     """Approve or reject a plan's actions.
 
-    A decision holds for the same action in every plan and region. --kind never overturns a rejection.
-    --file never overturns a decision that the file did not show. --id overturns any decision, even if the
-    action's plan is superseded.
+    A decision holds for the same action in every plan and region. --kind never overturns a rejection,
+    and leaves out suspicious changes. --file never overturns a decision that the file did not show. --id
+    overturns any decision, even if the action's plan is superseded.
 
     With --all, the ids or the file's rows may belong to any plan. If one of them is refused, nothing is
     recorded.
@@ -76,4 +76,10 @@ def approve_command(
         text += f"\nThat takes back {counted(result['taken_back'], 'rejection')}."
     if result["sent_already"]:
         text += f"\nLeft as they are, since they have been sent to NocoDB: {result['sent_already']:,}."
+    if suspicious := result.get("suspicious"):
+        text += (
+            f"\nLeft out as suspicious: {suspicious:,}. Read them in `osmleads serve` or `osmleads review`."
+        )
+    if outdated := result.get("outdated"):
+        text += f"\nLeft out, since a later decision has outdated them: {outdated:,}. Plan again."
     return Outcome(result, text)

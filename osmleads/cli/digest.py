@@ -12,12 +12,13 @@ from osmleads.cli.frame import Outcome, cli, command, open_workspace
 def digest_command(test: bool) -> Outcome:
     """Send what waits for a person to the receivers of [alerts], and print it.
 
-    It lists decisions, failed loads, old data, cut-off applies, and standing approvals that end soon.
+    It lists decisions, failed loads, old data, cut-off applies, and standing approvals that end soon. It also
+    says what standing approvals have written since the last digest, and how to undo that.
 
     \b
     Example: osmleads digest
     """
-    from osmleads.alerts.digest import read_digest
+    from osmleads.alerts.digest import note_sent, read_digest
     from osmleads.alerts.sending import send_alert
 
     workspace = open_workspace()
@@ -28,5 +29,7 @@ def digest_command(test: bool) -> Outcome:
     is_sent = bool(digest["lines"] or test) and send_alert(
         workspace, digest["title"], lines, is_failure=False
     )
+    if is_sent:
+        note_sent(workspace, digest)
     text = "\n".join([*lines, "Sent." if is_sent else "Not sent."])
     return Outcome(digest | {"is_sent": is_sent}, text, int(test and not is_sent))

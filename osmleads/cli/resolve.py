@@ -68,7 +68,8 @@ def resolve_command(
 ) -> Outcome:
     """Decide candidates. To accept says that both sides are one business.
 
-    If the object has a lead already, the accepted row is linked as that lead's duplicate.
+    If the object has a lead already, the accepted row is linked as that lead's duplicate. You can change or take
+    back an answer until something that followed from it has been written.
 
     \b
     Example: osmleads resolve --by NAME --accept 12 15 --reject 13
@@ -92,7 +93,7 @@ def resolve_command(
         )
     if both := set(accept) & set(reject):
         raise click.UsageError(f"Candidate {min(both)} is both accepted and rejected; choose one.")
-    from osmleads.planning import resolving
+    from osmleads.planning import answering, resolving
     from osmleads.review.decisions import resolve_file
 
     workspace = open_workspace()
@@ -117,9 +118,10 @@ def resolve_command(
             ids = resolving.select_candidates(connection, suggested, suggested=True, **filters)
             return _answered(resolving.accept_in_bulk(connection, by, ids, note))
         if reject_all:
-            reject = tuple(resolving.select_candidates(connection, reject_all, suggested=False, **filters))
-        acceptances = dict.fromkeys(accept, True) | dict.fromkeys(reject, False)
-        return _answered(resolving.resolve(connection, by, acceptances, note))
+            ids = resolving.select_candidates(connection, reject_all, suggested=False, **filters)
+            return _answered(resolving.resolve(connection, by, dict.fromkeys(ids, False), note))
+        answers = dict.fromkeys(accept, "accept") | dict.fromkeys(reject, "reject")
+        return _answered(answering.answer(connection, by, answers, note))
 
 
 def _detach(connection: Connection, by: str, lead: int) -> Outcome:
@@ -144,18 +146,19 @@ def _reattach(connection: Connection, by: str, lead: int, note: str | None) -> O
 
 
 def _replace(connection: Connection, by: str, ids: tuple[int, ...], note: str | None) -> Outcome:
-    from osmleads.planning.parting import replace
+    from osmleads.planning.answering import answer
 
-    result = replace(connection, by, ids, note)
+    result = answer(connection, by, dict.fromkeys(ids, "replaced"), note)
     released = counted(result["replaced"], "lead")
     return Outcome(result, f"{released} released. Plan again to close the old and add the new.")
 
 
 def _reopen(connection: Connection, by: str, ids: tuple[int, ...], note: str | None) -> Outcome:
-    from osmleads.planning.parting import reopen
+    from osmleads.planning.answering import take_back
 
-    result = reopen(connection, by, ids, note)
-    return Outcome(result, f"{counted(result['reopened'], 'answer')} taken back. Plan again.")
+    result = take_back(connection, by, ids, note)
+    again = "".join(f" The earlier answer of {name} stands again." for name in set(result["standing_again"]))
+    return Outcome(result, f"{counted(result['reopened'], 'answer')} taken back.{again} Plan again.")
 
 
 def _answered(result: Row) -> Outcome:

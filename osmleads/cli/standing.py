@@ -20,7 +20,13 @@ def standing_group() -> None:
 @click.option(
     "--refresh", "refreshes", multiple=True, metavar="PATTERN...", help="Refreshes with only these changes."
 )
-@click.option("--region", "regions", multiple=True, metavar="REGION...", help="Only these regions; else all.")
+@click.option(
+    "--region",
+    "regions",
+    multiple=True,
+    metavar="REGION...",
+    help="Only these regions; else those that have a plan.",
+)
 @click.option(
     "--cap", required=True, type=click.IntRange(1, 10**9), metavar="N", help="The most actions in one plan."
 )
@@ -44,7 +50,7 @@ def add(
     """Approve these patterns in the plans that wait now, and in those to come.
 
     In a pattern, * stands for any text. If a plan has more such actions than the cap, none of them is
-    approved, and all wait for a person.
+    approved, and all wait for a person. So does every suspicious change.
 
     \b
     Example: osmleads standing add --by NAME --cap 500 --until 2027-06-30 \\

@@ -267,7 +267,13 @@ def _actions(dossier: Row) -> Iterator[Event]:
             f"Plan {row['plan_id']} proposes to {row['kind']} {lead} (action {row['id']}): {why}.",
         )
     for row in dossier["decisions"]:
-        if row["carried_from_decision_id"] is None:
+        if row["restores_decision_id"] and row["decision"] != "withdrawn":
+            at = max(earlier["decided_at"] for earlier in dossier["decisions"] if earlier["id"] <= row["id"])
+            yield (
+                at,
+                f"The decision of {one_line(row['decided_by'])} on {named[row['action_id']]} stands again.",
+            )
+        elif row["carried_from_decision_id"] is None:
             deed = f"{_VERBS[row['decision']]} {named[row['action_id']]}"
             deed += _on_sample(dossier, "action_decision_id", row["id"])
             yield row["decided_at"], f"{one_line(row['decided_by'])} {deed}{_why(row['note'])}"

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from osmleads.deciders import named_person, who_and_when
+from osmleads.standing.covering import cover_again
 from osmleads.terminal import one_line
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Refused, WrongCall
@@ -38,7 +39,8 @@ def find_plan(connection: Connection, plan_id: int) -> Row:
 def current_plans(connection: Connection) -> list[Row]:
     """The newest ordinary plan of each region that is not retired."""
     return connection.execute(
-        "select id, region_id from ledger.plan where kind = 'sync' and superseded_by_plan_id is null "
+        "select id, region_id, source_snapshot_id from ledger.plan where kind = 'sync' "
+        "and superseded_by_plan_id is null "
         "and region_id not in (select region_id from ledger.retired_region) order by id"
     ).fetchall()
 
@@ -52,12 +54,16 @@ def approve(
     ids: Collection[int] = (),
     reject: bool = False,
 ) -> dict[str, int]:
-    """Approving by kind leaves rejections standing. Either way, what is applied stays as it is."""
+    """Approving by kind leaves out what is rejected, suspicious or outdated. What is applied stays as it is."""
     named_person(by)
     with recording_lock(connection):
+        left_out = {}
         if kinds:
-            ids = _of_kinds(connection, find_plan(connection, plan_id), kinds, reject)
-        return decide_actions(connection, plan_id, by, _choices(ids, reject), leave_sent=bool(kinds))
+            left_out = _of_kinds(connection, find_plan(connection, plan_id), kinds, reject)
+            ids = left_out.pop("ids")
+        return (
+            decide_actions(connection, plan_id, by, _choices(ids, reject), leave_sent=bool(kinds)) | left_out
+        )
 
 
 def approve_all(
@@ -97,26 +103,20 @@ def _choices(ids: Iterable[int], reject: bool) -> list[Choice]:
 
 
 def _total(results: list[dict[str, int]]) -> Row:
-    counts = ("approved", "rejected", "taken_back", "sent_already", "undecided")
+    counts = ("approved", "rejected", "taken_back", "sent_already", "undecided", "suspicious", "outdated")
     return {"plans": results} | {name: sum(result[name] for result in results) for name in counts}
 
 
-def _of_kinds(connection: Connection, plan: Row, kinds: Collection[str], reject: bool) -> list[int]:
+def _of_kinds(connection: Connection, plan: Row, kinds: Collection[str], reject: bool) -> Row:
     _refuse_superseded(plan)
     if plan["kind"] == "cleanup" and not reject:
         raise Refused(
             f"Plan {plan['id']} deletes leads whose objects still exist, so nothing was approved by kind. "
             f"Look at them with `osmleads review {plan['id']}`, then approve them with --id or --file."
         )
-    rows = connection.execute(
-        """
-        select action_id from ledger.action_state
-        where plan_id = %s and kind = any(%s) and outcome is distinct from 'applied'
-            and (%s or decision is distinct from 'rejected')
-        """,
-        [plan["id"], list(kinds), reject],
-    )
-    return [row["action_id"] for row in rows]
+    values = {"plan_id": plan["id"], "kinds": list(kinds), "reject": reject}
+    [found] = connection.execute(statement(__file__, "actions_of_kinds"), values, prepare=False)
+    return found
 
 
 def decide_actions(
@@ -128,10 +128,11 @@ def decide_actions(
         _refuse_altered(connection, find_plan(connection, plan_id))
         undecided = scalar(
             connection,
-            "select count(*) from ledger.action_state where plan_id = %s and decision is null",
+            "select count(*) from ledger.action_state "
+            "where plan_id = %s and decision is null and outcome is distinct from 'outdated'",
             [plan_id],
         )
-    return {"plan_id": plan_id, **counts, "undecided": undecided}
+    return {"plan_id": plan_id, **counts, "undecided": undecided, "suspicious": 0, "outdated": 0}
 
 
 def record_choices(
@@ -192,6 +193,12 @@ def _check(connection: Connection, plan: Row, counts: Row) -> None:
     # Later plans leave a rejected action out, so its own plan is the only place to take the rejection back.
     if counts["approved"] and not counts["taken_back"]:
         _refuse_superseded(plan)
+    query = "select min(action_id) from weighed where wanted = 'approved' and outcome = 'outdated'"
+    if not counts["taken_back"] and (outdated := scalar(connection, query)):
+        raise Refused(
+            f"Action {outdated} is outdated: since it was planned, an answer was taken back or another change to its "
+            f"business was rejected. Nothing was recorded; leave it out, or run `osmleads plan {plan['region_id']}`."
+        )
     for sent in connection.execute(
         "select * from weighed where sent_by is not null order by action_id limit 1"
     ):
@@ -246,6 +253,9 @@ def _record(connection: Connection, plan: Row, by: str) -> None:
     carry_approvals(
         connection, twins_in_current_plans, {"rules_hash": plan["rules_hash"], "max_age": MAX_PLAN_AGE}
     )
+    rejected = "select array(select distinct pattern from weighed where is_news and wanted = 'rejected')"
+    if patterns := scalar(connection, rejected):
+        cover_again(connection, patterns)
 
 
 def _refuse_superseded(plan: Row) -> None:

@@ -13,7 +13,7 @@ from osmleads.dbt.search_packs import pack_objects
 from osmleads.dbt.shared_build import drop_caches, ensure_shared, newest_lead_snapshot, shared_is_current
 from osmleads.jobs.loading_leads import check_schema, load_noco, snapshot_is_behind_our_writes
 from osmleads.planning.freezing import freeze_plan
-from osmleads.planning.overtaking import ledger_marks, was_overtaken
+from osmleads.planning.overtaking import catch_up_on_rejections, ledger_marks, was_overtaken
 from osmleads.planning.record_leads import record_leads, record_standings
 from osmleads.planning.record_source import check_source, record_source
 from osmleads.planning.summary import summarize_build
@@ -135,7 +135,7 @@ def _record(workspace: Workspace, connection: Connection, marks: Row, summary: S
         if summary["kind"] == "sync":
             record_standings(connection, region)
         pack_objects(connection, region_schema(region), region)
-        return freeze_plan(
+        frozen = freeze_plan(
             connection,
             workspace,
             region=region,
@@ -144,3 +144,5 @@ def _record(workspace: Workspace, connection: Connection, marks: Row, summary: S
             run_id=run_id,
             summary=summary,
         )
+        catch_up_on_rejections(connection, frozen["plan_id"], marks)
+        return frozen

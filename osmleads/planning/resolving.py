@@ -18,7 +18,7 @@ from osmleads_core.statements import statement
 
 _MAP = statement(__file__, "map_accepted")
 _ANSWER_OBSTACLES = {
-    "reopened": "was reopened; the next plan raises it under a new number",
+    "reopened": "had an answer that was taken back, and is asked again under a new number",
     "answered_otherwise": (
         "was {review_outcome} by {reviewed_by} on {reviewed_at:%Y-%m-%d %H:%M} UTC, "
         "which stands until its values change or `resolve --reopen` takes it back"

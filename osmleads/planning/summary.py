@@ -6,6 +6,7 @@ from typing import Any
 
 from osmleads.dbt.runner import region_schema
 from osmleads.planning.coverage import no_coverage, read_coverage
+from osmleads.standing.covering import no_cover
 from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_core.statements import statement
 
@@ -59,7 +60,8 @@ def empty_summary(connection: Connection, region: str, kind: str) -> dict[str, A
         "held": [],
         "left_behind": [],
         "approvals_carried": 0,
-        "standing": {"approved": 0, "beyond_cap": []},
+        "suspicious": {},
+        "standing": no_cover(),
         "since_last_plan": None,
     }
 
@@ -81,6 +83,7 @@ def summarize_build(connection: Connection, region: str, kind: str) -> dict[str,
         "read_audit": read_audit,
         "mapped_leads": scalar(connection, f"select count(*) from {schema}.lead_mappings where has_lead"),
         "actions": counts("kind", "actions", ACTION_KINDS),
+        "suspicious": counts("evidence_json ->> 'suspicion'", "actions", where="evidence_json ? 'suspicion'"),
         "candidates": counts("coalesce(decision, result_status)", "candidates", CANDIDATE_STATUSES),
         "open_candidates": open_candidates,
         "questions": scalar(connection, f"select count(distinct question_key) from {schema}.questions"),

@@ -23,6 +23,7 @@ def describe_plan(summary: Mapping[str, Any]) -> str:
         *_adoptions(summary),
         *_duplicates(summary),
         *_holds(summary["held"]),
+        *(_line("Suspicious", f"{count:,}: {why}") for why, count in summary["suspicious"].items()),
         *_questions(summary),
         *_comparison(summary),
         *(_line("Standing", text) for text in describe_cover(summary["standing"])),

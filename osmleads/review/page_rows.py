@@ -9,6 +9,7 @@ from osmleads.review import wording
 from osmleads.review.fields import COMPARED_FIELDS
 from osmleads_core.sidecar.connection import Row
 
+_ANSWERS = {"approved": "accept", "rejected": "reject", "withdrawn": ""}
 _JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
@@ -52,9 +53,9 @@ def pack_action(action: Row, shared: SharedValues) -> list[Any]:
 def action_standing(action: Row) -> Row | None:
     if not action["seen"]:
         return None
-    deed = {"undecided": "taken back", "rejected": "rejected", "undone": "undone"}.get(action["status"])
+    deed = "undone" if action["status"] == "undone" else action["decision"].replace("withdrawn", "taken back")
     by = who_and_when(action["decided_by"], action["decided_at"])
-    return {"deed": deed or "approved", "by": by, "who": action["decided_by"]}
+    return {"deed": deed, "by": by, "who": action["decided_by"], "answer": _ANSWERS[action["decision"]]}
 
 
 def pack_candidate(candidate: Row, shared: SharedValues) -> list[Any]:

@@ -19,13 +19,14 @@ def _answers(**buttons: tuple[str, str]) -> list[Row]:
     return [{"name": name, "label": label, "outcome": outcome} for name, (label, outcome) in buttons.items()]
 
 
-_LEFT_OUT = "It is not proposed again until the business changes in OSM."
 ACTION_ANSWERS = {
     "create": _answers(
-        accept=("Create the lead", "The next apply adds the row."), reject=("Leave it out", _LEFT_OUT)
+        accept=("Create the lead", "The next apply adds the row."),
+        reject=("Leave it out", "It is not proposed again until the business changes in OSM."),
     ),
     "refresh": _answers(
-        accept=("Update the lead", "The next apply writes these values."), reject=("Leave it", _LEFT_OUT)
+        accept=("Update the lead", "The next apply writes these values."),
+        reject=("Leave it", "None of these values is proposed again for this lead."),
     ),
     "delete": _answers(
         accept=("Delete the lead", "The next apply checks the row again, and removes it."),
@@ -67,7 +68,7 @@ _CANDIDATE_ANSWERS = {
         reject=("Cannot tell", "The refresh stays held."),
     ),
     "tombstone": _answers(
-        accept=("It is back", "The next plan proposes its create. Only rejecting that takes this back."),
+        accept=("It is back", "The next plan proposes its create."),
         reject=_NOT_CREATED,
     ),
     "removed_lead": _answers(

@@ -21,12 +21,10 @@ def rest_of(connection: Connection, sample: Sample) -> list[int]:
 
 
 def decide_one(connection: Connection, by: str, sample: Sample, row_id: int, accept: bool) -> None:
-    if not sample.group.is_of_actions:
+    if sample.group.is_of_actions:
+        approving.decide_in_their_plans(connection, by, [approving.Choice(row_id, accept)])
+    else:
         resolving.resolve(connection, by, {row_id: accept})
-        return
-    [action] = connection.execute(statement(__file__, "current_action"), {"id": row_id})
-    choice = approving.Choice(action["id"], accept, seen=0)
-    approving.decide_actions(connection, action["plan_id"], by, [choice])
 
 
 def decide_all(connection: Connection, by: str, sample: Sample, ids: list[int]) -> None:
@@ -36,22 +34,22 @@ def decide_all(connection: Connection, by: str, sample: Sample, ids: list[int]) 
         "mark": scalar(connection, "select max(id) from ledger.action_decision"),
     }
     if sample.group.is_of_actions:
-        plans = connection.execute(
-            "select plan_id, array_agg(id) as ids from ledger.action where id = any(%s) group by 1 order by 1",
-            [ids],
+        approving.decide_in_their_plans(
+            connection, by, (approving.Choice(number, sample.accept) for number in ids)
         )
-        for plan in plans.fetchall():
-            choices = (approving.Choice(number, sample.accept, seen=0) for number in plan["ids"])
-            approving.decide_actions(connection, plan["plan_id"], by, choices)
     else:
         resolving.resolve(connection, by, dict.fromkeys(ids, sample.accept))
     connection.execute(statement(__file__, "cover", of_actions=sample.group.is_of_actions), values)
 
 
-def take_back_all(connection: Connection, by: str, sample: Sample) -> int:
+def take_back_all(connection: Connection, by: str, sample: Sample) -> tuple[int, str | None]:
+    """Returns how many were taken back, and why the others stay."""
     column = "action_decision_id" if sample.group.is_of_actions else "candidate_id"
     query = f"select array(select {column} from ledger.sampled_decision where sample_id = %s)"
-    ids = scalar(connection, query, [sample.id])
+    ids = set(scalar(connection, query, [sample.id]))
     if sample.group.is_of_actions:
-        return withdrawing.withdraw_decisions(connection, by, ids)
-    return withdrawing.withdraw_answers(connection, by, ids, f"sample {sample.id} was taken back")
+        left = ids - withdrawing.withdraw_decisions(connection, by, ids)
+        return len(ids - left), withdrawing.why_decisions_stay(connection, left) if left else None
+    reasons = withdrawing.why_answers_stay(connection, ids)
+    withdrawing.withdraw_answers(connection, by, ids - reasons.keys(), f"sample {sample.id} was taken back")
+    return len(ids) - len(reasons), max(reasons.values(), default=None, key=lambda why: "undo" in why)

@@ -39,8 +39,12 @@ class Sample:
     """With 95% confidence, at most this share of the members is wrong."""
     answers_needed: int
     """The right answers that would bring the bound under the tolerance, or finish the group."""
+    answers_needed_if_wrong: int
+    """The same, after one more wrong answer."""
     shown_id: int | None
     """The candidate or action to answer now."""
+    first_shown_id: int | None
+    """Its number when it was first shown, which a new plan changes."""
 
     @property
     def rest(self) -> int:
@@ -75,8 +79,11 @@ def _weighed(row: Row) -> Sample:
     # A member that left unseen is no error, and no member either. Until a recount, the draws tell how many did.
     members = row["members"] if row["ending"] else max(answers, min(row["members"], _still_there(row)))
     most_wrong = min(bounds.most_wrong(size, drawn, wrong, attempt), members - (answers - wrong))
-    draws = bounds.draws_needed(size, ceil(tolerance * members), wrong, attempt) - drawn
-    needed = min(members - answers, max(0, ceil(draws * members / size)))
+
+    def needed(more_wrong: int) -> int:
+        draws = bounds.draws_needed(size, ceil(tolerance * members), wrong + more_wrong, attempt) - drawn
+        return int(max(0, min(members - answers, ceil(draws * members / size)) - more_wrong))
+
     if row["ending"]:
         state = row["ending"]
     elif most_wrong < tolerance * members:
@@ -98,8 +105,10 @@ def _weighed(row: Row) -> Sample:
         answers=answers,
         wrong=wrong,
         bound=most_wrong / members if members else 1.0,
-        answers_needed=needed,
+        answers_needed=needed(0),
+        answers_needed_if_wrong=needed(1),
         shown_id=None if row["ending"] else row["shown_id"],
+        first_shown_id=None if row["ending"] else row["first_shown_id"],
     )
 
 

@@ -67,7 +67,7 @@ def answer(connection: Connection, by: str, sample_id: int, row_id: int, *, acce
     """Decides the row that is shown, as `approve` or `resolve` would, and shows the next."""
     with _open_sample(connection, sample_id) as sample:
         _refuse_unless_shown(sample, row_id)
-        deciding.decide_one(connection, by, sample, row_id, accept)
+        deciding.decide_one(connection, by, sample, sample.shown_id or row_id, accept)
         return _move_on(connection, by, sample)
 
 
@@ -112,9 +112,16 @@ def take_back(connection: Connection, by: str, sample_id: int) -> Row:
         if sample.state != "decided":
             why = _ENDINGS.get(sample.state, "is still open")
             raise Refused(f"Sample {sample.id} {why}, so there is nothing to take back.")
-        taken_back = deciding.take_back_all(connection, by, sample)
+        taken_back, why_left = deciding.take_back_all(connection, by, sample)
+        if not taken_back:
+            raise Refused(f"Nothing of sample {sample.id} was taken back: {why_left or 'it decided no row'}.")
         _record(connection, by, sample, "taken_back", sample.members)
-    return {"sample_id": sample.id, "taken_back": taken_back, "left": sample.rest - taken_back}
+    return {
+        "sample_id": sample.id,
+        "taken_back": taken_back,
+        "left": sample.rest - taken_back,
+        "why_left": why_left,
+    }
 
 
 @contextmanager
@@ -150,7 +157,7 @@ def _freeze(connection: Connection, group: Group, accept: bool, values: Row) -> 
 
 
 def _refuse_unless_shown(sample: Sample, row_id: int) -> None:
-    if row_id != sample.shown_id:
+    if row_id not in (sample.shown_id, sample.first_shown_id):
         raise Refused(
             f"Sample {sample.id} asks about row {sample.shown_id} now, not {row_id}; someone may have answered "
             "before you. Nothing was recorded; reload, and answer that row."

@@ -162,15 +162,28 @@ def story() -> Row:
 def decide() -> Row:
     """Answers with the rows as they stand now. The answer to a sample's row moves the sample on."""
     asked, connection = _asked(requests.Decisions), _sidecar()
-    actions, candidates = (
-        [each.id for each in asked.decisions if each.table == table] for table in ("action", "candidate")
-    )
     with recording_lock(connection), connection.transaction():
-        deciding.decide(connection, g.by, asked.decisions)
         sample = progress.progress(connection, asked.sample) if asked.sample else None
+        decisions = [_in_current_plan(each, sample) for each in asked.decisions]
+        actions, candidates = (
+            [each.id for each in decisions if each.table == table] for table in ("action", "candidate")
+        )
+        deciding.decide(connection, g.by, decisions)
         if sample and sample.shown_id in (actions if sample.group.is_of_actions else candidates):
-            sample = samples.move_on(connection, g.by, sample.id, sample.shown_id)
+            sample = samples.move_on(connection, g.by, sample.id, sample.first_shown_id or 0)
+        elif sample:
+            sample = progress.progress(connection, sample.id)
     return rows.packed(connection, actions, candidates) | {"sample": sample and _sample(sample)}
+
+
+def _in_current_plan(decision: requests.Decision, sample: progress.Sample | None) -> requests.Decision:
+    """A page may still show a sample's row under the number that it had before a new plan."""
+    if sample and (decision.table == "action", decision.id) == (
+        sample.group.is_of_actions,
+        sample.first_shown_id,
+    ):
+        return decision.model_copy(update={"id": sample.shown_id})
+    return decision
 
 
 @routes.get("/api/sample")
@@ -187,16 +200,15 @@ def draw() -> Row:
 @routes.post("/api/sample")
 def sample_step() -> Row:
     asked, connection = _asked(requests.SampleStep), _sidecar()
+    told = {}
     if asked.step == "skip":
         samples.move_on(connection, g.by, asked.sample, asked.row or 0)
+    elif asked.step == "take_back":
+        told = samples.take_back(connection, g.by, asked.sample)
     else:
-        step = {
-            "decide_rest": samples.decide_rest,
-            "give_up": samples.give_up,
-            "take_back": samples.take_back,
-        }
-        step[asked.step](connection, g.by, asked.sample)
-    return _sample(progress.progress(connection, asked.sample))
+        step = samples.decide_rest if asked.step == "decide_rest" else samples.give_up
+        step(connection, g.by, asked.sample)
+    return _sample(progress.progress(connection, asked.sample)) | told
 
 
 def _sample(sample: progress.Sample) -> Row:

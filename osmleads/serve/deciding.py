@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from osmleads.deciders import who_and_when
-from osmleads.planning import approving, parting, resolving, withdrawing
+from osmleads.planning import answering, approving, withdrawing
 from osmleads.review.page_rows import action_standing, candidate_standing
 from osmleads.serve import rows
 from osmleads.serve.requests import Decision
@@ -14,6 +14,8 @@ from osmleads_core.sidecar.errors import Refused, WrongCall
 from osmleads_core.sidecar.locks import recording_lock
 
 MADE_IN = "serve"
+# Whether each puts back exactly what stood before the last step.
+_WAYS_BACK = {"take_back": False, "undo": True}
 
 
 def decide(connection: Connection, by: str, decisions: Sequence[Decision]) -> None:
@@ -41,16 +43,13 @@ def _decide_actions(connection: Connection, by: str, decisions: dict[int, Decisi
             raise WrongCall(f"Action {action['id']} cannot have a new tenant; accept or reject it.")
         if decision.answer == "accept" and action["kind"] == "delete" and len(decisions) > 1:
             raise Refused("Deletes are accepted one at a time, so nothing was recorded.")
-        if decision.answer != "take_back":
+        if decision.answer not in _WAYS_BACK:
             choice = approving.Choice(action["id"], decision.answer == "accept", made_in=MADE_IN)
             choices[action["plan_id"]].append(choice)
-    if withdrawn := _answered(decisions, "take_back"):
-        withdrawing.withdraw_decisions(connection, by, [decisions[number].seen for number in withdrawn])
-    if any(action["status"] != "undecided" for action in rows.actions(connection, withdrawn)):
-        raise Refused(
-            "Nothing was taken back: the action has been sent to NocoDB, which only `osmleads undo` reverses, "
-            "or its approval overturned a colleague's rejection, which you restore by rejecting it."
-        )
+    for way, exactly in _WAYS_BACK.items():
+        seen = {decisions[number].seen for number in _answered(decisions, way)}
+        if seen and (left := seen - withdrawing.withdraw_decisions(connection, by, seen, exactly=exactly)):
+            raise Refused(f"Nothing was taken back: {withdrawing.why_decisions_stay(connection, left)}.")
     for plan_id, of_plan in choices.items():
         approving.record_choices(connection, plan_id, by, of_plan)
 
@@ -62,19 +61,11 @@ def _answer_candidates(connection: Connection, by: str, decisions: dict[int, Dec
         standing = candidate_standing(candidate)
         if bool(decisions[candidate["id"]].seen) != bool(standing):
             raise _stale(f"Candidate {candidate['id']}", standing)
-    if answered := [candidate["id"] for candidate in candidates if candidate["review_outcome"]]:
-        if withdrawing.withdraw_answers(connection, by, answered) < len(answered):
-            raise Refused(
-                "Nothing was taken back, as the answer has had effects that last: a write to NocoDB, a lifted "
-                "tombstone, or another lead for its object. The lead's story shows them."
-            )
-        current = rows.current_candidates(connection, list(decisions))
-        decisions = {current[number]: decision for number, decision in decisions.items()}
-    acceptances = dict.fromkeys(_answered(decisions, "accept"), True)
-    if acceptances := acceptances | dict.fromkeys(_answered(decisions, "reject"), False):
-        resolving.resolve(connection, by, acceptances)
-    if replaced := _answered(decisions, "replaced"):
-        parting.replace(connection, by, replaced)
+    for way, exactly in _WAYS_BACK.items():
+        if ids := _answered(decisions, way):
+            answering.take_back(connection, by, ids, exactly=exactly)
+    answers = {number: each.answer for number, each in decisions.items() if each.answer not in _WAYS_BACK}
+    answering.answer(connection, by, answers, may_overrule=True)
 
 
 def _refuse_reopened(connection: Connection, ids: list[int]) -> None:

@@ -60,7 +60,7 @@ def _step(text: str, *commands: str, is_warning: bool = False) -> Row:
 
 def _applying(connection: Connection, found: list[Row], is_all: bool) -> Iterator[Row]:
     plans = [
-        plan for region in found for plan in region["plans"] if plan["to_apply"] and not _is_outdated(plan)
+        plan for region in found for plan in region["plans"] if plan["to_apply"] and not _is_refused(plan)
     ]
     deletes = rows.accepted_deletes(connection, [plan["id"] for plan in plans if plan["deletes_to_apply"]])
     ready = []
@@ -82,7 +82,7 @@ def _applying(connection: Connection, found: list[Row], is_all: bool) -> Iterato
         yield _step(f"Write {total} to NocoDB.", *commands)
 
 
-def _is_outdated(plan: Row) -> bool:
+def _is_refused(plan: Row) -> bool:
     return bool(plan["is_too_old"] or plan["has_other_rules"])
 
 
@@ -91,18 +91,24 @@ def _planning(found: list[Row]) -> Iterator[Row]:
     if empty := [region["region"] for region in idle if not region["is_loaded"] and not region["plans"]]:
         command = f"run {' '.join(empty)}" if len(empty) <= LISTED_PLANS else "run --all"
         yield _step(f"Load and plan {counted(len(empty), 'new region')}.", command)
-    outdated = [
+    refused = [
         plan["summary"]
         for region in idle
         for plan in region["plans"]
-        if _is_outdated(plan) and (plan["to_apply"] or plan["summary"]["kind"] == "sync")
+        if _is_refused(plan) and (plan["to_apply"] or plan["summary"]["kind"] == "sync")
     ]
-    if outdated:
+    if refused:
         text = (
-            f"Apply refuses {counted(len(outdated), 'plan')}, over {MAX_PLAN_AGE.days} days old or made under "
+            f"Apply refuses {counted(len(refused), 'plan')}, over {MAX_PLAN_AGE.days} days old or made under "
             "other rules. Plan again; decisions carry over."
         )
-        yield _step(text, *_few([command_for_again(summary) for summary in outdated]), is_warning=True)
+        yield _step(text, *_few([command_for_again(summary) for summary in refused]), is_warning=True)
+    if outdated := [plan for region in idle for plan in region["plans"] if plan["outdated"]]:
+        text = (
+            f"A later decision has outdated {counted(sum(plan['outdated'] for plan in outdated), 'action')}, "
+            "which apply leaves out. Plan again; decisions carry over."
+        )
+        yield _step(text, *_few([command_for_again(plan["summary"]) for plan in outdated]), is_warning=True)
     if due := [
         region for region in idle if region["answers"] or (region["is_loaded"] and not region["is_planned"])
     ]:

@@ -18,7 +18,7 @@ Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 Ids = Annotated[list[Id], BeforeValidator(_split), Field(max_length=MAX_ROWS)]
 Text = Annotated[str, Field(max_length=2000, pattern=r"^[^\x00]*$")]
 Score = Annotated[float, Field(ge=0, le=1)]
-Answer = Literal["accept", "reject", "replaced", "take_back"]
+Answer = Literal["accept", "reject", "replaced", "take_back", "undo"]
 
 
 class Request(BaseModel):
@@ -64,7 +64,10 @@ class Search(Request):
 
 
 class Decision(Request):
-    """`seen` is what the page showed: for an action its decision's id, for a candidate 1 if it was answered."""
+    """`seen` is what the page showed: for an action its decision's id, for a candidate 1 if it was answered.
+
+    `take_back` leaves the row undecided, or as a colleague had decided it. `undo` reverses the last step exactly.
+    """
 
     table: Literal["action", "candidate"]
     id: Id

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from osmleads.planning.answering import current_ids
 from osmleads.review import queries
 from osmleads.review.page_frame import plan_facts
 from osmleads.review.page_rows import SharedValues, pack_action, pack_candidate
@@ -24,16 +25,10 @@ def candidates(connection: Connection, ids: Sequence[int]) -> list[Row]:
     return sorted(found, key=lambda candidate: candidate["id"])
 
 
-def current_candidates(connection: Connection, ids: Sequence[int]) -> dict[int, int]:
-    """A candidate whose answer was taken back is asked again under a new number."""
-    found = connection.execute(statement(__file__, "current_candidates"), {"ids": list(ids)})
-    return {row["id"]: row["current_id"] for row in found}
-
-
 def packed(connection: Connection, action_ids: Sequence[int] = (), candidate_ids: Sequence[int] = ()) -> Row:
     """The rows as they stand, each under a key that outlasts taking it back, and their plans."""
     shared = SharedValues()
-    current = set(current_candidates(connection, candidate_ids).values()) if candidate_ids else set()
+    current = set(current_ids(connection, candidate_ids).values()) if candidate_ids else set()
     found = actions(connection, action_ids)
     rows = [
         {"key": f"a{row['id']}", "plan": row["plan_id"], "values": pack_action(row, shared)} for row in found

@@ -45,7 +45,10 @@ def add_approval(
             [*named.values(), sorted(set(regions)) or None, cap, until, by, reason],
         )
         plans = [
-            {"plan_id": plan["id"], **cover_plan(connection, plan["id"], plan["region_id"])}
+            {
+                "plan_id": plan["id"],
+                **cover_plan(connection, plan["id"], plan["region_id"], plan["source_snapshot_id"]),
+            }
             for plan in current_plans(connection)
         ]
         unseen = [

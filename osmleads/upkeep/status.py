@@ -43,7 +43,7 @@ _PENDING = """
     select (summary_json #>> '{eligibility,pending_review}')::bigint from ledger.plan
     where region_id = %(region)s and kind = 'sync' order by id desc limit 1
 """
-_OPEN_WORK = ("undecided", "to_apply", "failed")
+_OPEN_WORK = ("undecided", "to_apply", "failed", "outdated")
 
 
 def known_regions(workspace: Workspace, connection: Connection) -> list[str]:
@@ -123,15 +123,20 @@ def _decision_tasks(region: str, state: Row) -> list[str]:
         number = plan["plan_id"]
         if plan["obstacle"] == "superseded" or not any(plan[count] for count in _OPEN_WORK):
             continue
+        again = (
+            f": osmleads plan {region}" if plan["kind"] == "sync" else f"; make the {plan['kind']} plan again"
+        )
         if plan["obstacle"]:
-            again = {"sync": f": osmleads plan {region}"}.get(
-                plan["kind"], f"; make the {plan['kind']} plan again"
-            )
             tasks.append(f"Plan {number} is {plan['obstacle']}, and cannot be applied{again}")
             continue
+        if outdated := plan["outdated"]:
+            tasks.append(
+                f"A later decision has outdated {counted(outdated, 'action')} of plan {number}{again}"
+            )
         if plan["undecided"]:
             undecided = counted(plan["undecided"], "action")
-            tasks.append(f"Plan {number} has {undecided} to decide: osmleads review {number}")
+            suspicious = f", {plan['suspicious']:,} of them suspicious" if plan["suspicious"] else ""
+            tasks.append(f"Plan {number} has {undecided} to decide{suspicious}: osmleads review {number}")
         if left := plan["to_apply"] + plan["failed"]:
             failed = f", {plan['failed']:,} of them failed before" if plan["failed"] else ""
             tasks.append(

@@ -98,10 +98,7 @@ def test_tags_and_a_deleted_row_are_each_stored_once(ledger, freeze):
     stored = scalar(
         ledger, "select jsonb_object_agg(kind, content::text) from ledger.action_content as content"
     )
-    subjects = scalar(ledger, "select jsonb_object_agg(kind, subject::text) from ledger.action_content")
-    copies = {
-        kind: text.count("Blue Door") - subjects[kind].count("Blue Door") for kind, text in stored.items()
-    }
+    copies = {kind: text.count("Blue Door") for kind, text in stored.items()}
     assert copies == {"delete": 1, "refresh": 1, "create": 0}
     assert scalar(ledger, "select count(*) from ledger.osm_tags") == 1
 

@@ -125,9 +125,8 @@ def test_a_mistaken_detach_is_taken_back(story):
     [
         ("--reattach", lambda story: story.leads["renamed"], 3, "belongs to lead"),
         ("--reattach", lambda story: story.leads["like_trade"], 2, "neither detached nor replaced"),
-        ("--reopen", lambda story: story.ids["renamed"], 3, "use --reattach"),
+        ("--reopen", lambda story: story.ids["renamed"], 3, "osmleads undo"),
         ("--reopen", lambda story: story.ids["other_trade"], 3, "no answer"),
-        ("--replaced", lambda story: story.ids["regretted"], 3, "was reopened"),
         (
             "--replaced",
             lambda story: story.town.candidate_id(story.leads["detached"], story.objects["detached"]),

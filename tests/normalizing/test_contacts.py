@@ -3,7 +3,13 @@ import phonenumbers
 import pytest
 from phonenumbers import PhoneNumberFormat
 
-from scripts import generate_countries, generate_legal_forms, generate_letters, generate_public_suffixes
+from scripts import (
+    generate_countries,
+    generate_legal_forms,
+    generate_letters,
+    generate_premium_numbers,
+    generate_public_suffixes,
+)
 
 pytestmark = pytest.mark.quick
 
@@ -131,7 +137,14 @@ def test_phones_agree_with_phonenumbers_on_real_extracts(rules, shared_data):
 
 
 @pytest.mark.parametrize(
-    "script", [generate_countries, generate_legal_forms, generate_letters, generate_public_suffixes]
+    "script",
+    [
+        generate_countries,
+        generate_premium_numbers,
+        generate_legal_forms,
+        generate_letters,
+        generate_public_suffixes,
+    ],
 )
 def test_a_generated_seed_is_current(script):
     is_current = script.SEED.read_text(encoding="utf-8") == script.render()

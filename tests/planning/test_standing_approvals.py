@@ -120,7 +120,7 @@ def test_a_plan_beyond_one_cap_waits_whole(town):
 def test_a_persons_no_holds_before_and_after_and_for_changed_values(town):
     first, other = town.plans
     town.must("approve", first.id, "--by", "Ben", "--id", action(first, "n4"), "--reject")
-    give(town, "--create", "*", cap=2)
+    give(town, "--create", "*")
     town.must("approve", other.id, "--by", "Ben", "--id", action(other, "n5"), "--reject")
     assert [approved(town, plan) for plan in town.plans] == [{6}, {6}]
 
@@ -131,12 +131,70 @@ def test_a_persons_no_holds_before_and_after_and_for_changed_values(town):
     assert later.actions_for("n4") and approved(town, later) == {6}
 
 
+def reject(town, plan, name):
+    town.must("approve", plan.id, "--by", "Ben", "--id", action(plan, name), "--reject")
+
+
+def test_a_rejection_suspends_its_pattern_until_new_data_comes(town):
+    give(town, "--create", "*")
+    reject(town, town.plans[0], "n4")
+    assert [approved(town, plan) for plan in town.plans] == [{6}, {6}]
+    assert waiting(town, town.plans[0]) == 4
+
+    town.load("2026-04-01")
+    same_data = town.plan()
+    assert (approved(town, same_data), same_data.summary["standing"]["suspended"]) == ({6}, 1)
+
+    town.load("2026-05-01")
+    assert approved(town, town.plan()) == {5, 6}
+
+
+def test_rejected_actions_count_toward_the_cap_while_anything_waits_that_came_with_them(town):
+    give(town, "--create", "*", cap=2)
+    reject(town, town.plans[0], "n4")
+    assert approved(town, town.plan()) == set()
+    town.load("2026-05-01")
+    later = town.plan()
+    assert (approved(town, later), later.summary["standing"]["beyond_cap"][0]["actions"]) == (set(), 3)
+
+    town.objects = dict(town.objects)
+    town.remove("n5", "n6")
+    town.add("n7", name="Fresh Start")
+    town.load("2026-06-01")
+    assert approved(town, town.plan()) == {7}
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["tight first", "wide first"])
+def test_the_tightest_cap_holds_also_for_a_change_that_comes_with_another(town, step):
+    for pattern, cap in [("phone changed", 1), ("* changed", 500)][::step]:
+        give(town, "--refresh", pattern, cap=cap)
+
+    assert approved(town, town.plans[0]) == approved(town, planned_again(town)) == set()
+
+
+def test_a_new_region_waits_until_a_person_has_approved_something_there(town):
+    give(town, "--create", "*")
+    town.objects = {}
+    town.settings["regions"]["hills"] = town.settings["regions"]["town"]
+    town.configure()
+    for key, name in {"n11": "High Pasture", "n12": "Goat Track"}.items():
+        town.add(key, name=name)
+    town.load("2026-04-01", "hills")
+
+    assert "2 actions left to a person, since nobody has approved" in town.run("plan", "hills").stdout
+    unseen = town.plan("hills")
+    assert approved(town, unseen) == set()
+
+    town.must("approve", unseen.id, "--by", "Ben", "--id", action(unseen, "n11"))
+    assert approved(town, town.plan("hills")) == {11, 12}
+
+
 def test_a_file_made_before_the_approval_can_still_say_no(town, tmp_path):
     plan = town.plans[0]
     sheet = decided_sheet(town, plan, tmp_path, {"First Cafe": "no"})
     give(town, "--create", "*")
     town.must("approve", plan.id, "--by", "Ben", "--file", sheet)
-    assert approved(town, plan) == {5, 6}
+    assert approved(town, plan) == {6}
 
 
 def test_revoking_returns_to_a_person_what_no_person_approved(town):

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 from psycopg.types.json import Jsonb
 
-from osmleads.planning import approving, parting, resolving
+from osmleads.planning import answering, approving, resolving, withdrawing
 from osmleads.sampling import samples
 from osmleads.sampling.groups import Group, open_groups, parts, row_ids
 from osmleads.sampling.progress import progress
@@ -206,9 +206,70 @@ def test_an_answer_that_is_taken_back_counts_as_wrong(ledger, right):
     drawn = draw(ledger, accept=not right)
     answer(ledger, drawn, right=right)
 
-    parting.reopen(ledger, "Ann", [drawn.shown_id])
+    answering.take_back(ledger, "Ann", [drawn.shown_id])
 
     assert progress(ledger, drawn.id).wrong == 1
+
+
+def take_back_and_accept(ledger, group, row_id):
+    if group.is_of_actions:
+        take_back(ledger, row_id)
+        approving.decide_in_their_plans(ledger, "Ann", [approving.Choice(row_id, True)])
+    else:
+        answering.take_back(ledger, "Ann", [row_id])
+        answering.answer(ledger, "Ann", {row_id: "accept"})
+
+
+def take_back(ledger, action_id):
+    decision = scalar(ledger, "select decision_id from ledger.action_state where action_id = %s", [action_id])
+    assert withdrawing.withdraw_decisions(ledger, "Ann", [decision]) == {decision}
+
+
+@pytest.mark.parametrize("right", [True, False])
+@pytest.mark.parametrize("group", [MATCHES, CREATES])
+def test_a_row_that_is_accepted_again_is_right_unless_it_was_ever_found_wrong(ledger, plan, group, right):
+    plan("create", NUMBERS) if group.is_of_actions else ask_about(ledger, NUMBERS)
+    drawn = draw(ledger, group)
+    answered = answer(ledger, drawn, right=right)
+
+    take_back_and_accept(ledger, group, drawn.shown_id)
+
+    assert progress(ledger, drawn.id) == answered
+    assert answered.answers_needed == (ANSWERS - 1 if right else drawn.answers_needed_if_wrong)
+
+
+def test_the_rest_takes_in_a_row_that_was_once_taken_back(ledger, plan):
+    plan_id = plan("create", NUMBERS)
+    for action_id in row_ids(ledger, CREATES, limit=50):
+        approving.approve(ledger, plan_id, "Ann", ids=[action_id])
+        take_back(ledger, action_id)
+
+    assert (decide(ledger, draw(ledger, CREATES)).rest, waiting(ledger)) == (REST, 0)
+
+
+def test_a_rest_that_is_written_is_not_taken_back(ledger, plan):
+    plan_id = plan("create", NUMBERS)
+    sample = decide(ledger, draw(ledger, CREATES))
+    ledger.execute(
+        "insert into ledger.write_journal (action_id, event) select id, 'applied' from ledger.action"
+    )
+
+    with pytest.raises(Refused, match=f"osmleads undo {plan_id}"):
+        samples.take_back(ledger, "Ann", sample.id)
+    assert progress(ledger, sample.id).state == "decided"
+
+
+def test_a_shown_candidate_that_a_new_plan_scores_anew_carries_on(ledger):
+    ask_about(ledger, NUMBERS)
+    drawn = draw(ledger)
+    lead = scalar(
+        ledger, "select noco_record_id from ledger.stored_candidate where id = %s", [drawn.shown_id]
+    )
+    ledger.execute("delete from ledger.listed_candidate where candidate_id = %s", [drawn.shown_id])
+    [renumbered] = ask_about(ledger, [lead], score=0.996)
+
+    assert progress(ledger, drawn.id).shown_id == renumbered
+    assert answer(ledger, drawn).wrong == 0
 
 
 def test_an_approval_that_is_overturned_ends_the_offer(ledger, plan):

@@ -122,14 +122,20 @@ class ServedScreen(Screen):
         self.page.wait_for_selector("body.ready:not(.waiting)", state="attached")
         return self
 
+    def look(self, milliseconds=1000):
+        """The page's clock moves only here, so that no test depends on the machine's speed."""
+        self.page.evaluate("(time) => (window.clock += time)", milliseconds)
+
     def press(self, keys):
         for key in keys:
+            self.look()
             self.page.keyboard.press(key)
             # A new address is taken up in the next task.
             self.page.evaluate("new Promise((done) => setTimeout(done))")
             self.settled()
 
     def tap(self, selector, text=None):
+        self.look()
         self.page.locator(selector, has_text=text).first.tap()
         # A second tap that follows sooner is part of a double tap.
         self.page.wait_for_timeout(500)
@@ -151,6 +157,7 @@ def sit_down(browser):
         page.on("pageerror", lambda error: troubles.append(error))
         page.on("console", lambda note: "Content Security" in note.text and troubles.append(note.text))
         page.on("request", lambda request: request.url.startswith(origin) or troubles.append(request.url))
+        page.add_init_script("window.clock = 0; performance.now = () => window.clock")
         page.goto(url)
         return ServedScreen(page).settled()
 

@@ -60,6 +60,43 @@ def test_an_answer_that_a_colleague_took_back_is_stale_too(ann, ben):
     assert "was taken back by Ben on" in ann.send([row], "accept").text
 
 
+def who_decided(reviewer, row):
+    listed = reviewer.read("rows", **{f"{row['table']}s": row["id"]})
+    standing = listed["shared"][listed["rows"][0]["values"][12]]
+    return (standing and standing["answer"] and (standing["who"], standing["answer"])) or None
+
+
+@pytest.mark.parametrize("way_back", ["take_back", "undo"])
+@pytest.mark.parametrize(("first", "second"), [("reject", "accept"), ("accept", "reject")])
+@pytest.mark.parametrize("kind", ["delete", "remap", "reused_id"])
+def test_an_overruled_decision_is_the_colleagues_again(desk, ann, ben, kind, first, second, way_back):
+    row = ben.decide(ann.rows(kind)[0], first)
+    before = (mappings(desk), desk.decisions())
+
+    row = ann.decide(ann.decide(row, second), way_back)
+
+    assert who_decided(ann, row) == ("Ben", first)
+    assert (mappings(desk), desk.decisions()) == before
+    assert who_decided(ben, ben.decide(row, way_back)) is None
+
+
+@pytest.mark.parametrize("kind", ["delete", "reused_id"])
+def test_undo_goes_back_step_by_step_and_taking_back_passes_ones_own_steps(ann, ben, kind):
+    bens = "replaced" if kind == "reused_id" else "reject"
+    row = ben.decide(ann.rows(kind)[0], bens)
+
+    for steps, stands in [
+        (["accept", "reject", "undo"], ("Ann", "accept")),
+        (["reject", "take_back"], ("Ben", bens)),
+        (["take_back", "undo"], ("Ben", bens)),
+        (["take_back", "accept", "undo"], None),
+        (["undo"], ("Ben", bens)),
+    ]:
+        for step in steps:
+            row = ann.decide(row, step)
+        assert who_decided(ann, row) == stands, steps
+
+
 def test_an_old_file_does_not_overturn_a_taking_back_but_a_new_one_does(desk, ben):
     def accepting():
         desk.review()
@@ -77,7 +114,7 @@ def test_what_was_sent_cannot_be_taken_back(desk, ann):
     row = ann.decide(ann.rows("delete")[0], "accept")
     desk.town.sql("insert into ledger.write_journal (action_id, event) values (%s, 'intent')", [row["id"]])
 
-    assert "has been sent to NocoDB" in ann.send([row], "take_back").text
+    assert f"only `osmleads undo {desk.plan_id}` reverses" in ann.send([row], "take_back").text
     assert desk.decisions() == {"Gone Fishing": "approved"}
 
 

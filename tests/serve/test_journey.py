@@ -28,7 +28,7 @@ def test_two_reviewers_carry_a_plan_from_an_empty_screen_into_nocodb(noco_town, 
     ben.tap("#answers .yes")
     ben.tap("#answers .yes")
     ben.tap("#undo")
-    assert ben.text("#message") == "Quay Side: taken back."
+    assert ben.text("#message") == "Quay Side: taken back. It is undecided again."
     ben.tap("#answers .no")
     ben.tap("#notices a")
     ben.wait_for(".tiles", "0to create")

@@ -9,6 +9,13 @@ from tests.support.deciding import MANY_DELETES
 CAFES = "list?kind=create&pattern=cafe+(luxeillum)"
 
 
+def draw_cafes(screen):
+    screen.go(CAFES).press("s")
+    screen.page.click("dialog .yes")
+    screen.wait_for("#sampling", "to go")
+    return screen
+
+
 @pytest.mark.parametrize("size", [DESKTOP, PHONE | {"color_scheme": "dark"}], ids=["desk", "dark phone"])
 def test_every_view_is_accessible_and_fits_the_screen(desk, sit_down, story, size):
     screen = sit_down(desk.town, "Ann", size)
@@ -64,12 +71,18 @@ def test_one_deliberate_act_accepts_one_delete(desk, sit_down):
     screen.settled().press(["Shift+A"])
     assert accepted() == 1
     for _ in range(4):
+        screen.look()
         screen.page.keyboard.down("a")
         screen.settled()
     screen.page.keyboard.up("a")
     assert accepted() == 2
+    screen.press("a")
+    screen.look(180)
+    screen.page.keyboard.press("a")
+    screen.wait_for("#message", "Too quick")
+    assert accepted() == 3
 
-    screen.press("a" * 8)
+    screen.press("a" * 7)
     assert screen.text("#notices") == ""
     screen.press("a")
     assert "--allow-deletes 11" in screen.text("#notices")
@@ -111,13 +124,27 @@ def test_two_reviewers_see_each_other_and_neither_overrules_unawares(desk, sit_d
     assert "was approved by Ann" in ben.text("#notices")
     ann.press("u")
     assert desk.decisions() == {name: "rejected"}
+    assert "taken back. Rejected by Ben" in ann.text("#message")
+    ann.press("c")
+    assert (ann.text("#dialog-title"), desk.decisions()) == ("Overrule this decision?", {name: "rejected"})
+
+
+def test_after_a_refused_u_the_next_reverses_nothing_else(desk, sit_down):
+    screen = sit_down(desk.town, "Ann").go(CAFES)
+    screen.press("ra")
+    decided = desk.decisions()
+    desk.town.sql(
+        "insert into ledger.write_journal (action_id, event) "
+        "select action_id, 'applied' from ledger.action_decision where decision = 'approved'"
+    )
+
+    screen.press("uu")
+
+    assert ("osmleads undo" in screen.text("#notices"), desk.decisions()) == (True, decided)
 
 
 def test_a_sample_offers_the_rest_once_its_bound_is_low_and_can_be_taken_back(desk, sit_down):
-    screen = sit_down(desk.town, "Ann").go(CAFES)
-    screen.press("s")
-    screen.page.click("dialog .yes")
-    screen.wait_for("#sampling", "to go")
+    screen = draw_cafes(sit_down(desk.town, "Ann"))
     screen.press("aaa")
     screen.page.reload()
     screen.settled()
@@ -130,17 +157,40 @@ def test_a_sample_offers_the_rest_once_its_bound_is_low_and_can_be_taken_back(de
     screen.press(["s", "Tab", "Enter"])
     assert answers < 15 < len(desk.decisions()) == 40
 
-    screen.page.click("#sampling button")
-    screen.press(["Tab", "Enter"])
+    screen.press("u")
     assert len(desk.decisions()) == answers
+    assert screen.text("#message") == f"{40 - answers} taken back."
+
+
+def test_a_sample_says_what_a_wrong_answer_costs_before_it_is_recorded(desk, sit_down):
+    screen = draw_cafes(sit_down(desk.town, "Ann"))
+
+    screen.press("r")
+
+    assert "wrong for good" in screen.text("dialog")
+    assert desk.decisions() == {}
+    screen.press(["Escape", "a", "u"])
+    assert "counts it as wrong until you answer it again" in screen.text("#message")
+    screen.press("a")
+    assert "1 accepted, 0 not" in screen.text("#sampling")
+
+
+def test_a_samples_row_is_answered_after_a_new_plan(desk, sit_down):
+    screen = draw_cafes(sit_down(desk.town, "Ann"))
+    name = screen.text("#detail h2")
+    for region in ("town", "coast"):
+        desk.town.plan(region)
+
+    screen.press("a")
+
+    assert desk.decisions() == {name: "approved"}
+    assert "1 accepted, 0 not" in screen.text("#sampling")
+    assert screen.text("#detail h2") != name
 
 
 def test_a_failing_sample_is_split(desk, sit_down):
-    screen = sit_down(desk.town, "Ann").go(CAFES)
-    screen.press("s")
-    screen.page.click("dialog .yes")
-    screen.wait_for("#sampling", "to go")
-    screen.press("rrr")
+    screen = draw_cafes(sit_down(desk.town, "Ann"))
+    screen.press(["r", "Tab", "Enter"] * 3)
 
     screen.page.click("#sampling .primary")
     screen.page.click("text=By region")

@@ -69,7 +69,10 @@ class Stored:
         query = """
             select table_schema || '.' || table_name as name, string_agg(quote_ident(column_name), ', ') as columns
             from information_schema.columns
-            where table_schema in ('raw', 'ledger', 'own') and column_name <> 'summary_json' group by 1
+            where table_schema in ('raw', 'ledger', 'own') and column_name <> 'summary_json'
+                -- A view worked it out, and the rules do so now.
+                and (table_name, column_name) <> ('rejection', 'subject')
+            group by 1
         """
         self.columns = {table["name"]: table["columns"] for table in ask(dsn, query)}
         self.summaries = ask(dsn, SUMMARIES)
@@ -249,14 +252,10 @@ def test_old_plans_and_decisions_still_match_their_hashes(upgraded):
     assert ask(upgraded.sidecar_dsn, altered) == []
 
 
-def test_old_rows_have_the_patterns_and_subjects_that_the_rules_give(upgraded):
+def test_old_rows_have_the_patterns_that_the_rules_give(upgraded):
     differing = """
         select action.id from ledger.action
-        join ledger.plan_action using (id)
-        join (select id as content_id, subject from ledger.action_content) as content using (content_id)
         where pattern <> ops_shared.action_pattern(kind, values_before, values_after, reasons, evidence_json)
-            or undoes_action_id is null
-            and subject is distinct from ops_shared.action_subject(kind, values_before, evidence_json)
         union all
         select id from ledger.stored_candidate where pattern is distinct from
             ops_shared.candidate_pattern(kind, proposed_outcome, confidence, match_rank, is_suggested)

@@ -22,7 +22,7 @@ MAX_PLAN_AGE = timedelta(days=14)
 
 
 class ApprovalWithdrawn(Exception):
-    """A person rejected an action between its check and its intent. Nothing of its batch was sent."""
+    """An action lost its approval or its grounds between check and intent. Nothing of its batch was sent."""
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,14 @@ class Finding:
 
 
 _IS_TO_DO = f"""
-decision = 'approved' and outcome is distinct from 'applied'
+decision = 'approved' and coalesce(outcome, '') not in ('applied', 'outdated')
     and outcome_reason is distinct from '{WRITTEN_BY_OTHER_PLAN}'
 """
 _ANY_WITHDRAWN = """
-select bool_or(decision is distinct from 'approved') from ledger.action_state where action_id = any(%s)
+select bool_or(
+    decision is distinct from 'approved'
+    or exists (select from ledger.outdated_action where action_id = state.action_id)
+) from ledger.action_state as state where action_id = any(%s)
 """
 
 
@@ -106,7 +109,8 @@ class Journal:
             select
                 count(*) filter (where outcome = 'applied') as applied,
                 count(*) filter (where {_IS_TO_DO}) as to_do,
-                count(*) filter (where decision is null) as undecided
+                count(*) filter (where decision is null and outcome is distinct from 'outdated') as undecided,
+                count(*) filter (where decision = 'approved' and outcome = 'outdated') as outdated
             from ledger.action_state where plan_id = %s
             """,
             [plan.id],

@@ -31,6 +31,8 @@ class ApplyResult:
     put_back: int = 0
     already_applied: int = 0
     undecided: int = 0
+    # Approved actions whose grounds a later decision has taken away.
+    outdated: int = 0
     # Approved actions that the run did not get to, or whose write is still in doubt.
     pending: int = 0
     # Open intents of earlier runs, of any plan.
@@ -91,7 +93,7 @@ class ApplyResult:
 
     def as_json(self) -> dict[str, Any]:
         counts = ("applied", "skipped", "failed", "pending", "already_applied", "undecided", "settled")
-        groups = ("put_back", "applied_by_kind", "skipped_by_reason", "failed_by_reason")
+        groups = ("outdated", "put_back", "applied_by_kind", "skipped_by_reason", "failed_by_reason")
         return {
             **{
                 name: getattr(self, name) for name in ("plan_ids", "dry_run", *counts, "would_apply", *groups)

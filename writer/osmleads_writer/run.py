@@ -55,6 +55,7 @@ def apply_plans(context: ApplyContext, plan_id: int | None) -> None:
     progress = [journal.progress(plan) for plan in plans]
     result.already_applied = sum(counts["applied"] for counts in progress) - result.applied
     result.undecided = sum(counts["undecided"] for counts in progress)
+    result.outdated = sum(counts["outdated"] for counts in progress)
     handled = result.skipped + result.failed + result.would_apply
     result.pending = max(0, sum(counts["to_do"] for counts in progress) - handled)
 

@@ -9,7 +9,13 @@ cross join lateral ledger.newest_decision(action.fingerprint) as newest
 where
     action.id in (select id from carried_to)
     and case when newest.decision = 'approved' then
-        newest.action_hash = (select ledger.action_hash(seen) from ledger.action as seen where id = newest.action_id)
+        (
+            select
+                ledger.action_hash(seen) = newest.action_hash
+                -- A reason for caution that has come up since is news to whoever approved.
+                and coalesce(action.evidence_json ->> 'needs_person', '') in ('', seen.evidence_json ->> 'needs_person')
+            from ledger.action as seen where id = newest.action_id
+        )
         and (select decision is null from ledger.action_state where action_id = action.id)
         and not exists (
             select from ledger.action as twin

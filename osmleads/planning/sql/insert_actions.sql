@@ -9,11 +9,11 @@ with looked_up as materialized (
         select id from ledger.action_content as content
         where content.fingerprint = parts.fingerprint and (
             content.kind, content.noco_record_id, content.osm_type, content.osm_id, content.undoes_action_id,
-            content.pattern, content.subject, content.tags_hash, content.writes_tags, content.record,
+            content.pattern, content.tags_hash, content.writes_tags, content.record,
             content.values_before, content.values_after, content.evidence_json
         ) is not distinct from (
             parts.kind, parts.noco_record_id, parts.osm_type, parts.osm_id, parts.undoes_action_id,
-            parts.pattern, parts.subject, parts.tags_hash, parts.writes_tags, parts.record,
+            parts.pattern, parts.tags_hash, parts.writes_tags, parts.record,
             parts.own_before, parts.own_after, parts.own_evidence
         )
         order by id limit 1
@@ -28,13 +28,20 @@ new_tags as (
 
 new_contents as (
     insert into ledger.action_content (
-        id, kind, noco_record_id, osm_type, osm_id, undoes_action_id, fingerprint, pattern, subject, tags_hash,
+        id, kind, noco_record_id, osm_type, osm_id, undoes_action_id, fingerprint, pattern, tags_hash,
         writes_tags, record, values_before, values_after, evidence_json
     )
     select
-        content_id, kind, noco_record_id, osm_type, osm_id, undoes_action_id, fingerprint, pattern, subject, tags_hash,
+        content_id, kind, noco_record_id, osm_type, osm_id, undoes_action_id, fingerprint, pattern, tags_hash,
         writes_tags, record, own_before, own_after, own_evidence
     from looked_up where is_new
+),
+
+twins as (
+    insert into ledger.action_twin (content_id, osm_type, osm_id)
+    select content_id, split_part(twin, '/', 1), split_part(twin, '/', 2)::bigint
+    from looked_up cross join jsonb_array_elements_text(own_evidence -> 'twins') as twin
+    where is_new
 ),
 
 contexts as (

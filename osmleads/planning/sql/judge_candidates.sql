@@ -24,10 +24,16 @@ with found as (
             select osm_type || '/' || osm_id from ledger.duplicate_in_force
             where noco_record_id = candidate.noco_record_id
         ) as linked_object,
-        exists(
-            select from ledger.duplicate_link
-            where noco_record_id = candidate.noco_record_id and candidate_id = candidate.id
-        ) as became_link,
+        case
+            when (candidate.kind, candidate.review_outcome) = ('reused_id', 'rejected') and exists (
+                select from ledger.noco_lead_mapping
+                where noco_record_id = candidate.noco_record_id and ended_reason = 'replaced'
+                    and ended_at >= candidate.reviewed_at and not exists (
+                        select from ledger.reopened_candidate where candidate_id = candidate.id and reopened_at <= ended_at
+                    )
+            ) then 'replaced'
+            else left(candidate.review_outcome, -2)
+        end as given_answer,
         case when not holder.is_removed then of_object.noco_record_id end as holder,
         case when holder.is_removed then of_object.id end as vacated_mapping_id
     from ledger.adoption_candidate as candidate
@@ -65,7 +71,8 @@ contested as (
 
 select
     id, kind, noco_record_id, object, mapping_id, mapped_object, object_lead, tombstone_id, vacated_mapping_id,
-    review_outcome, reviewed_by, reviewed_at, became_link,
+    review_outcome, reviewed_by, reviewed_at, given_answer,
+    case when not is_reopened then given_answer end as standing_answer,
     {{ shared }}.answer_obstacle(
         answer, review_outcome, is_reopened, is_listed, object, linked_object, newly_mapped_object
     ) as answer_obstacle,
@@ -74,8 +81,6 @@ select
     ) as acceptance_obstacle,
     {{ shared }}.acceptance_effect(kind, proposed_outcome, object, mapped_object, has_lead, object_lead)
         as acceptance_effect,
-    {{ shared }}.replacement_obstacle(kind, object, mapped_object) as replacement_obstacle,
-    {{ shared }}.reopening_obstacle(kind, review_outcome, proposed_outcome, mapped_object, became_link)
-        as reopening_obstacle
+    {{ shared }}.replacement_obstacle(kind, object, mapped_object) as replacement_obstacle
 from contested
 order by id

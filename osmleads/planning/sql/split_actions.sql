@@ -2,9 +2,6 @@
 select
     kind, noco_record_id, osm_type, osm_id, reasons, fingerprint, undoes_action_id, split.*,
     {{ shared }}.action_pattern(kind, values_before, values_after, reasons, evidence_json) as pattern,
-    case
-        when undoes_action_id is null then {{ shared }}.action_subject(kind, values_before, evidence_json)
-    end as subject,
     md5((reasons, shared_after, shared_evidence)::text)::uuid as context_hash
 from planned
 cross join ledger.split_action(

@@ -1,4 +1,4 @@
--- Lists the rivals that these answers had settled, where their winner is still listed, and ends the losers' links.
+-- Lists the rivals that these answers had settled, and ends the links that they made.
 with rivals as (
     select settled.*
     from ledger.settled_rival as settled
@@ -8,12 +8,13 @@ with rivals as (
 
 unlinked as (
     update ledger.duplicate_link set ended_at = now(), ended_reason = 'reopened', ended_by = :by
-    where ended_at is null and candidate_id in (select candidate_id from rivals)
+    where ended_at is null and candidate_id in (
+        select candidate_id from rivals
+        union all
+        select unnest(:ids::bigint[])
+    )
 )
 
 insert into ledger.listed_candidate (region_id, candidate_id)
-select rivals.region_id, rivals.candidate_id
-from rivals
-inner join ledger.listed_candidate as listed
-    on rivals.region_id = listed.region_id and rivals.winner_id = listed.candidate_id
+select region_id, candidate_id from rivals
 on conflict do nothing

@@ -11,6 +11,9 @@ with recorded as (
     select noco_record_id, candidate_osm_type, candidate_osm_id from ledger.adoption_candidate
     where reviewed_at >= :began_at
     union all
+    select noco_record_id, candidate_osm_type, candidate_osm_id from ledger.stored_candidate
+    where id in (select candidate_id from ledger.reopened_candidate where reopened_at >= :began_at)
+    union all
     select null, osm_type, osm_id from raw.osm_span
     where region_id = any(array(
         select region_id from ledger.source_snapshot where is_in_sequence and id <> all(:snapshot_ids)

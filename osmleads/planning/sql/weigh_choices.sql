@@ -6,6 +6,8 @@ select
     choice.made_in,
     wanted,
     state.decision as standing,
+    state.outcome,
+    action.pattern,
     -- Several people may have said the same, and a file must have seen them all.
     case when last.decision <> wanted and last.id <> choice.seen then (
         select max(said.id)

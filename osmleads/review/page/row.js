@@ -4,7 +4,6 @@ const facts = JSON.parse(byId("facts").textContent);
 
 const ACCEPTED = "accept";
 const REJECTED = "reject";
-const DECISIONS = { undecided: "", rejected: REJECTED, undone: REJECTED };
 
 class Row {
   constructor(values, shared, plan) {
@@ -15,7 +14,7 @@ class Row {
     [this.kind, this.pattern, this.status, this.answers] = shared[group];
     this.evidence = shared[evidence];
     this.standing = shared[standing];
-    this.decision = this.standing?.answer ?? DECISIONS[this.status] ?? ACCEPTED;
+    this.decision = this.standing?.answer ?? "";
     this.plan = plan;
   }
 
@@ -36,6 +35,7 @@ class Row {
     if (this.kind === "unmatched") return "There is nothing to decide.";
     if (this.pair) return this.pair.lapse;
     if (this.status === "applied" || this.status === "sent") return "It has been sent to NocoDB.";
+    if (this.status === "outdated") return `A later decision has outdated it. Run \`${command(this.plan.again)}\`.`;
     const isClosed = this.plan.supersededBy && this.decision !== REJECTED;
     return isClosed ? `Plan ${this.plan.supersededBy} supersedes this plan.` : null;
   }

@@ -2,7 +2,7 @@
 -- `|| '{}'` unpacks a stored value once, and not once for each key that is read from it.
 -- Each `offset 0` keeps the values below it from being put together anew wherever they are named.
 select
-    id, plan_id, seal, status, seen, decided_by, decided_at, kind, noco_record_id,
+    id, plan_id, seal, status, seen, decision, decided_by, decided_at, kind, noco_record_id,
     osm_type, osm_id, reasons, pattern, setback,
     left(coalesce(evidence ->> 'name', record ->> 'name'), {{ max_value }}) as name,
     array[

@@ -1,6 +1,6 @@
 -- A plan's run id is random, so the seal tells this row from any other sidecar's row with the same id.
 select action.*, left(md5(plan.run_id || action.id), 8) as seal,
-    coalesce(decision.id, 0) as seen, decision.decided_by, decision.decided_at,
+    coalesce(decision.id, 0) as seen, decision.decision, decision.decided_by, decision.decided_at,
     case when state.outcome in ('skipped', 'failed') then (
         select array[reason, detail_json ->> 'why'] from ledger.write_journal
         where action_id = action.id order by id desc limit 1
@@ -9,6 +9,7 @@ select action.*, left(md5(plan.run_id || action.id), 8) as seal,
         when state.outcome = 'intent' then 'sent'
         when state.outcome = 'applied' and state.decision = 'rejected' then 'undone'
         when state.outcome = 'applied' then 'applied'
+        when state.outcome = 'outdated' and state.decision is distinct from 'rejected' then 'outdated'
         when state.decision = 'approved' then coalesce(state.outcome, 'approved')
         else coalesce(state.decision, 'undecided')
     end as status

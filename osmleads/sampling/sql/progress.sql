@@ -7,12 +7,14 @@ counted as (
         count(is_right) as answers,
         count(*) filter (where is_right is not null and not (is_right and stands)) as wrong,
         coalesce(max(position) filter (where is_right is not null), 0) as drawn,
-        max(row_id) filter (where is_right is null) as shown_id
+        max(current_id) filter (where is_right is null) as shown_id,
+        max(row_id) filter (where is_right is null) as first_shown_id
     from verdicts
 )
 
 select
-    sample.id, kind, group_json, decision, tolerance, attempt, size, drawn_by, drawn, shown_id, counted.answers,
+    sample.id, kind, group_json, decision, tolerance, attempt, size, drawn_by, drawn, shown_id, first_shown_id,
+    counted.answers,
     nullif(newest.event, 'recounted') as ending,
     coalesce(newest.members, size) as members,
     -- A sample that has ended shows what it showed then.

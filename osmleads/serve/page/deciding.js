@@ -2,12 +2,15 @@
 
 const STEPS_KEPT = 100;
 const TAKE_BACK = "take_back";
+// An answer that comes sooner after the page has gone on is a doubled key, and nobody has read its row.
+const LEAST_READING_MS = 500;
 const ANSWER_KEYS = { accept: "a", reject: "r", replaced: "t" };
 
-// For each act, its rows as it left them and what stood before. They outlast a reload.
-const steps = JSON.parse(sessionStorage.getItem("steps")) ?? [];
+// For each act, its `rows` as it left them, or the `sample` whose rest it decided. They outlast a reload.
+const steps = JSON.parse(sessionStorage.getItem("acts")) ?? [];
 let recorded = 0;
 let isRecording = false;
+let wentOnAt = -Infinity;
 
 function obstacle(row, answer) {
   if (row.lock) return row.lock;
@@ -16,7 +19,7 @@ function obstacle(row, answer) {
 }
 
 function answersOf(row) {
-  if (row.lock) return element("p.note", row.lock);
+  if (row.lock) return element("p.note", prose(row.lock));
   const answer = ({ name, label, outcome }) => {
     const decide = singleClick(() => decideCurrent(name));
     const selector = { accept: ".yes", reject: ".no" }[name] ?? ".other";
@@ -44,7 +47,7 @@ async function recording(act) {
   } finally {
     isRecording = false;
     document.body.classList.remove("waiting");
-    sessionStorage.setItem("steps", JSON.stringify(steps.slice(-STEPS_KEPT)));
+    sessionStorage.setItem("acts", JSON.stringify(steps.slice(-STEPS_KEPT)));
     byId("undo").disabled = !steps.length;
   }
 }
@@ -62,14 +65,14 @@ async function record(decisions) {
 }
 
 async function decideRows(rows, answer) {
-  const before = rows.map((row) => row.decision);
-  await record(rows.map((row) => asSeen(row, answer)));
-  steps.push(rows.map((row, at) => ({ key: row.key, decision: asSeen(row, before[at]) })));
+  const decided = await record(rows.map((row) => asSeen(row, answer)));
+  steps.push({ rows: decided.map((row) => ({ key: row.key, decision: asSeen(row, "undo") })) });
 }
 
 function decideCurrent(answer) {
   const row = view.rows[view.place];
   if (!row) return;
+  if (answer && performance.now() - wentOnAt < LEAST_READING_MS) return say("Too quick: this is the next row. Nothing was recorded for it.");
   const hindrance = obstacle(row, answer);
   if (hindrance) return say(hindrance);
   if (answer && !answerOf(row, answer)) return say("This row has no such answer.");
@@ -77,18 +80,29 @@ function decideCurrent(answer) {
   const run = () =>
     recording(async () => {
       await decideRows([row], answer);
-      say([element("bdi", row.title), answer ? `: ${answerOf(row, answer).label}. Recorded.` : " is undecided again."]);
+      say(answer ? [element("bdi", row.title), `: ${answerOf(row, answer).label}. Recorded.`] : takenBack(row));
       if (byId("work").hidden) return;
       const goesOn = answer && view.rows[view.place] === row && nextOpenPlace() > 0;
+      if (goesOn) wentOnAt = performance.now();
       drawQueue();
       moveTo(goesOn ? nextOpenPlace() : view.place);
     });
-  if (!row.decision || row.standing.who === facts.by) return run();
   // A colleague's decision may have appeared a moment before the key was pressed.
-  openDialog("Overrule this decision?", element("p", standingText(row)), { text: "Overrule it", run });
+  if (row.decision && row.standing.who !== facts.by) {
+    return openDialog("Overrule this decision?", element("p", standingText(row)), { text: "Overrule it", run });
+  }
+  return answer && isSampling() && (answer === ACCEPTED) !== queue.sample.accept ? warnOfWrong(run) : run();
 }
 
-const bulkRows = () => undecidedOf(view.rows).slice(0, facts.mostRows);
+function takenBack(row) {
+  const now = row.decision ? standingText(row) : "It is undecided again.";
+  const cost = isSampling() && !row.decision && " The sample counts it as wrong until you answer it again.";
+  return [element("bdi", row.title), `: taken back. ${now}`, cost];
+}
+
+// Suspicious rows are decided together only in their own group.
+const isInBulk = (row) => !row.pattern.startsWith("suspicious: ") || row.pattern === queue.group?.pattern;
+const bulkRows = () => undecidedOf(view.rows).filter(isInBulk).slice(0, facts.mostRows);
 
 function drawBulkButtons(count) {
   for (const [answer, word, key] of [
@@ -134,16 +148,20 @@ function decideAll(answer) {
 }
 
 // It sends what the act left behind as what was seen, so it never overturns a colleague's later decision.
+// A step that is refused stays the last one, or the next press would reverse an unrelated act.
 function undo() {
   if (!steps.length) return say("There is nothing to take back.");
   recording(async () => {
-    const step = steps.pop();
-    const rows = await record(step.map(({ decision }) => decision));
+    const step = steps.at(-1);
+    if (step.sample) return takeRestBack(step.sample);
+    if (!step.rows) throw new Refusal("A skip cannot be taken back. To take an earlier answer back, go to its row and press c.");
+    const rows = await record(step.rows.map(({ decision }) => decision));
+    steps.pop();
     for (const row of rows) {
-      const earlier = steps.flat().findLast(({ key }) => key === row.key);
+      const earlier = steps.flatMap((each) => each.rows ?? []).findLast(({ key }) => key === row.key);
       if (earlier) Object.assign(earlier.decision, { id: row.id, seen: row.seen });
     }
-    say(rows.length === 1 ? [element("bdi", rows[0].title), ": taken back."] : `${number(rows.length)} taken back.`);
+    say(rows.length === 1 ? takenBack(rows[0]) : `${number(rows.length)} taken back.`);
     if (byId("work").hidden) return route();
     if (rows.length === 1) showRow(rows[0]);
     drawQueue();

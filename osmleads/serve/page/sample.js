@@ -22,8 +22,12 @@ async function takeInSample(sample) {
   const ids = { [ACTION_KINDS.includes(kind) ? "actions" : "candidates"]: sample.shown_id };
   const shown = sample.shown_id && !isListed ? takeIn(await read("rows", ids)) : [];
   if (mine !== queue) return;
-  view.rows.push(...shown.filter((row) => !view.rows.includes(row)));
+  // After a new plan the same row has a new number, and takes the old one's place.
+  const old = view.rows.findIndex((row) => row.id === sample.first_shown_id && !row.decision);
+  const fresh = shown.filter((row) => !view.rows.includes(row));
+  view.rows.splice(old < 0 ? view.rows.length : old, fresh.length, ...fresh);
   drawQueue();
+  if (old >= 0 && fresh.length) moveTo(old);
 }
 
 function drawSampling() {
@@ -76,7 +80,7 @@ function sampleParts(sample) {
     element("b", `at most ${atMost(sample.bound)} wrong`),
     element("span.quiet", ` (95% sure; ${atMost(sample.tolerance)} allowed)`),
   );
-  const skip = button("", singleClick(() => stepSample("skip", "Counted as the ledger has it: an undecided row is wrong.")), "Skip");
+  const skip = button("", singleClick(skipShown), "Skip");
   const split = (selector) => button(selector, () => offerSplit(sample), "Split");
   const others = anchor(address("list", sample.group), "The group's open rows");
   return {
@@ -86,7 +90,7 @@ function sampleParts(sample) {
     decided: [bound, element("span", `${number(rest)} were ${done} on it.`), button("", offerTakingBack, "Take them back"), others],
     exhausted: [element("span", "Every row of this sample is answered."), others],
     given_up: [bound, element("span", "It was given up."), split(""), others],
-    taken_back: [element("span", "Its decision was taken back."), others],
+    taken_back: [element("span", "Its decision was taken back, except where it had been written or decided again."), others],
   }[state];
 }
 
@@ -94,9 +98,34 @@ function stepSample(step, message) {
   const { id, shown_id: row } = queue.sample;
   return recording(async () => {
     await takeInSample(await write("sample", { sample: id, step, row }));
+    steps.push(step === "decide_rest" ? { sample: id } : {});
     moveTo(view.rows.length);
     say(message);
   });
+}
+
+function skipShown() {
+  const run = () => stepSample("skip", "Counted as the ledger has it: an undecided row is wrong.");
+  return view.rows.find((row) => row.id === queue.sample.shown_id)?.decision ? run() : warnOfWrong(run);
+}
+
+// The bound holds only if a wrong row stays counted, so a slip has to be caught before it is recorded.
+function warnOfWrong(run) {
+  const { state, answers_needed: needed, answers_needed_if_wrong: then } = queue.sample;
+  if (state === "failing") return run();
+  const text =
+    "The sample counts this row as wrong for good, even if you take the answer back. " +
+    `It then needs ${counted(then, "more right answer")} instead of ${number(needed)}.`;
+  openDialog("Is this row wrong?", element("p", text), { text: "It is wrong", run });
+}
+
+async function takeRestBack(id) {
+  const { taken_back: count, left, why_left: why, ...sample } = await write("sample", { sample: id, step: "take_back" });
+  const step = steps.findIndex((each) => each.sample === id);
+  if (step >= 0) steps.splice(step, 1);
+  if (queue.sample?.id === id) await takeInSample(sample);
+  else await route();
+  say(prose(`${number(count)} taken back.${left ? ` Each of ${number(left)} more stays, as ${why}.` : ""}`));
 }
 
 function offerRest() {
@@ -109,7 +138,7 @@ function offerRest() {
 
 function offerTakingBack() {
   const text = "They wait for a decision again, unless they were applied or decided again since. Your own answers stand.";
-  const run = () => stepSample("take_back", "Taken back.");
+  const run = () => recording(() => takeRestBack(queue.sample.id));
   openDialog(`Take ${number(queue.sample.rest)} back?`, element("p", text), { text: "Take them back", run });
 }
 

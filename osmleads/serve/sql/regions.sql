@@ -23,6 +23,8 @@ approved as (
     where
         own.decision = 'approved'
         and (standing_approval_id is null or standing_approval_id in (select id from ledger.standing_approval_in_force))
+        and not exists (select from ledger.lapsed_decision where decision_id = own.id)
+        and not exists (select from ledger.outdated_action where action_id = own.action_id)
         and plan_id in (select id from ledger.plan where superseded_by_plan_id is null)
         and not exists (
             select from ledger.action_decision as later where later.action_id = own.action_id and later.id > own.id
@@ -36,6 +38,19 @@ approved as (
             where
                 twin.osm_id = action.osm_id
                 and (select decision = 'rejected' from ledger.action_state where action_id = action.id)
+        )
+    group by plan_id
+),
+
+outdated as (
+    select plan_id, count(*) as outdated
+    from ledger.outdated_action
+    inner join ledger.plan_action on action_id = id
+    where
+        plan_id in (select id from ledger.plan where superseded_by_plan_id is null)
+        and (
+            select outcome = 'outdated' and decision is distinct from 'rejected' from ledger.action_state
+            where action_id = plan_action.id
         )
     group by plan_id
 ),
@@ -72,11 +87,13 @@ select
                 select now() - data_time > make_interval(days => :max_data_age) from ledger.source_snapshot
                 where id = source_snapshot_id
             ) is not false,
+            'outdated', coalesce(outdated, 0),
             'to_apply', coalesce(to_apply, 0),
             'deletes_to_apply', coalesce(deletes_to_apply, 0)
         )
         from ledger.plan
         left join approved on plan.id = approved.plan_id
+        left join outdated on plan.id = outdated.plan_id
         where region_id = regions.region_id and superseded_by_plan_id is null
         order by plan.id
     ) as plans

@@ -1,50 +1,130 @@
--- Approves what the standing approvals cover in one plan, unless one of them would pass its cap.
-with waiting as materialized (
-    select action.id, action.kind, action.pattern
-    from ledger.action
-    where
-        plan_id = :plan_id and kind in ('create', 'refresh') and exists (select from ledger.standing_approval_in_force)
-        and (select decision is null and outcome is null from ledger.action_state where action_id = action.id)
-        -- Where a person has said no to the object, or taken a yes back, the next word is a person's too.
-        and not exists (
+-- Approves what the standing approvals cover in one plan, and lets lapse what they cover no longer.
+with actions as materialized (
+    select
+        link.id, content.kind, content.pattern, content.fingerprint, state.outcome, state.decision,
+        said.id as decision_id, said.standing_approval_id is not null as is_standing,
+        content.evidence_json ? 'needs_person'
+        or content.fingerprint in (select fingerprint from ledger.suspicious_change)
+        -- Where a person has taken a decision back, the next word is a person's too.
+        or exists (
             select from ledger.action as twin
-            inner join ledger.action_decision as said on twin.id = said.action_id and said.decision <> 'approved'
+            inner join ledger.action_decision as word on twin.id = word.action_id and word.decision = 'withdrawn'
             where
-                (twin.osm_id, twin.osm_type, twin.kind) = (action.osm_id, action.osm_type, action.kind)
-                and (select decision <> 'approved' from ledger.newest_decision(twin.fingerprint))
+                (twin.osm_id, twin.osm_type, twin.kind) = (content.osm_id, content.osm_type, content.kind)
+                and (select decision = 'withdrawn' from ledger.newest_decision(twin.fingerprint))
+        ) as needs_person
+    from ledger.plan_action as link
+    inner join ledger.action_content as content on link.content_id = content.id
+    cross join lateral (select * from ledger.action_state where action_id = link.id limit 1) as state -- noqa: AM09
+    left join ledger.action_decision as said on state.decision_id = said.id
+    where link.plan_id = :plan_id and content.kind in ('create', 'refresh')
+),
+
+rejections as materialized (
+    select kind, pattern, fingerprint, decided_at from ledger.rejection
+    where kind in ('create', 'refresh') and undoes_action_id is null and not is_lifted
+),
+
+-- Rejections count for as long as anything waits that was planned with them.
+unattended as materialized (
+    select kind, pattern, fingerprint from actions
+    where is_standing or decision is distinct from 'approved'
+    union
+    select kind, pattern, fingerprint from rejections
+    where exists (
+        select from ledger.action
+        inner join ledger.plan on plan_id = plan.id
+        where fingerprint = rejections.fingerprint and region_id = :region and plan.id >= (
+            select min(earlier.plan_id) from actions
+            inner join ledger.action as earlier using (fingerprint)
+            where earlier.plan_id in (select id from ledger.plan where region_id = :region)
         )
+    )
+),
+
+approvals as materialized (
+    select
+        *,
+        region_ids is null
+        and not exists (select from ledger.plan where region_id = :region and created_at <= given_at)
+        and not exists (
+            select from ledger.plan
+            inner join ledger.action on plan.id = action.plan_id
+            inner join ledger.action_decision as said on action.id = said.action_id
+            where region_id = :region and said.decision = 'approved'
+                and said.id = (select id from ledger.newest_decision(action.fingerprint))
+        ) as is_region_new
+    from ledger.standing_approval_in_force
+    where region_ids is null or :region = any(region_ids)
+),
+
+-- An approval's cap holds for every change that it names, also beside one that another approval names.
+naming as materialized (
+    select kind, pattern, approvals.id as approval_id, cap, is_region_new, ledger.covers(names, kind, pattern) as is_whole
+    from (select distinct kind, pattern from unattended) as patterns
+    cross join approvals
+    cross join coalesce(case kind when 'create' then create_patterns else refresh_patterns end) as names
+    where exists (select from unnest(ledger.pattern_parts(kind, pattern)) as part where ledger.covers(names, kind, part))
+),
+
+suspended as (
+    select distinct kind, unnest(ledger.pattern_parts(kind, pattern)) as part
+    from (
+        select distinct kind, pattern from rejections
+        where (decided_at < (select downloaded_at from ledger.source_snapshot where id = :snapshot_id)) is not true
+    ) as recent
 ),
 
 covering as materialized (
-    select kind, pattern, max(approval.id) as approval_id
-    from (select distinct kind, pattern from waiting) as patterns
-    cross join ledger.standing_approval_in_force as approval
-    where
-        (region_ids is null or :region = any(region_ids))
-        and ledger.covers(case kind when 'create' then create_patterns else refresh_patterns end, kind, pattern)
+    select
+        kind, pattern, max(approval_id) filter (where not is_region_new) as approval_id,
+        exists (
+            select from suspended
+            where suspended.kind = naming.kind and part = any(ledger.pattern_parts(naming.kind, pattern))
+        ) as is_suspended
+    from naming
+    where is_whole
     group by kind, pattern
 ),
 
-counted as materialized (
-    select approval_id, cap, count(*) as actions
-    from waiting
+beyond_cap as materialized (
+    select naming.approval_id, cap, count(*) as actions
+    from unattended
     inner join covering using (kind, pattern)
-    inner join ledger.standing_approval on approval_id = standing_approval.id
-    group by approval_id, cap
+    inner join naming using (kind, pattern)
+    where covering.approval_id is not null
+    group by naming.approval_id, cap
+    having count(*) > cap
+),
+
+unsent as materialized (
+    select
+        actions.*, approval_id, is_suspended, covering.kind is not null and not needs_person as is_named,
+        approval_id is not null and not (needs_person or is_suspended or exists (select from beyond_cap)) as is_covered
+    from actions left join covering using (kind, pattern)
+    where coalesce(outcome, '') not in ('intent', 'applied')
 ),
 
 approved as (
     insert into ledger.action_decision (action_id, decision, decided_by, action_hash, standing_approval_id, note)
     select action.id, 'approved', given_by, ledger.action_hash(action), approval_id, 'standing approval ' || approval_id
-    from waiting
-    inner join covering using (kind, pattern)
-    inner join ledger.standing_approval on approval_id = standing_approval.id
-    inner join ledger.action on waiting.id = action.id
-    where not exists (select from counted where actions > counted.cap)
+    from unsent
+    inner join approvals on approval_id = approvals.id
+    inner join ledger.action on unsent.id = action.id
+    where is_covered and decision is null and outcome is null
     order by action.id
     returning action_id
+),
+
+lapsed as (
+    insert into ledger.lapsed_decision (decision_id)
+    select decision_id from unsent where is_standing and not is_covered
 )
 
 select
     (select count(*) from approved) as approved,
-    array(select to_jsonb(counted) from counted where actions > cap order by approval_id) as beyond_cap
+    array(select to_jsonb(beyond_cap) from beyond_cap order by approval_id) as beyond_cap,
+    count(*) filter (where approval_id is null) as in_new_region,
+    count(*) filter (where approval_id is not null and is_suspended) as suspended
+from unsent
+where is_named and (decision is null or is_standing)

@@ -9,7 +9,12 @@ select plan.id as plan_id, plan.kind, plan.created_at,
 from ledger.plan, lateral (
     select
         count(*) as actions,
-        count(*) filter (where decision is null) as undecided,
+        count(*) filter (where decision is null and outcome is distinct from 'outdated') as undecided,
+        count(*) filter (
+            where decision is null and outcome is distinct from 'outdated'
+                and fingerprint in (select fingerprint from ledger.suspicious_change)
+        ) as suspicious,
+        count(*) filter (where decision is distinct from 'rejected' and outcome = 'outdated') as outdated,
         count(*) filter (where decision = 'rejected' and outcome is distinct from 'applied') as rejected,
         count(*) filter (where decision = 'approved' and outcome is null) as to_apply,
         count(*) filter (where outcome = 'applied') as applied,

@@ -4,5 +4,7 @@ where id = any(:ids) and (
     from ledger.action_state where action_id = action.id
 ) and not exists (
     select from ledger.write_journal where action_id = action.id and event = 'applied'
+) and not exists (
+    select from ledger.outdated_action where action_id = action.id
 )
 order by id

@@ -5,7 +5,7 @@ with action as materialized (
         undoes_action_id is not null and evidence_json ? 'puts_back' as puts_back,
         decided_hash <> ledger.action_hash(action) as is_altered
     from ledger.action inner join ledger.action_state on action_id = action.id
-    where action.plan_id = :plan and decision = 'approved'
+    where action.plan_id = :plan and decision = 'approved' and outcome is distinct from 'outdated'
 )
 
 select

@@ -13,7 +13,7 @@ declare
         from pg_depend
         join pg_rewrite on (classid, objid) = ('pg_rewrite'::regclass, pg_rewrite.oid)
         join pg_class on pg_class.oid = ev_class and relkind = 'v'
-        where refobjid = old
+        where refobjid = old and ev_class <> old
         union
         select pg_get_functiondef(objid) from pg_depend where classid = 'pg_proc'::regclass and refobjid = old
         union
@@ -45,7 +45,7 @@ begin
                 name, substring(command from '(?:view|FUNCTION) ([^ (]+)'), sqlerrm;
         end;
     end loop;
-    execute format('drop table %s', old);
+    execute format('drop %s %s', (pg_identify_object('pg_class'::regclass, old, 0)).type, old);
 end
 $$;
 

@@ -1,4 +1,4 @@
--- An action's content is stored once, and each plan links to it. Patterns and subjects are columns that the rules fill.
+-- An action's content is stored once, and each plan links to it. Its pattern is a column that the rules fill.
 -- depends: 0015_payloads_once
 
 -- What an action says in whichever plan. Its JSON lacks what the other columns and its context hold.
@@ -15,8 +15,6 @@ create table ledger.action_content (
     -- Equal for the same change, so that a decision carries over. The evidence may differ, and is then stored anew.
     fingerprint text not null,
     pattern text,
-    -- What a rejection of it covers. An undo's action has none.
-    subject jsonb,
     -- The evidence's lead, without its nulls.
     record jsonb,
     -- Null where they are that lead, as in a delete.
@@ -98,7 +96,6 @@ $$;
 create temporary table parts as
 select
     id, plan_id, noco_record_id, osm_id, undoes_action_id, kind, osm_type, fingerprint, pattern, reasons, split.*,
-    case when undoes_action_id is null then ledger.action_subject(kind, values_before, evidence_json) end as subject,
     md5(row(
         noco_record_id, osm_id, undoes_action_id, tags_hash, writes_tags, kind, osm_type, fingerprint, pattern,
         record, own_before, own_after, own_evidence
@@ -120,7 +117,7 @@ analyze parts (id, plan_id, context_hash), ledger.plan_action;
 insert into ledger.osm_tags select tags_hash, tags from parts where tags is not null on conflict do nothing;
 insert into ledger.action_content
 select
-    id, noco_record_id, osm_id, undoes_action_id, tags_hash, writes_tags, kind, osm_type, fingerprint, pattern, subject,
+    id, noco_record_id, osm_id, undoes_action_id, tags_hash, writes_tags, kind, osm_type, fingerprint, pattern,
     record, own_before, own_after, own_evidence
 from parts
 where id in (select content_id from ledger.plan_action);
@@ -206,129 +203,6 @@ alter table ledger.stored_candidate add column pattern text generated always as 
     ledger.candidate_pattern(kind, proposed_outcome, confidence, match_rank, is_suggested)
 ) stored;
 alter table ledger.stored_candidate alter column pattern drop expression;
-
--- One row for each fingerprint whose newest decision is a rejection. An undo is one too.
-create or replace view ledger.rejection as
-select
-    decision.id as decision_id,
-    decision.decided_by,
-    decision.decided_at,
-    decision.action_hash,
-    action.id as action_id,
-    content.osm_type,
-    content.osm_id,
-    content.fingerprint,
-    content.subject,
-    -- To accept the tombstone of an undone create is to ask for it again.
-    content.kind = 'create' and exists (
-        select from ledger.write_journal as journal
-        join ledger.osm_lead_tombstone as tombstone on tombstone.previous_noco_record_id = journal.noco_record_id
-        where journal.action_id = action.id and journal.event = 'applied'
-            and tombstone.superseded_at > decision.decided_at
-    ) as is_lifted
-from ledger.plan_action as action
-join ledger.action_content as content on content.id = action.content_id
-join ledger.action_decision as decision on decision.action_id = action.id and decision.decision = 'rejected'
-where decision.id = (select id from ledger.newest_decision(content.fingerprint));
-
--- A rejection holds wherever it was made. An approval is the action's own, or was carried to it.
--- An applied action keeps the decision that it was written under, until it is undone.
-create or replace view ledger.action_state as
-select
-    action.id as action_id,
-    action.plan_id,
-    content.kind,
-    content.fingerprint,
-    decision.id as decision_id,
-    decision.decision,
-    decision.decided_by,
-    decision.decided_at,
-    decision.action_hash as decided_hash,
-    journal.event as outcome,
-    journal.reason as outcome_reason,
-    journal.recorded_at as outcome_at,
-    coalesce(journal.noco_record_id, content.noco_record_id) as noco_record_id
-from ledger.plan_action as action
-join ledger.action_content as content on content.id = action.content_id
-left join lateral (
-    select event, reason, recorded_at, noco_record_id
-    from ledger.write_journal where action_id = action.id order by id desc limit 1
-) as journal on true
-left join lateral (
-    select * from ledger.action_decision
-    where id = (
-        select case
-            when journal.event = 'applied' then own.id
-            when not rejection.is_lifted then rejection.decision_id
-            when rejection.decision_id is null and own.decision = 'approved' then own.id
-        end
-        from (select) as once
-        left join (
-            select id, decision from ledger.action_decision
-            where action_id = action.id and (
-                standing_approval_id is null or journal.event in ('intent', 'applied')
-                or standing_approval_id in (select id from ledger.standing_approval_in_force)
-            )
-            order by id desc limit 1
-        ) as own on true
-        left join ledger.rejection_of(content.osm_type, content.osm_id, content.fingerprint, content.subject)
-        as rejection on true
-    )
-    limit 1
-) as decision on true;
-
--- One row for each region in use and each candidate or action that waits there for a person. No candidate's kind is
--- an action's, so `kind` says what `id` numbers.
-create or replace view ledger.open_row as
-select
-    candidate.id,
-    candidate.kind,
-    candidate.pattern,
-    listed.region_id,
-    null::bigint as plan_id,
-    candidate.is_question is false as is_finding,
-    -- Accepting the others ends a mapping or a tombstone, which cannot be taken back in bulk.
-    candidate.is_question is not false and kind not in ('tombstone', 'removed_lead')
-    and not (holds_lead and proposed_outcome is not null) as can_be_sampled,
-    candidate.confidence as score,
-    translate(candidate.evidence_json ->> 'reasons', '_[]"', ' ') as reasons,
-    candidate.fingerprint,
-    -- The same question, whatever a later plan scores it.
-    md5(concat_ws(' ', kind, noco_record_id, candidate_osm_type, candidate_osm_id, compared_hash)) as subject
-from ledger.stored_candidate as candidate
-join ledger.listed_candidate as listed on listed.candidate_id = candidate.id
-where candidate.review_outcome is null and listed.region_id not in (select region_id from ledger.retired_region)
-
-union all
-
-select
-    action.id, action.kind, action.pattern, plan.region_id, plan.id, false,
-    action.kind in ('create', 'refresh') and plan.kind = 'sync',
-    null, array_to_string(action.reasons, ', '), action.fingerprint, action.fingerprint
-from ledger.action
-join ledger.plan on plan.id = action.plan_id
-where plan.superseded_by_plan_id is null and plan.region_id not in (select region_id from ledger.retired_region)
-    -- `action_state` is slow to ask, so it is asked only where another action of the object was rejected.
-    -- Within `case` these are lookups or a hash, and never a join that stale statistics could make quadratic.
-    and case
-        when exists (select from ledger.action_decision where action_id = action.id) and (
-            select case
-                when standing_approval_id is null then decision <> 'withdrawn'
-                when standing_approval_id in (select id from ledger.standing_approval_in_force) then true
-                else (select decision is not null from ledger.action_state where action_id = action.id)
-            end
-            from ledger.action_decision where action_id = action.id order by id desc limit 1
-        ) then false
-        when exists (
-            select from ledger.action as twin
-            join ledger.action_decision as said on said.action_id = twin.id and said.decision = 'rejected'
-            where twin.osm_id = action.osm_id
-        ) then (select decision is null from ledger.action_state where action_id = action.id)
-        else true
-    end;
-
-drop function ledger.candidate_pattern, ledger.action_pattern, ledger.refresh_pattern, ledger.bare_value,
-ledger.action_subject, ledger.business_values;
 
 analyze ledger.plan_action, ledger.action_context, ledger.stored_candidate (pattern),
 ledger.action_content (id, noco_record_id, osm_id, undoes_action_id, kind, osm_type, fingerprint, pattern);

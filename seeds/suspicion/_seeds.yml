@@ -1,0 +1,26 @@
+seeds:
+  - name: premium_numbers
+    description: >
+      One row for each calling code that has premium-rate numbers. `scripts/generate_premium_numbers.py` writes it
+      from phonenumbers (Google's libphonenumber).
+    config:
+      column_types: {calling_code: text, pattern: text}
+    columns:
+      - name: calling_code
+        description: The digits after the plus.
+        data_tests: [unique, not_null]
+      - name: pattern
+        description: A regular expression for the digits that follow them.
+        data_tests: [not_null]
+
+  - name: junk_signs
+    description: One row for each thing that makes a new name suspicious, if the old name had less of it.
+    config:
+      column_types: {sign: text, pattern: text}
+    columns:
+      - name: sign
+        description: What the reviewer is told that the name gains.
+        data_tests: [unique, not_null]
+      - name: pattern
+        description: A regular expression that finds it, whatever the case of the letters A to Z.
+        data_tests: [not_null]
