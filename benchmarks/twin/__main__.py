@@ -22,7 +22,7 @@ from osmleads_core.sidecar.errors import OsmleadsError
 @click.option("--answers/--no-answers", default=True, help="Whether the operator answers questions.")
 @click.option("--older/--no-older", default=True, help="Whether the table's own extracts are loaded too.")
 @click.option(
-    "--misses", is_flag=True, help="List the first plan's questions, and each miss with its reason."
+    "--misses", is_flag=True, help="List the first plan's questions, each suspicion, and each miss."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the figures and the misses as one object.")
 @click.option(
@@ -69,6 +69,8 @@ def describe(figures: Figures, with_misses: bool) -> list[str]:
         f"  live businesses deleted or marked closed: {figures.live_but_retired}",
         f"Others' values lost (target 0): {len(figures.lost)} of {figures.owned_values}",
         f"  among these values, hand edits that agree with OSM at some time: {figures.agreeing_values}",
+        f"Refreshes marked suspicious (target under 2%): {_share(figures.suspicious_refreshes)}",
+        f"  and creates: {_share(figures.suspicious_creates)}",
         f"Questions per 1,000 leads in the first plan (target at most 60): {figures.questions_per_1000:.1f}",
     ]
     for plan in figures.plans:
@@ -86,6 +88,8 @@ def describe(figures: Figures, with_misses: bool) -> list[str]:
             "First plan, {kind}: lead {lead} {lead_name!r} of {source}, {object} {object_name!r}; "
             "{reasons}".format(**question)
         )
+    for action in (each for plan in figures.plans for each in plan["suspicious"]) if with_misses else ():
+        lines.append("Suspicious {kind}: {name!r}; {reasons}".format(**action))
     for miss in figures.misses if with_misses else ():
         lines.append(
             "{extract} {kind}: lead {lead} {name!r} {course}, {field} is {held!r} and not {wanted!r}; "

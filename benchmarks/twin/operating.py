@@ -37,6 +37,10 @@ _QUESTIONS = """
     where is_question and review_outcome is null and candidate_osm_id is not null
     order by is_suggested desc, candidate.noco_record_id, candidate.id
 """
+_SUSPICIOUS = """
+    select id, kind, evidence_json ->> 'name' as name, reasons from ledger.action
+    where plan_id = %s and evidence_json ? 'suspicion' order by id
+"""
 
 
 class Operator:
@@ -119,10 +123,16 @@ class Operator:
                 self.answers[answer] += len(ids)
         return sum(map(len, answers.values()))
 
+    def suspicious(self, plan: dict[str, Any]) -> list[Row]:
+        with Workspace(self.config).connect() as connection:
+            return connection.execute(_SUSPICIOUS, [plan["plan_id"]]).fetchall()
+
     def apply(self, plan: dict[str, Any]) -> None:
         """Approves every action unseen, so that only the product's own rules protect anyone's work."""
         if kinds := [kind for kind, count in plan["actions"].items() if count]:
             self.run("approve", plan["plan_id"], "--by", BY, "--kind", *kinds)
+            if suspicious := [action["id"] for action in self.suspicious(plan)]:
+                self.run("approve", plan["plan_id"], "--by", BY, "--id", *suspicious)
             deletes = plan["actions"]["delete"]
             self.run("apply", plan["plan_id"], *(["--allow-deletes", deletes] if deletes else []))
 

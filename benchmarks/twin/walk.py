@@ -46,6 +46,8 @@ class Figures:
     refreshed_though_claimed: Tally = field(default_factory=Tally)
     retired: Tally = field(default_factory=Tally)
     retired_from_before: Tally = field(default_factory=Tally)
+    suspicious_refreshes: Tally = field(default_factory=Tally)
+    suspicious_creates: Tally = field(default_factory=Tally)
     owned_values: int = 0
     agreeing_values: int = 0
     lost: list[tuple[int, str]] = field(default_factory=list)
@@ -135,6 +137,13 @@ class Walk:
             if operator.answer(lambda lead, target: self._is_one_business(lead, target, now)):
                 plan = operator.plan()
         figures.plans[-1] |= {key: plan[key] for key in ("actions", "coverage")}
+        figures.plans[-1]["suspicious"] = suspicious = operator.suspicious(plan)
+        for kind, tally in (
+            ("refresh", figures.suspicious_refreshes),
+            ("create", figures.suspicious_creates),
+        ):
+            tally.done += sum(action["kind"] == kind for action in suspicious)
+            tally.due += plan["actions"][kind]
         operator.apply(plan)
 
         after = self._table.rows()

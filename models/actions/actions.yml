@@ -80,7 +80,7 @@ unit_tests:
         - {noco_record_id: 2, kind: refresh}
         - {noco_record_id: 3, kind: refresh}
 
-  - name: a_change_needs_a_person_if_it_is_suspicious_or_follows_a_rejection
+  - name: a_suspicion_or_an_earlier_rejection_needs_a_person
     model: actions
     given:
       - input: ref('drafted_refreshes')

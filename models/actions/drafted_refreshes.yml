@@ -100,7 +100,7 @@ unit_tests:
         - {noco_record_id: 2, reasons: [], holds: [a person changed it]}
         - {noco_record_id: 3, reasons: *why, holds: [a candidate concerns the lead]}
 
-  - name: a_rejected_value_stays_out_however_it_is_written_and_other_changes_go_on
+  - name: a_rejected_value_stays_out_however_it_is_written
     description: Lead 3 is offered another phone, and only a refresh that would have undone ours was rejected for 4.
     model: drafted_refreshes
     overrides: *fixed_time_and_box

@@ -18,7 +18,7 @@ models:
         description: Each suspicion with its figures, in the words that a reviewer sees.
 
 unit_tests:
-  - name: a_contact_is_suspicious_on_unrelated_businesses_and_not_on_a_chain
+  - name: one_contact_is_suspicious_on_strangers_and_not_on_a_chain
     description: >
       1 to 3 get one site, each in another spelling, and 4 had it already. 5 to 7 get their brand's hotline, 8 to 10
       are branches by their names, and 11 to 13 get a site that three leads have. Only two get the email.
@@ -64,7 +64,7 @@ unit_tests:
         - {<<: *spammed, osm_id: 2}
         - {<<: *spammed, osm_id: 3}
 
-  - name: a_create_is_suspicious_for_a_premium_number_or_a_contact_that_came_after_the_first_extract
+  - name: a_create_is_suspicious_for_a_premium_number_or_a_new_contact
     description: 1 to 3 are new. 4 to 6 have shared their site from the start, and 7 has had its number as long.
     model: suspicious_changes
     overrides: *in_town
@@ -129,7 +129,7 @@ unit_tests:
         - {osm_id: 1, reasons: ["suspicious: +33899123456 is a premium-rate number"]}
         - {osm_id: 3, reasons: ["suspicious: the name gains a doubled mark"]}
 
-  - name: closures_are_suspicious_if_one_extract_brings_far_more_than_usual
+  - name: far_more_closures_than_usual_are_suspicious
     description: >
       Of 1,000 leads, 60 had ended before the first extract and 19 in January. 20 more ended in the year that followed,
       and 20 in the month after that, of which half are closed already. The 30 that are to be deleted do not count.

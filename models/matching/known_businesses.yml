@@ -1,7 +1,7 @@
 models:
   - name: known_businesses
     description: >
-      One row for each description of a named business that has a lead, had one, or is about to get one. A mapped lead
+      One row for each description of a named business that has a lead, had one, or was to get one. A mapped lead
       that says more than its object has a row for each of the two.
     data_tests:
       - grain:
@@ -14,7 +14,7 @@ models:
       - name: standing
         description: "{{ doc('matching_standing') }}"
       - name: noco_record_id
-        description: The business's lead. Null for a wanted business.
+        description: The business's lead. Null if it never had one.
       - name: tombstone_id
         description: "{{ doc('matching_tombstone_id') }}"
       - name: osm_type
@@ -49,3 +49,30 @@ models:
         description: "{{ doc('lat') }}"
       - name: lon
         description: "{{ doc('lon') }}"
+
+unit_tests:
+  - name: a_business_without_a_lead_is_known_as_wanted_gone_or_rejected
+    description: No profile takes node 3. Node 4 lies in another region, and node 5 has got a lead since its rejection.
+    model: known_businesses
+    given:
+      - input: ref('region_objects')
+        rows:
+          - &live {osm_type: node, osm_id: 1, name_key: blue door, was_business: true, is_live_business: true}
+          - {<<: *live, osm_id: 2, is_live_business: false}
+          - {<<: *live, osm_id: 3}
+      - {input: ref('wanted_objects'), rows: [{osm_type: node, osm_id: 1}]}
+      - input: source('ledger', 'rejection')
+        rows:
+          - &declined {kind: create, osm_type: node, osm_id: 4, evidence_json: {keys: {name_key: red door}}}
+          - {<<: *declined, osm_id: 5}
+      - {input: ref('stg_mappings'), rows: [{osm_type: node, osm_id: 5, active: true}]}
+      - {input: ref('lead_mappings'), rows: []}
+      - {input: ref('region_leads'), rows: []}
+      - {input: ref('proposed_adoptions'), rows: []}
+      - {input: "source('ledger', 'osm_source_object')", rows: []}
+      - {input: "source('ledger', 'osm_lead_tombstone')", rows: []}
+    expect:
+      rows:
+        - {osm_id: 1, standing: wanted, name_key: blue door}
+        - {osm_id: 2, standing: leadless, name_key: blue door}
+        - {osm_id: 4, standing: rejected, name_key: red door}

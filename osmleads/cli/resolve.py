@@ -157,7 +157,7 @@ def _reopen(connection: Connection, by: str, ids: tuple[int, ...], note: str | N
     from osmleads.planning.answering import take_back
 
     result = take_back(connection, by, ids, note)
-    again = "".join(f" The earlier answer of {name} stands again." for name in set(result["standing_again"]))
+    again = "".join(f" The earlier answer of {name} stands again." for name in result["standing_again"])
     return Outcome(result, f"{counted(result['reopened'], 'answer')} taken back.{again} Plan again.")
 
 

@@ -9,10 +9,7 @@ from osmleads_core.sidecar.connection import Connection, Row
 from osmleads_core.sidecar.locks import recording_lock
 from osmleads_core.statements import statement
 
-_OVERRULE = """
-    update ledger.stored_candidate as candidate set overrules_id = given.overrules_id
-    from unnest(%s::bigint[], %s::bigint[]) as given (id, overrules_id) where candidate.id = given.id
-"""
+_NOTE_PREDECESSOR = "update ledger.stored_candidate set overrules_id = %s, reopens_id = %s where id = %s"
 
 
 def current_ids(connection: Connection, ids: Collection[int]) -> dict[int, int]:
@@ -42,8 +39,8 @@ def answer(
         ]
         if changed:
             withdrawing.withdraw_answers(connection, by, changed, note)
-            copies = current_ids(connection, changed)
-            connection.execute(_OVERRULE, [list(copies.values()), list(copies)])
+            for old_id, copy_id in current_ids(connection, changed).items():
+                connection.execute(_NOTE_PREDECESSOR, [old_id, None, copy_id])
             answers = _renumbered(connection, answers)
         return _record(connection, by, answers, note)
 
@@ -57,22 +54,24 @@ def take_back(
     """
     by = named_person(by)
     with recording_lock(connection), connection.transaction():
-        ids = set(current_ids(connection, ids).values())
-        values = {"ids": [min(number, MAX_ID) for number in ids], "exactly": exactly}
-        overruled = connection.execute(statement(__file__, "overruled_answers"), values).fetchall()
-        unanswered = {
-            row["id"] for row in resolving.find_candidates(connection, ids) if not row["review_outcome"]
-        }
-        withdrawing.withdraw_answers(
-            connection, by, ids - (unanswered & {row["from_id"] for row in overruled}), note
-        )
-        for earlier in overruled:
-            [copy_id] = current_ids(connection, [earlier["from_id"]]).values()
-            [was] = resolving.find_candidates(connection, [earlier["id"]])
-            connection.execute(_OVERRULE, [[copy_id], [earlier["overrules_id"]]])
-            why = f"it stands again, as {by} took a later step back"
-            _record(connection, earlier["reviewed_by"], {copy_id: was["given_answer"]}, why)
-    return {"reopened": len(ids), "standing_again": sorted(row["reviewed_by"] for row in overruled)}
+        ids = [
+            row["id"]
+            for row in resolving.find_candidates(connection, set(current_ids(connection, ids).values()))
+        ]
+        steps = connection.execute(
+            statement(__file__, "overruled_answers"), {"ids": ids, "exactly": exactly}
+        ).fetchall()
+        answered = [step["id"] for step in steps if step["is_answered"] or not step["earlier_id"]]
+        withdrawing.withdraw_answers(connection, by, answered, note)
+        copies = current_ids(connection, ids)
+        for step in steps:
+            copy_id = copies[step["id"]]
+            connection.execute(_NOTE_PREDECESSOR, [step["overrules_id"], step["reopens_id"], copy_id])
+            if step["earlier_id"]:
+                [earlier] = resolving.find_candidates(connection, [step["earlier_id"]])
+                why = f"it stands again, as {by} took a later step back"
+                _record(connection, step["earlier_by"], {copy_id: earlier["given_answer"]}, why)
+    return {"reopened": len(ids), "standing_again": sorted({step["earlier_by"] for step in steps} - {None})}
 
 
 def _renumbered(connection: Connection, answers: Mapping[int, str]) -> dict[int, str]:

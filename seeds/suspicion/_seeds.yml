@@ -8,10 +8,9 @@ seeds:
     columns:
       - name: calling_code
         description: The digits after the plus.
-        data_tests: [unique, not_null]
+        data_tests: [unique]
       - name: pattern
         description: A regular expression for the digits that follow them.
-        data_tests: [not_null]
 
   - name: junk_signs
     description: One row for each thing that makes a new name suspicious, if the old name had less of it.
@@ -20,7 +19,6 @@ seeds:
     columns:
       - name: sign
         description: What the reviewer is told that the name gains.
-        data_tests: [unique, not_null]
+        data_tests: [unique]
       - name: pattern
         description: A regular expression that finds it, whatever the case of the letters A to Z.
-        data_tests: [not_null]

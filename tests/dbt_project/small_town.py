@@ -46,7 +46,7 @@ def live_through_spring(town):
     town.retag("n7", phone="+377 93 07 07 07")
     town.table.update(leads["n7"], by="scraper", phone="+377 93 07 07 07")
     town.table.update(leads["n8"], osm_id=None, osm_url=None)
-    town.add("n22", name="Newcomer")
+    town.add("n22", name="Newcomer", phone="+33 8 99 12 34 56")
     town.lead(source="OSM", country="MC", name="Names The Chain", osm_type="node", osm_id="24")
     town.lead(source="OSM", country="MC", name="Names It Too", osm_type="node", osm_id="24")
     town.scraped_lead(town.add("n23", name="Scraped Late"))

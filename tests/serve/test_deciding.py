@@ -91,6 +91,7 @@ def test_undo_goes_back_step_by_step_and_taking_back_passes_ones_own_steps(ann, 
         (["take_back", "undo"], ("Ben", bens)),
         (["take_back", "accept", "undo"], None),
         (["undo"], ("Ben", bens)),
+        (["take_back", "accept", "take_back", "undo", "undo", "undo"], ("Ben", bens)),
     ]:
         for step in steps:
             row = ann.decide(row, step)

@@ -1,21 +1,28 @@
--- For each candidate, the earlier answer that stands again once its last step is taken back. Unless that is to be
--- `exactly` the one before, one's own earlier answers go too.
-with recursive earlier as (
+-- For each candidate, the earlier answer that stands again once its last step is taken back, if there is one. Unless
+-- that is to be `exactly` the one before, one's own earlier answers go too.
+with recursive steps_back as (
     select
-        candidate.id as from_id, candidate.reviewed_by as taker,
-        case when review_outcome is not null then overrules_id else (
-            select max(old.id) from ledger.stored_candidate as old
-            where old.noco_record_id = candidate.noco_record_id and old.fingerprint = candidate.fingerprint
-                and old.id < candidate.id and :exactly
-        ) end as id
-    from ledger.stored_candidate as candidate
-    where candidate.id = any(:ids::bigint[])
+        id as from_id, reviewed_by as taker,
+        case when review_outcome is not null then overrules_id when :exactly then reopens_id end as id
+    from ledger.stored_candidate
+    where id = any(:ids::bigint[])
     union all
-    select earlier.from_id, earlier.taker, own.overrules_id as id
-    from earlier inner join ledger.stored_candidate as own using (id)
-    where own.reviewed_by = earlier.taker and not :exactly
+    select steps_back.from_id, steps_back.taker, own.overrules_id as id
+    from steps_back inner join ledger.stored_candidate as own using (id)
+    where own.reviewed_by = steps_back.taker and not :exactly
 )
 
-select from_id, id, reviewed_by, overrules_id
-from earlier inner join ledger.stored_candidate using (id)
-where review_outcome is not null and (:exactly or reviewed_by <> taker)
+select
+    candidate.id, candidate.review_outcome is not null as is_answered,
+    earlier.id as earlier_id, earlier.reviewed_by as earlier_by, earlier.overrules_id,
+    case
+        when earlier.id is not null then earlier.reopens_id
+        when :exactly then candidate.reopens_id
+        else candidate.id
+    end as reopens_id
+from ledger.stored_candidate as candidate
+left join (
+    select steps_back.from_id, overruled.* from steps_back inner join ledger.stored_candidate as overruled using (id)
+    where :exactly or overruled.reviewed_by <> steps_back.taker
+) as earlier on candidate.id = earlier.from_id
+where candidate.id = any(:ids::bigint[])

@@ -52,11 +52,13 @@ begin atomic
     order by decision.id desc limit 1;
 end;
 
--- The candidate whose answer this one's has replaced.
-alter table ledger.stored_candidate add column overrules_id bigint references ledger.stored_candidate;
+-- The candidate whose answer this one's has replaced, or the one whose answer was taken back to leave this one open.
+alter table ledger.stored_candidate
+add column overrules_id bigint references ledger.stored_candidate,
+add column reopens_id bigint references ledger.stored_candidate;
 call ledger.keep_history(
     'stored_candidate',
-    array['review_outcome', 'reviewed_by', 'reviewed_at', 'review_note', 'is_question', 'pattern', 'overrules_id'],
+    '{review_outcome, reviewed_by, reviewed_at, review_note, is_question, pattern, overrules_id, reopens_id}',
     'old.review_outcome is not null'
 );
 
