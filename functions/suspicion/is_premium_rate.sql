@@ -1,5 +1,5 @@
 {%- set patterns = seed_lookup('premium_numbers', 'calling_code', 'pattern') -%}
-select exists(
+select starts_with(phone_key, '+') and exists (
     select 1 from generate_series(1, 3) as digits
     where substr(phone_key, digits + 2) ~ ({{ patterns }} ->> substr(phone_key, 2, digits))
-) and starts_with(phone_key, '+')
+)

@@ -15,13 +15,9 @@ twins as (
 
 -- A decision on one of them reaches the create, even after the plan is frozen.
 other_objects as (
-    select
-        osm_type,
-        osm_id,
-        jsonb_build_object(
-            'twins', jsonb_agg(distinct {{ osm_ref('known_osm_type', 'known_osm_id') }} collate "C")
-        ) as evidence_json
+    select osm_type, osm_id, jsonb_build_object('twins', jsonb_agg(distinct twin collate "C")) as evidence_json
     from {{ ref('business_pairs') }}
+    cross join lateral (select {{ osm_ref('known_osm_type', 'known_osm_id') }} as twin) as named
     where standing in ('wanted', 'leadless', 'rejected')
     group by osm_type, osm_id
 ),

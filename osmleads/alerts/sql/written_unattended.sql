@@ -10,6 +10,8 @@ where
         now() - interval '1 day',
         coalesce((select max(sent_at) from ledger.sent_digest), now() - make_interval(days => :days))
     )
-    and not exists (select from ledger.action_decision as later where later.action_id = said.action_id and later.id > said.id)
+    and not exists (
+        select from ledger.action_decision as later where later.action_id = said.action_id and later.id > said.id
+    )
 group by plan.id, action.kind, action.pattern
 order by plan.id asc, written desc, action.pattern asc

@@ -3,7 +3,8 @@
 with answered as materialized (
     select
         id, run_id,
-        (select id from ledger.stored_candidate where fingerprint = old.fingerprint and review_outcome is null) as open_id
+        (select id from ledger.stored_candidate where fingerprint = old.fingerprint and review_outcome is null)
+            as open_id
     from ledger.stored_candidate as old
     where id = any(:ids::bigint[])
 ),

@@ -29,7 +29,8 @@ with found as (
                 select from ledger.noco_lead_mapping
                 where noco_record_id = candidate.noco_record_id and ended_reason = 'replaced'
                     and ended_at >= candidate.reviewed_at and not exists (
-                        select from ledger.reopened_candidate where candidate_id = candidate.id and reopened_at <= ended_at
+                        select from ledger.reopened_candidate
+                        where candidate_id = candidate.id and reopened_at <= ended_at
                     )
             ) then 'replaced'
             else left(candidate.review_outcome, -2)

@@ -4,5 +4,7 @@ with resting as (
 
 insert into ledger.outdated_action (action_id, cause, outdated_by)
 select action_id, 'answer_withdrawn', :by from resting
-where is_current and not exists (select from ledger.write_journal where action_id = resting.action_id and event = 'applied')
+where is_current and not exists (
+    select from ledger.write_journal where action_id = resting.action_id and event = 'applied'
+)
 on conflict do nothing

@@ -6,8 +6,10 @@ with answers as materialized (
         case
             when holds_lead or (review_outcome = 'accepted' and proposed_outcome is not null) then noco_record_id
         end as noco_record_id,
-        array[candidate_osm_type || '/' || candidate_osm_id, case when holds_lead then evidence_json ->> 'from_object' end]
-        || array(
+        array[
+            candidate_osm_type || '/' || candidate_osm_id,
+            case when holds_lead then evidence_json ->> 'from_object' end
+        ] || array(
             select rival.candidate_osm_type || '/' || rival.candidate_osm_id from ledger.stored_candidate as rival
             where rival.noco_record_id = answer.noco_record_id and rival.review_outcome is null
                 and answer.review_outcome = 'accepted' and answer.kind not in ('duplicate', 'reused_id')

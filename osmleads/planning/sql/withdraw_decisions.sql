@@ -11,7 +11,8 @@ with recursive standing as materialized (
         decision.id = any(:ids::bigint[])
         and case
             when decision.decision = 'withdrawn' then :exactly and newest.decision = 'withdrawn'
-            else decision.standing_approval_id is not null or newest.id in (decision.id, decision.carried_from_decision_id)
+            else decision.standing_approval_id is not null
+                or newest.id in (decision.id, decision.carried_from_decision_id)
         end
         and not exists (
             select from ledger.action as twin
@@ -70,8 +71,8 @@ recorded as (
     )
     select action_id, decision, decided_by, decided_at, action_hash, made_in, note, restores_decision_id from (
         select
-            twin.id as action_id, 'withdrawn' as decision, :by::text as decided_by, now() as decided_at, own.action_hash,
-            null as made_in, null as note,
+            twin.id as action_id, 'withdrawn' as decision, :by::text as decided_by, now() as decided_at,
+            own.action_hash, null as made_in, null as note,
             case when overruled.decision = 'withdrawn' then overruled.original_id end as restores_decision_id
         from (select distinct fingerprint from standing) as changes
         inner join ledger.action as twin using (fingerprint)

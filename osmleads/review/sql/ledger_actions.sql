@@ -9,7 +9,7 @@ select action.*, left(md5(plan.run_id || action.id), 8) as seal,
         when state.outcome = 'intent' then 'sent'
         when state.outcome = 'applied' and state.decision = 'rejected' then 'undone'
         when state.outcome = 'applied' then 'applied'
-        when state.outcome = 'outdated' and state.decision is distinct from 'rejected' then 'outdated'
+        when state.outcome = 'outdated' and (state.decision is distinct from 'rejected') then 'outdated'
         when state.decision = 'approved' then coalesce(state.outcome, 'approved')
         else coalesce(state.decision, 'undecided')
     end as status

@@ -15,7 +15,7 @@ left join lateral (
     inner join ledger.action as twin on asked.fingerprint = twin.fingerprint
     inner join ledger.plan on twin.plan_id = plan.id
     left join ledger.action_decision as said
-        on twin.id = said.action_id and said.id > shown.decision_mark and said.standing_approval_id is null
+        on twin.id = said.action_id and shown.decision_mark < said.id and said.standing_approval_id is null
     where asked.id = shown.row_id and sample.kind in ('create', 'refresh')
 ) as of_action on true
 left join lateral (

@@ -4,7 +4,7 @@ from ledger.action
 where
     plan_id = any(:ids::bigint[]) and kind = 'delete'
     and (
-        select decision = 'approved' and outcome is distinct from 'outdated' from ledger.action_state
+        select decision = 'approved' and (outcome is distinct from 'outdated') from ledger.action_state
         where action_id = action.id and exists (select from ledger.action_decision where action_id = action.id)
     )
 group by plan_id

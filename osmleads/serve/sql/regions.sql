@@ -49,7 +49,7 @@ outdated as (
     where
         plan_id in (select id from ledger.plan where superseded_by_plan_id is null)
         and (
-            select outcome = 'outdated' and decision is distinct from 'rejected' from ledger.action_state
+            select outcome = 'outdated' and (decision is distinct from 'rejected') from ledger.action_state
             where action_id = plan_action.id
         )
     group by plan_id

@@ -60,18 +60,24 @@ approvals as materialized (
 
 -- An approval's cap holds for every change that it names, also beside one that another approval names.
 naming as materialized (
-    select kind, pattern, approvals.id as approval_id, cap, is_region_new, ledger.covers(names, kind, pattern) as is_whole
+    select
+        kind, pattern, approvals.id as approval_id, cap, is_region_new,
+        ledger.covers(names, kind, pattern) as is_whole
     from (select distinct kind, pattern from unattended) as patterns
     cross join approvals
     cross join coalesce(case kind when 'create' then create_patterns else refresh_patterns end) as names
-    where exists (select from unnest(ledger.pattern_parts(kind, pattern)) as part where ledger.covers(names, kind, part))
+    where exists (
+        select from unnest(ledger.pattern_parts(kind, pattern)) as part where ledger.covers(names, kind, part)
+    )
 ),
 
 suspended as (
     select distinct kind, unnest(ledger.pattern_parts(kind, pattern)) as part
     from (
         select distinct kind, pattern from rejections
-        where (decided_at < (select downloaded_at from ledger.source_snapshot where id = :snapshot_id)) is not true
+        where not exists (
+            select from ledger.source_snapshot where id = :snapshot_id and downloaded_at > decided_at
+        )
     ) as recent
 ),
 
