@@ -6,6 +6,10 @@ select coalesce(
             {%- endfor %}
         ))
         when 'website' then {{ function('site_keys') }}(value)
+        when 'name' then array_remove(array[{{ function('name_key') }}(value)], null)
+        when 'address' then array_remove(array[
+            {{ function('address_key') }}(value, record ->> 'city', record ->> 'postcode')
+        ], null)
         when 'email' then {{ function('email_keys') }}(value)
     end, '{}'),
     array_remove(array[nullif({{ function('bare_value') }}(field, value), '')], null)

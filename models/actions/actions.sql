@@ -16,7 +16,9 @@ select
     case
         when suspicious.suspicion is not null
             then proposed.evidence_json
-                || jsonb_build_object('needs_person', 'suspicious', 'suspicion', suspicious.suspicion)
+                || jsonb_strip_nulls(jsonb_build_object(
+                    'needs_person', 'suspicious', 'suspicion', suspicious.suspicion, 'spread', suspicious.spread
+                ))
         when proposed.follows_rejection then proposed.evidence_json || '{"needs_person": "follows_rejection"}'
         else proposed.evidence_json
     end as evidence_json,

@@ -78,7 +78,11 @@ cross join lateral (
         jsonb_object_agg(key, sorted.record -> key) as values_before,
         jsonb_object_agg(key, value) as values_after
     from jsonb_each({{ sync_stamps() }} || jsonb_build_object(
-        'raw_tags_json', nullif(sorted.row_tags || (sorted.payload -> 'tags'), sorted.row_tags)::text,
+        -- The tags would bring a rejected value in after all.
+        'raw_tags_json', case
+            when sorted.rejected_fields is null
+                then nullif(sorted.row_tags || (sorted.payload -> 'tags'), sorted.row_tags)::text
+        end,
         'source_bbox_json', nullif(sorted.row_box || {{ region_box() }}, sorted.row_box)::text
     ))
     where

@@ -11,6 +11,7 @@ rejections as materialized (
         osm_type::text as osm_type,
         osm_id,
         fingerprint,
+        evidence_json #>> '{keys,name_key}' as name_key,
         {{ function('action_subject') }}(kind, values_before, evidence_json) as subject
     from {{ source('ledger', 'rejection') }}
     where not is_lifted and undoes_action_id is null
@@ -29,11 +30,18 @@ of_business as (
         inner join rejections using ({{ key }})
         union all
     {%- endfor %}
-    select drafts.fingerprint, rejections.decision_id, rejections.kind = 'create' as is_same
+    select
+        drafts.fingerprint,
+        rejections.decision_id,
+        -- The rejected object may carry another business by now.
+        rejections.kind = 'create' and (pairs.standing = 'rejected' or objects.name_key = rejections.name_key)
+            as is_same
     from {{ ref('business_pairs') }} as pairs
     inner join rejections on pairs.known_osm_type = rejections.osm_type and pairs.known_osm_id = rejections.osm_id
     inner join {{ ref('drafted_creates') }} as drafts
         on pairs.osm_type = drafts.osm_type and pairs.osm_id = drafts.osm_id
+    left join {{ ref('region_objects') }} as objects
+        on rejections.osm_type = objects.osm_type and rejections.osm_id = objects.osm_id
     where pairs.standing in ('wanted', 'leadless', 'rejected')
 )
 

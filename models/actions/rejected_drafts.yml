@@ -14,7 +14,8 @@ unit_tests:
   - name: a_rejection_follows_the_business_to_other_objects
     description: >
       The create of node 1 was rejected; way 2 is its twin, and way 3 is another café's. Node 4 has a new name since
-      its create was rejected. Lead 5 has been remapped since its delete was rejected, and lead 6 never was.
+      its create was rejected, and a twin of that name.
+      Lead 5 has been remapped since its delete was rejected, and lead 6 never was.
     model: rejected_drafts
     given:
       - input: source('ledger', 'rejection')
@@ -25,7 +26,7 @@ unit_tests:
             osm_type: node
             osm_id: 1
             is_lifted: false
-            evidence_json: {payload: {tags: {name: Blue Door}}}
+            evidence_json: {payload: {tags: {name: Blue Door}}, keys: {name_key: blue door}}
           - {<<: *declined, osm_id: 4}
           - {<<: *declined, osm_id: 7, is_lifted: true}
           - {<<: *declined, kind: delete, osm_id: 5, noco_record_id: 5, evidence_json: &gone {waive_staleness: false}}
@@ -40,6 +41,7 @@ unit_tests:
           - {<<: *create, fingerprint: twin, osm_type: way, osm_id: 2, evidence_json: {payload: {tags: {email: a@b.mc}}}}
           - {<<: *create, fingerprint: stranger, osm_type: way, osm_id: 3}
           - {<<: *create, fingerprint: renamed, osm_id: 4, evidence_json: {payload: {tags: {name: Red Door}}}}
+          - {<<: *create, fingerprint: twin of the renamed, osm_type: way, osm_id: 8}
           - {<<: *create, fingerprint: asked for again, osm_id: 7}
       - input: ref('drafted_deletes')
         rows:
@@ -51,10 +53,14 @@ unit_tests:
         rows:
           - {standing: leadless, known_osm_type: node, known_osm_id: 1, osm_type: way, osm_id: 2}
           - {standing: wanted, known_osm_type: node, known_osm_id: 9, osm_type: way, osm_id: 3}
+          - {standing: wanted, known_osm_type: node, known_osm_id: 4, osm_type: way, osm_id: 8}
+      - input: ref('region_objects')
+        rows: [{osm_type: node, osm_id: 1, name_key: blue door}, {osm_type: node, osm_id: 4, name_key: red door}]
     expect:
       rows:
         - {fingerprint: new hours, is_rejected: true}
         - {fingerprint: twin, is_rejected: true}
         - {fingerprint: renamed, is_rejected: false}
+        - {fingerprint: twin of the renamed, is_rejected: false}
         - {fingerprint: remapped, is_rejected: true}
         - {fingerprint: closure, is_rejected: false}

@@ -29,34 +29,49 @@ offers as materialized (
         offered,
         {{ function('json_object_of') }}(record ->> 'raw_tags_json') as known_tags
     from {{ ref('lead_assessments') }}
-    where offered ?| array['name', 'phone', 'website', 'email']
+    where offered <> '{}'
     union all
     select
         'create' as kind,
         osm_type,
         osm_id,
         creates.values_after as record,
-        jsonb_build_object('phone', was.phone, 'website', was.website, 'email', was.email) as held,
-        creates.values_after - 'name' as offered,
-        creates.evidence_json #> '{payload,tags}' as known_tags
+        to_jsonb(was) as held,
+        creates.values_after as offered,
+        -- Anyone can type an operator into new objects, and a chain's have a brand.
+        (creates.evidence_json #> '{payload,tags}') - 'operator' as known_tags
     from {{ ref('drafted_creates') }} as creates
     inner join objects using (osm_type, osm_id)
     left join first_payloads using (osm_type, osm_id)
     left join {{ ref('payload_keys') }} as was on first_payloads.payload_key = was.payload_key
     where first_payloads.payload_key is distinct from objects.payload_key
+    union all
+    -- A contact that comes in by twos, month after month, adds up.
+    select
+        'written' as kind,
+        osm_type::text,
+        osm_id,
+        coalesce(evidence_json -> 'record', values_after) as record,
+        values_before as held,
+        values_after as offered,
+        coalesce(evidence_json #> '{payload,tags}', '{}') as known_tags
+    from {{ source('ledger', 'unattended_write') }}
+    where region_id = {{ this_region() }} and written_at > (
+        select max(extracts.data_time) - interval '6 months' from extracts
+    )
 ),
 
 arrivals as materialized (
-    select offers.*, field, contact
+    select offers.*, field, {{ function('contact_owner') }}(key) as contact
     from offers
     cross join unnest(array['phone', 'website', 'email']) as field
-    cross join unnest({{ function('new_contact_keys') }}(field, offered ->> field, held ->> field, record)) as contact
+    cross join unnest({{ function('new_contact_keys') }}(field, offered ->> field, held ->> field, record)) as key
     where offered ->> field <> ''
 ),
 
 -- Businesses are related by what they shared before: a brand, an operator, a contact, or how their names begin.
 ties as (
-    select arrivals.kind, arrivals.osm_type, arrivals.osm_id, arrivals.field, arrivals.contact, tie
+    select arrivals.osm_type, arrivals.osm_id, arrivals.contact, tie
     from arrivals
     cross join lateral (
         select coalesce(
@@ -80,24 +95,37 @@ ties as (
 ),
 
 families as (
-    select distinct on (contact, kind, osm_type, osm_id) contact, tie
+    select distinct on (contact, osm_type, osm_id) contact, tie
     from (select *, count(*) over (partition by contact, tie) as members from ties) as counted
-    order by contact asc, kind asc, osm_type asc, osm_id asc, members desc, tie collate "C" asc
+    order by contact asc, osm_type asc, osm_id asc, members desc, tie collate "C" asc
 ),
 
-spread as (
-    select contact, count(distinct tie) as unrelated from families
+-- A contact that a plan has found suspicious stays so, even once mappers have reverted most of its edit.
+spread as materialized (
+    select contact, max(unrelated) as unrelated
+    from (
+        select contact, count(distinct tie) as unrelated from families
+        group by contact
+        union all
+        select contact, unrelated::bigint
+        from (select distinct evidence_json -> 'spread' as found from {{ source('ledger', 'suspicion') }}) as earlier
+        cross join jsonb_each_text(earlier.found) as known (contact, unrelated)
+        where contact in (select arrivals.contact from arrivals)
+    ) as counted
     group by contact
-    having count(distinct tie) >= {{ var('least_unrelated') }}
+    having max(unrelated) >= {{ var('least_unrelated') }}
 ),
 
 -- A hotel group's site, say, which the table knows already.
 established as (
-    select contact from {{ ref('region_leads') }} as leads
-    cross join unnest(leads.phone_keys || leads.site_keys) as held (contact)
-    inner join spread using (contact)
-    group by contact, spread.unrelated
-    having count(*) >= spread.unrelated
+    select spread.contact
+    from {{ ref('region_leads') }} as leads
+    inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
+    cross join unnest(leads.phone_keys || leads.site_keys || nullif(lower(table_rows.email), '')) as key
+    inner join spread on spread.contact = {{ function('contact_owner') }}(key)
+    where exists (select 1 from spread)
+    group by spread.contact, spread.unrelated
+    having count(distinct noco_record_id) >= spread.unrelated
 ),
 
 -- Closed leads count too, so that the rest stays suspicious while a part is written.
@@ -138,12 +166,14 @@ found as (
         osm_type,
         osm_id,
         'one new ' || field || ' on unrelated businesses' as suspicion,
-        'the same new ' || field || ' arrives on ' || spread.unrelated || ' unrelated businesses' as reason
+        'the same new ' || field || ' arrives on ' || spread.unrelated || ' unrelated businesses' as reason,
+        contact,
+        spread.unrelated
     from arrivals
     inner join spread using (contact)
     where contact not in (select established.contact from established)
     union all
-    select kind, osm_type, osm_id, 'a premium-rate number', contact || ' is a premium-rate number'
+    select kind, osm_type, osm_id, 'a premium-rate number', contact || ' is a premium-rate number', null, null
     from (
         select kind, osm_type, osm_id, contact from arrivals
         where field = 'phone'
@@ -154,14 +184,18 @@ found as (
     ) as numbers
     where {{ function('is_premium_rate') }}(contact)
     union all
-    select kind, osm_type, osm_id, 'junk in a name', 'the name gains ' || junk
+    select kind, osm_type, osm_id, 'junk in a name or another text', 'the ' || field || ' gains ' || junk, null, null
     from offers
-    cross join {{ function('junk_gained') }}(coalesce(held ->> 'name', ''), offered ->> 'name') as junk
-    where junk is not null
+    cross join unnest({{ column_array(source_value_fields() | reject('in', ['website', 'email', 'phone']) | list) }}) as field
+    cross join {{ function('junk_gained') }}(
+        coalesce(held ->> field, ''), offered ->> field, (kind, field) = ('refresh', 'name')
+    ) as junk
+    where offered ->> field <> '' and junk is not null
     union all
     select
         'refresh', osm_type, osm_id, 'far more closures than usual',
-        waves.closed || ' leads close with one extract, where ' || ceil(waves.usual) || ' would be usual'
+        waves.closed || ' leads close with one extract, where ' || ceil(waves.usual) || ' would be usual',
+        null, null
     from closures
     inner join waves using (data_time)
     where waves.closed >= greatest({{ var('least_suspicious_closures') }}, 3 * waves.usual)
@@ -172,6 +206,8 @@ select
     osm_type,
     osm_id,
     min(suspicion collate "C") as suspicion,
-    array_agg(distinct 'suspicious: ' || reason collate "C") as reasons
+    array_agg(distinct 'suspicious: ' || reason collate "C") as reasons,
+    jsonb_object_agg(contact, unrelated) filter (where contact is not null) as spread
 from found
+where kind <> 'written'
 group by kind, osm_type, osm_id

@@ -16,6 +16,8 @@ models:
         description: The kind of suspicion, which names the change's group. Of several, the first by the alphabet.
       - name: reasons
         description: Each suspicion with its figures, in the words that a reviewer sees.
+      - name: spread
+        description: For each suspicious contact, the number of unrelated businesses that got it. Later plans read it.
 
 unit_tests:
   - name: one_contact_is_suspicious_on_strangers_and_not_on_a_chain
@@ -33,7 +35,7 @@ unit_tests:
               jsonb_build_object('name', name, 'country', 'MC', 'website', site, 'raw_tags_json', tags) as record
           from (values
               (1, 'Café Amber', '', '', '{"website": "https://casino.example"}'),
-              (2, 'Café Birch', '', '', '{"website": "http://www.casino.example/?ref=2"}'),
+              (2, 'Café Birch', '', '', '{"website": "http://birch.casino.example/?ref=2"}'),
               (3, 'Café Cedar', 'cedar.example', '', '{"website": "casino.example/bonus"}'),
               (4, 'Casino', 'casino.example', '', '{"website": "https://casino.example/"}'),
               (5, 'Delta', '', '{"brand": "Quay"}', '{"phone": "+377 93 25 00 01"}'),
@@ -47,14 +49,21 @@ unit_tests:
               (13, 'Juniper', '', '', '{"website": "group.example"}')
           ) as leads (n, name, site, tags, offered)
       - input: ref('region_leads')
-        rows: [&group {site_keys: [group.example]}, *group, *group, {site_keys: [casino.example]}]
+        rows:
+          - {noco_record_id: 1, site_keys: [group.example]}
+          - {noco_record_id: 2, site_keys: [spa.group.example]}
+          - {noco_record_id: 3}
+          - {noco_record_id: 4, site_keys: [casino.example]}
+      - input: ref('stg_leads')
+        rows: [{noco_record_id: 1}, {noco_record_id: 2}, {noco_record_id: 3, email: a@group.example}, {noco_record_id: 4}]
+      - &none_written {input: "source('ledger', 'unattended_write')", rows: []}
+      - &none_before {input: "source('ledger', 'suspicion')", rows: []}
       - &no_creates {input: ref('drafted_creates'), rows: []}
       - &no_objects {input: ref('region_objects'), rows: []}
       - &no_versions {input: ref('object_versions'), rows: []}
       - &no_payloads {input: ref('payload_keys'), rows: []}
       - &no_extracts {input: ref('stg_osm_snapshots'), rows: []}
       - &no_mappings {input: ref('lead_mappings'), rows: []}
-      - &no_rows {input: ref('stg_leads'), rows: []}
     expect:
       rows:
         - &spammed
@@ -95,9 +104,11 @@ unit_tests:
         rows: [{region_id: town, data_time: 2026-01-01}, {region_id: town, data_time: 2026-02-01}]
       - &no_offers {input: ref('lead_assessments'), rows: []}
       - &no_leads {input: ref('region_leads'), rows: []}
+      - &no_rows {input: ref('stg_leads'), rows: []}
       - *no_payloads
       - *no_mappings
-      - *no_rows
+      - *none_written
+      - *none_before
     expect:
       rows:
         - {kind: create, osm_id: 1, suspicion: one new website on unrelated businesses}
@@ -116,6 +127,7 @@ unit_tests:
           - {osm_id: 2, record: {country: FR, phone: "0899123456"}, offered: {phone: "+33 8 99 12 34 56"}}
           - {osm_id: 3, record: {name: Blue Door}, offered: {name: "Blue...Door"}}
           - {osm_id: 4, record: {name: St Johns Bar}, offered: {name: "St. John's Bar"}}
+          - {osm_id: 5, record: {}, offered: {address: "Win at www.casino.example", city: "St.-Anna (Nord)"}}
       - *no_leads
       - *no_creates
       - *no_objects
@@ -124,10 +136,48 @@ unit_tests:
       - *no_extracts
       - *no_mappings
       - *no_rows
+      - *none_written
+      - *none_before
     expect:
       rows:
         - {osm_id: 1, reasons: ["suspicious: +33899123456 is a premium-rate number"]}
         - {osm_id: 3, reasons: ["suspicious: the name gains a doubled mark"]}
+        - {osm_id: 5, reasons: ["suspicious: the address gains a web address"]}
+
+  - name: a_contact_adds_up_over_months_and_stays_suspicious
+    description: Two leads got the phone of 3 unattended. An earlier plan found the site of 4 on a hundred.
+    model: suspicious_changes
+    overrides: *in_town
+    given:
+      - input: source('ledger', 'unattended_write')
+        rows:
+          - &written
+            osm_type: node
+            osm_id: 1
+            region_id: town
+            written_at: 2026-01-03
+            values_after: &phone {phone: "+377 93 25 66 66"}
+            evidence_json: {record: {name: Amber}}
+          - {<<: *written, osm_id: 2, evidence_json: {record: {name: Birch}}}
+      - input: source('ledger', 'suspicion')
+        rows: [{evidence_json: {spread: {casino.example: 100}}}]
+      - input: ref('lead_assessments')
+        rows:
+          - {osm_type: node, osm_id: 3, record: {name: Cedar}, offered: *phone}
+          - {osm_type: node, osm_id: 4, record: {name: Delta}, offered: {website: casino.example}}
+          - {osm_type: node, osm_id: 5, record: {name: Ember}, offered: {website: ember.example}}
+      - {input: ref('stg_osm_snapshots'), rows: [{region_id: town, data_time: 2026-02-01}]}
+      - *no_leads
+      - *no_creates
+      - *no_objects
+      - *no_versions
+      - *no_payloads
+      - *no_mappings
+      - *no_rows
+    expect:
+      rows:
+        - {osm_id: 3, spread: {"+37793256666": 3}}
+        - {osm_id: 4, spread: {casino.example: 100}}
 
   - name: far_more_closures_than_usual_are_suspicious
     description: >
@@ -172,10 +222,13 @@ unit_tests:
       - *no_creates
       - *no_versions
       - *no_payloads
+      - *none_written
+      - *none_before
     expect:
       format: sql
       rows: |
         select
             'refresh' as kind, 'node' as osm_type, n as osm_id, 'far more closures than usual' as suspicion,
-            array['suspicious: 20 leads close with one extract, where 5 would be usual'] as reasons
+            array['suspicious: 20 leads close with one extract, where 5 would be usual'] as reasons,
+            null::jsonb as spread
         from generate_series(1, 20) as n

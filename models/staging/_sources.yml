@@ -89,6 +89,10 @@ sources:
         description: Approvals and rejections of actions.
       - name: rejection
         description: One row for each fingerprint whose newest decision is a rejection, with the action that was rejected.
+      - name: suspicion
+        description: One row for each action that a plan found suspicious.
+      - name: unattended_write
+        description: One row for each action that was written on a standing approval alone.
       - name: action_state
         description: Each action with its standing decision and its last journal event.
       - name: write_journal

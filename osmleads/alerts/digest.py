@@ -27,10 +27,12 @@ def read_digest(workspace: Workspace) -> Row:
         for approval in approvals
         if approval["days_left"] <= NOTICE_DAYS
     ]
-    # A long digest is cut short, so the troubled regions come first.
-    for name, state in sorted(regions.items(), key=lambda region: not _is_troubled(region[1])):
-        lines += [f"{name}: {task}" for task in state["waiting"]]
-    lines += [_unattended(list(rows)) for _, rows in groupby(written, lambda row: row["plan_id"])]
+    tasks: dict[bool, list[str]] = {True: [], False: []}
+    for name, state in regions.items():
+        tasks[_is_troubled(state)] += [f"{name}: {task}" for task in state["waiting"]]
+    unattended = [_unattended(list(rows)) for _, rows in groupby(written, lambda row: row["plan_id"])]
+    # A long digest is cut short, so the routine comes last.
+    lines += [*tasks[True], *unattended, *tasks[False]]
     in_use = [state for state in regions.values() if not state["is_retired"]]
     actions = sum(plan["undecided"] for state in in_use for plan in state["plans"] if not plan["obstacle"])
     candidates = sum(sum(state["open_questions"].values()) for state in in_use)

@@ -19,7 +19,7 @@ def digest_command(test: bool) -> Outcome:
     Example: osmleads digest
     """
     from osmleads.alerts.digest import note_sent, read_digest
-    from osmleads.alerts.sending import send_alert
+    from osmleads.alerts.sending import MAX_LINES, send_alert
 
     workspace = open_workspace()
     if test:
@@ -29,7 +29,7 @@ def digest_command(test: bool) -> Outcome:
     is_sent = bool(digest["lines"] or test) and send_alert(
         workspace, digest["title"], lines, is_failure=False
     )
-    if is_sent:
+    if is_sent and len(lines) <= MAX_LINES:
         note_sent(workspace, digest)
     text = "\n".join([*lines, "Sent." if is_sent else "Not sent."])
     return Outcome(digest | {"is_sent": is_sent}, text, int(test and not is_sent))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from osmleads.deciders import named_person, who_and_when
+from osmleads.planning.summary_text import command_for_again
 from osmleads.standing.covering import cover_again
 from osmleads.terminal import one_line
 from osmleads_core.sidecar.connection import Connection, Row, scalar
@@ -197,7 +198,8 @@ def _check(connection: Connection, plan: Row, counts: Row) -> None:
     if not counts["taken_back"] and (outdated := scalar(connection, query)):
         raise Refused(
             f"Action {outdated} is outdated: since it was planned, an answer was taken back or another change to its "
-            f"business was rejected. Nothing was recorded; leave it out, or run `osmleads plan {plan['region_id']}`."
+            f"business was rejected. Nothing was recorded; leave it out, or run "
+            f"`osmleads {command_for_again(plan['summary_json'])}`."
         )
     for sent in connection.execute(
         "select * from weighed where sent_by is not null order by action_id limit 1"
@@ -254,8 +256,7 @@ def _record(connection: Connection, plan: Row, by: str) -> None:
         connection, twins_in_current_plans, {"rules_hash": plan["rules_hash"], "max_age": MAX_PLAN_AGE}
     )
     rejected = "select array(select distinct pattern from weighed where is_news and wanted = 'rejected')"
-    if patterns := scalar(connection, rejected):
-        cover_again(connection, patterns)
+    cover_again(connection, scalar(connection, rejected))
 
 
 def _refuse_superseded(plan: Row) -> None:

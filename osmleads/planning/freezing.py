@@ -11,7 +11,7 @@ from osmleads.dbt.runner import SHARED_SCHEMA
 from osmleads.dbt.shared_build import newest_lead_snapshot
 from osmleads.planning.approving import ANALYZED_FROM, carry_approvals
 from osmleads.planning.summary import empty_summary
-from osmleads.standing.covering import cover_again, cover_plan
+from osmleads.standing.covering import cover_plan
 from osmleads.version import CODE_VERSION
 from osmleads_core.ownership import owned_by
 from osmleads_core.sidecar.connection import Connection, scalar
@@ -85,7 +85,7 @@ def freeze_plan(
         row | {"puts_back": puts_back},
     )
     if result["suspicious"]:
-        cover_again(connection)
+        connection.execute(statement(__file__, "lapse_unsuspecting"), {})
     return result
 
 

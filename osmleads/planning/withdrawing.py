@@ -5,6 +5,7 @@ from collections.abc import Collection
 from osmleads.deciders import named_person
 from osmleads.planning.approving import carry_approvals
 from osmleads.planning.resolving import find_candidates
+from osmleads.standing.covering import cover_again
 from osmleads.version import CODE_VERSION
 from osmleads_core.sidecar.connection import Connection, Row
 from osmleads_core.sidecar.errors import Refused
@@ -42,6 +43,7 @@ def withdraw_decisions(
             connection, "withdraw_decisions", ids=list(decision_ids), by=named_person(by), exactly=exactly
         )
         carry_approvals(connection, _IN_CURRENT_PLANS, {"fingerprints": row["approved_again"]})
+        cover_again(connection, row["patterns_of_rejections"], lapsed_too=True)
     return set(row["withdrawn"])
 
 

@@ -22,10 +22,13 @@ def cover_plan(connection: Connection, plan_id: int, region: str, snapshot_id: s
     return cover
 
 
-def cover_again(connection: Connection, patterns: list[str] | None = None) -> None:
-    """After news that speaks against unsent changes of these patterns, or of any."""
-    values = {"patterns": patterns, "max_age": MAX_PLAN_AGE}
-    for plan in connection.execute(statement(__file__, "plans_under_approval"), values).fetchall():
+def cover_again(connection: Connection, patterns: list[str], *, lapsed_too: bool = False) -> None:
+    """After a rejection of these patterns has come, or with `lapsed_too` gone."""
+    values = {"patterns": patterns, "lapsed_too": lapsed_too, "max_age": MAX_PLAN_AGE}
+    plans = (
+        connection.execute(statement(__file__, "plans_under_approval"), values).fetchall() if patterns else []
+    )
+    for plan in plans:
         cover_plan(connection, plan["id"], plan["region_id"], plan["source_snapshot_id"])
 
 

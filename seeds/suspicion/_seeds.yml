@@ -13,12 +13,14 @@ seeds:
         description: A regular expression for the digits that follow them.
 
   - name: junk_signs
-    description: One row for each thing that makes a new name suspicious, if the old name had less of it.
+    description: One row for each thing that makes a lead's new name suspicious, if the old one had less of it.
     config:
-      column_types: {sign: text, pattern: text}
+      column_types: {sign: text, in_any_text: boolean, pattern: text}
     columns:
       - name: sign
         description: What the reviewer is told that the name gains.
         data_tests: [unique]
+      - name: in_any_text
+        description: Whether it also counts in an address, a town or a category, and in a new business's name.
       - name: pattern
-        description: A regular expression that finds it, whatever the case of the letters A to Z.
+        description: A regular expression that finds it. It ignores the case of A to Z, unless it begins with `(?c)`.

@@ -77,6 +77,7 @@ def test_a_rejected_phone_stays_out_after_a_remap_and_a_person_lets_the_rest_in(
 
     assert (before["phone"], before["website"]) == ("+377 93 25 00 01", "")
     assert (after["phone"], after["website"]) == ("+377 93 25 00 01", "https://remapped.example")
+    assert "66 66" not in str(after)
 
 
 def test_after_a_rejected_delete_a_person_is_asked_about_the_closure_and_no_sample(story):

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import psycopg
 import pytest
 
+from osmleads.planning.withdrawing import withdraw_decisions
 from tests.operations.story import copy_of
 from tests.support.deciding import Desk
 
@@ -147,6 +148,28 @@ def test_a_rejection_suspends_its_pattern_until_new_data_comes(town):
 
     town.load("2026-05-01")
     assert approved(town, town.plan()) == {5, 6}
+
+
+def test_a_suspension_goes_and_comes_with_its_rejection(town):
+    def take_back():
+        with town.workspace.connect() as connection:
+            [newest] = connection.execute(
+                "select max(id) from ledger.action_decision where action_id = %s", [first]
+            )
+            withdraw_decisions(connection, "Ann", [newest["max"]], exactly=True)
+
+    plan, first = town.plans[0], action(town.plans[0], "n4")
+    give(town, "--create", "*")
+    reject(town, plan, "n4")
+    take_back()
+    assert approved(town, plan) == {5, 6}
+
+    reject(town, plan, "n4")
+    town.must("approve", plan.id, "--by", "Ann", "--id", first)
+    later = planned_again(town)
+    assert approved(town, later) == {4, 5, 6}
+    take_back()
+    assert approved(town, later) == {6}
 
 
 def test_rejected_actions_count_toward_the_cap_while_anything_waits_that_came_with_them(town):

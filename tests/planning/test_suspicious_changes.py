@@ -21,7 +21,7 @@ def vandalize(town):
     for number in PHONED:
         town.retag(f"n{number}", phone="+377 93 25 66 66")
     for number in LINKED:
-        town.retag(f"n{number}", website=f"https://casino.example/?ref={number}")
+        town.retag(f"n{number}", website=f"https://ref{number}.casino.example/")
     for number in CLOSED:
         town.retag(f"n{number}", amenity=None, disused__amenity="cafe")
     town.retag(f"n{GARBLED}", name=f"(({cafe(GARBLED).tags['name']}))...")
@@ -82,7 +82,7 @@ def test_each_suspicion_is_a_group_with_its_reason_that_no_sample_covers(story):
         "suspicious: one new phone on unrelated businesses": 5,
         "suspicious: one new website on unrelated businesses": 5,
         "suspicious: a premium-rate number": 1,
-        "suspicious: junk in a name": 1,
+        "suspicious: junk in a name or another text": 1,
     }
     assert (
         "suspicious: the same new phone arrives on 5 unrelated businesses"
@@ -121,6 +121,56 @@ def test_the_rest_stays_suspicious_when_most_are_rejected_and_a_person_can_appro
     assert town.must("apply", later.id)["applied"] == 1
 
 
+def test_a_contact_stays_suspicious_once_mappers_have_reverted_most_of_its_edit(town):
+    for number in PHONED:
+        town.scraped_lead(town.add(f"n{number}", name=cafe(number).tags["name"]))
+        town.retag(f"n{number}", email=f"win{number}@casino.example")
+    town.month("2026-01-01")
+    for number in PHONED[1:]:
+        town.retag(f"n{number}", email=None)
+
+    assert town.month("2026-02-01").summary["suspicious"] == {"one new email on unrelated businesses": 1}
+
+
+def test_an_approval_in_a_small_region_lapses_once_a_larger_one_finds_the_change_suspicious(town):
+    town.configure(regions={"corner": town.settings["regions"]["town"]})
+    for number in PHONED:
+        town.scraped_lead(town.add(f"n{number}", name=cafe(number).tags["name"]))
+        town.retag(f"n{number}", phone=HOTLINE)
+    town.snapshot()
+    town.load("2026-01-01", "corner", [town.objects["n1"]])
+    assert town.approve(town.plan("corner").id)["approved"] == 1
+
+    town.month("2026-01-01")
+
+    assert town.sql("select from ledger.action_state where decision = 'approved'") == []
+    corner = town.plan("corner")
+    assert (corner.summary["approvals_carried"], town.approve(corner.id)["suspicious"]) == (0, 1)
+    town.must("approve", corner.id, "--by", "Ann", "--id", corner.actions[0]["id"])
+    assert town.plan("corner").summary["approvals_carried"] == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "owner"),
+    [
+        ("a.b.casino.co.uk", "casino.co.uk"),
+        ("win@mail.casino.example", "casino.example"),
+        ("bit.ly/casino?x=7", "bit.ly/casino"),
+        *(
+            (key, key)
+            for key in (
+                "ann@gmail.com",
+                "cafe.business.site",
+                "facebook.com/profile.php?id=7",
+                "+37793256666",
+            )
+        ),
+    ],
+)
+def test_whose_a_contact_is(story, key, owner):
+    assert story.town.sql("select ops_shared.contact_owner(%s) as owner", [key]) == [{"owner": owner}]
+
+
 def test_an_approval_does_not_carry_over_to_a_change_that_has_become_suspicious(town):
     for number in PHONED:
         town.scraped_lead(town.add(f"n{number}", name=cafe(number).tags["name"]))
@@ -154,6 +204,7 @@ def test_an_approval_does_not_carry_over_to_a_change_that_has_become_suspicious(
                 ),
                 *("Blue\u202eDoor", "Blue Dooooor", "Bl\u0301\u0302\u0303ue Door", "Blue D\u043e\u043er"),
                 "<b>Blue Door</b>",
+                *("(Blue)Door(", "'Blue-Door/", "Blue, Door .", "BlUe DoOr"),
             )
         ),
         *(
@@ -177,10 +228,11 @@ def test_an_approval_does_not_carry_over_to_a_change_that_has_become_suspicious(
         ),
         ("Hotel *** Miramar", "Hôtel *** Miramar", False),
         ("", "Blue Door", False),
+        ("Mcdonalds", "McDonald's McCafé", False),
     ],
 )
 def test_what_a_name_may_gain(story, old, new, is_junk):
-    [found] = story.town.sql("select ops_shared.junk_gained(%s, %s) as junk", [old, new])
+    [found] = story.town.sql("select ops_shared.junk_gained(%s, %s, true) as junk", [old, new])
 
     assert (found["junk"] is not None) == is_junk, found
 

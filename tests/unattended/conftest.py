@@ -50,7 +50,6 @@ def land(noco_town, geofabrik, receiver, replaying_programs):
     )
     receiver.listen_to(town)
     until = date.today() + timedelta(days=200)
-    town.must(
-        "standing", "add", "--by", "Ann", "--cap", CAP, "--until", until, "--create", "*", "--refresh", "*"
-    )
+    everything = ("--create", "*", "--refresh", "*", "--region", *REGIONS)
+    town.must("standing", "add", "--by", "Ann", "--cap", CAP, "--until", until, *everything)
     return Land(town, geofabrik)

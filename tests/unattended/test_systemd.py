@@ -52,7 +52,8 @@ def test_three_months_run_by_themselves(land, receiver):
 
     for region in REGIONS:
         land.open(region, 4)
-    assert month("2026-01-01") == ([0, 0, 0], [])
+    exit_codes, [digest] = month("2026-01-01")
+    assert (exit_codes, digest["message"].count("wrote unattended: 4 created: cafe")) == ([0, 0, 0], 3)
     assert len(town.table.rows()) == 12
 
     gone = [land.objects[region].pop(0) for region in ("north", "middle")]
@@ -69,7 +70,7 @@ def test_three_months_run_by_themselves(land, receiver):
     exit_codes, [digest] = month("2026-03-05")
     assert (exit_codes, digest["title"]) == (
         [0, 0, 0],
-        "osmleads: 8 actions and 0 candidates wait for a person",
+        "osmleads: 8 actions and 0 candidates wait for a person; 18 changes written unattended",
     )
     waiting = town.sql("select region_id, kind, count(*) from ledger.open_row group by 1, 2 order by 1, 2")
     assert [tuple(row.values()) for row in waiting] == [

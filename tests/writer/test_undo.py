@@ -169,8 +169,7 @@ def test_nothing_that_was_undone_is_proposed_again(history):
         history.next_plan,
     )
 
-    # The refresh that went back in part is another action now: the e-mail without the phone.
-    assert proposed == [{"kind": "refresh", "osm_id": history.refreshed[2]["osm_id"]}]
+    assert proposed == []
 
 
 def test_a_second_undo_offers_only_what_is_left(history, capsys):

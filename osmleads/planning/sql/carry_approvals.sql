@@ -13,9 +13,17 @@ where
             select
                 ledger.action_hash(seen) = newest.action_hash
                 -- A reason for caution that has come up since is news to whoever approved.
-                and coalesce(action.evidence_json ->> 'needs_person', '') in ('', seen.evidence_json ->> 'needs_person')
+                and (seen.evidence_json ? 'needs_person' or not action.evidence_json ? 'needs_person')
             from ledger.action as seen where id = newest.action_id
         )
+        and case
+            when action.evidence_json ? 'suspicion'
+                or action.fingerprint in (select fingerprint from ledger.suspicious_change)
+                then exists (
+                    select from ledger.suspicion where fingerprint = action.fingerprint and found_at < newest.decided_at
+                )
+            else true
+        end
         and (select decision is null from ledger.action_state where action_id = action.id)
         and not exists (
             select from ledger.action as twin

@@ -3,7 +3,7 @@
 with recursive standing as materialized (
     select
         decision.id as given_id, action.fingerprint, coalesce(newest.id, decision.id) as id,
-        decision.decided_by, decision.standing_approval_id
+        decision.decided_by, decision.standing_approval_id, decision.decision, action.pattern
     from ledger.action_decision as decision
     inner join ledger.action on decision.action_id = action.id
     left join lateral ledger.newest_decision(action.fingerprint) as newest on decision.standing_approval_id is null
@@ -91,4 +91,9 @@ recorded as (
 
 select
     array(select given_id from standing) as withdrawn,
+    array(
+        select distinct pattern from standing
+        where decision = 'rejected'
+            or fingerprint in (select fingerprint from overruled where stands_again and decision = 'rejected')
+    ) as patterns_of_rejections,
     array(select fingerprint from overruled where stands_again and decision = 'approved') as approved_again

@@ -84,7 +84,7 @@ suspended as (
 covering as materialized (
     select
         kind, pattern, max(approval_id) filter (where not is_region_new) as approval_id,
-        exists (
+        exists(
             select from suspended
             where suspended.kind = naming.kind and part = any(ledger.pattern_parts(naming.kind, pattern))
         ) as is_suspended

@@ -7,10 +7,10 @@ where superseded_by_plan_id is null and id in (
         inner join ledger.action on said.action_id = action.id
         where
             said.standing_approval_id is not null and said.decided_at > now() - :max_age
-            and not exists (select from ledger.lapsed_decision where decision_id = said.id)
+            and (:lapsed_too or not exists (select from ledger.lapsed_decision where decision_id = said.id))
             and not exists (select from ledger.write_journal where action_id = action.id and event = 'applied')
     ) as unsent
-    where :patterns::text[] is null or exists (
+    where exists (
         select from unnest(:patterns::text[]) as given
         where ledger.pattern_parts(kind, given) && ledger.pattern_parts(kind, pattern)
     )

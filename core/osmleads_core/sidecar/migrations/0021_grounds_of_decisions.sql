@@ -25,7 +25,7 @@ create table ledger.outdated_action (
 );
 call ledger.keep_history('outdated_action');
 
--- What a standing approval gave and covers no longer, though it is still in force.
+-- Approvals that count no longer: a standing one covers less, or the change has turned out suspicious.
 create table ledger.lapsed_decision (
     decision_id bigint primary key references ledger.action_decision,
     lapsed_at timestamptz not null default now()
@@ -62,18 +62,33 @@ call ledger.keep_history(
     'old.review_outcome is not null'
 );
 
--- Each digest that arrived. The next one tells what was written since.
+-- Each digest that arrived whole. The next one tells what was written since.
 create table ledger.sent_digest (sent_at timestamptz not null);
 
--- A change that one region's plan finds suspicious is so in every region, also in one too small to see it.
+create view ledger.unattended_write as
+select action.*, plan.region_id, said.standing_approval_id, journal.recorded_at as written_at
+from ledger.action_decision as said
+join ledger.write_journal as journal on journal.action_id = said.action_id and journal.event = 'applied'
+join ledger.action on action.id = said.action_id
+join ledger.plan on plan.id = action.plan_id
+where said.standing_approval_id is not null and not exists (
+    select from ledger.action_decision as later
+    where later.action_id = said.action_id and later.id > said.id and later.decision = 'approved'
+);
+
 create index on ledger.action_content (id) where evidence_json ? 'suspicion';
-create view ledger.suspicious_change as
-select content.fingerprint
+create view ledger.suspicion as
+select
+    content.fingerprint, content.evidence_json, plan.created_at as found_at,
+    plan.superseded_by_plan_id is null and plan.region_id not in (select region_id from ledger.retired_region)
+        as is_current
 from ledger.action_content as content
 join ledger.plan_action as action on action.content_id = content.id
 join ledger.plan on plan.id = action.plan_id
-where content.evidence_json ? 'suspicion' and plan.superseded_by_plan_id is null
-    and plan.region_id not in (select region_id from ledger.retired_region);
+where content.evidence_json ? 'suspicion';
+
+-- A change that one region's plan finds suspicious is so in every region, also in one too small to see it.
+create view ledger.suspicious_change as select fingerprint from ledger.suspicion where is_current;
 
 -- A rejection holds wherever it was made. An approval is the action's own, or was carried to it.
 -- An applied action keeps the decision that it was written under, until it is undone.
@@ -115,8 +130,9 @@ left join lateral (
         left join (
             select id, decision from ledger.action_decision as said
             where action_id = action.id and (
-                standing_approval_id is null or journal.event in ('intent', 'applied')
-                or standing_approval_id in (select id from ledger.standing_approval_in_force)
+                journal.event in ('intent', 'applied')
+                or (standing_approval_id is null
+                    or standing_approval_id in (select id from ledger.standing_approval_in_force))
                 and not exists (select from ledger.lapsed_decision where decision_id = said.id)
             )
             order by id desc limit 1
@@ -169,9 +185,10 @@ where plan.superseded_by_plan_id is null and plan.region_id not in (select regio
         when exists (select from ledger.outdated_action where action_id = action.id) then false
         when exists (select from ledger.action_decision where action_id = action.id) and (
             select case
-                when standing_approval_id is null then decision <> 'withdrawn'
-                when standing_approval_id in (select id from ledger.standing_approval_in_force)
-                    and not exists (select from ledger.lapsed_decision where decision_id = said.id) then true
+                when (standing_approval_id is null or standing_approval_id in (
+                    select id from ledger.standing_approval_in_force
+                )) and not exists (select from ledger.lapsed_decision where decision_id = said.id)
+                    then decision <> 'withdrawn'
                 else (select decision is not null from ledger.action_state where action_id = action.id)
             end
             from ledger.action_decision as said where action_id = action.id order by id desc limit 1
