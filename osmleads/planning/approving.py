@@ -7,7 +7,7 @@ from osmleads.deciders import named_person, who_and_when
 from osmleads.planning.summary_text import command_for_again
 from osmleads.standing.covering import cover_again
 from osmleads.terminal import one_line
-from osmleads_core.sidecar.connection import Connection, Row, scalar
+from osmleads_core.sidecar.connection import ANALYZED_FROM, Connection, Row, scalar
 from osmleads_core.sidecar.errors import Refused, WrongCall
 from osmleads_core.sidecar.locks import recording_lock
 from osmleads_core.statements import statement
@@ -15,8 +15,6 @@ from osmleads_writer.journal import MAX_PLAN_AGE
 
 MAX_ID = 2**63 - 1
 LISTED_CONFLICTS = 10
-# With fewer new rows, stale statistics cost little.
-ANALYZED_FROM = 10_000
 
 
 class Choice(NamedTuple):

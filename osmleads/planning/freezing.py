@@ -9,12 +9,12 @@ from psycopg.types.json import Jsonb
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.runner import SHARED_SCHEMA
 from osmleads.dbt.shared_build import newest_lead_snapshot
-from osmleads.planning.approving import ANALYZED_FROM, carry_approvals
+from osmleads.planning.approving import carry_approvals
 from osmleads.planning.summary import empty_summary
 from osmleads.standing.covering import cover_plan
 from osmleads.version import CODE_VERSION
 from osmleads_core.ownership import owned_by
-from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.sidecar.connection import ANALYZED_FROM, Connection, scalar
 from osmleads_core.statements import statement
 
 # They say which run and query wrote a lead, and when: alike for many actions of a plan, and new in the next.

@@ -2,9 +2,8 @@
 
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.runner import SHARED_SCHEMA, region_schema
-from osmleads.planning.approving import ANALYZED_FROM
 from osmleads.version import CODE_VERSION
-from osmleads_core.sidecar.connection import Connection
+from osmleads_core.sidecar.connection import ANALYZED_FROM, Connection
 from osmleads_core.statements import statement
 
 # The files in sql/, in the order in which they must run.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from osmleads.terminal import counted
-from osmleads_core.sidecar.connection import Connection, Row, scalar
+from osmleads_core.sidecar.connection import ANALYZED_FROM, Connection, Row, scalar
 from osmleads_core.statements import statement
 from osmleads_writer.journal import MAX_PLAN_AGE
 
@@ -19,6 +19,8 @@ def cover_plan(connection: Connection, plan_id: int, region: str, snapshot_id: s
         return no_cover()
     values = {"plan_id": plan_id, "region": region, "snapshot_id": snapshot_id}
     [cover] = connection.execute(statement(__file__, "cover_plan"), values, prepare=False)
+    if cover["approved"] > ANALYZED_FROM:
+        connection.execute("analyze ledger.action_decision")
     return cover
 
 

@@ -204,7 +204,7 @@ def test_an_approval_does_not_carry_over_to_a_change_that_has_become_suspicious(
                 ),
                 *("Blue\u202eDoor", "Blue Dooooor", "Bl\u0301\u0302\u0303ue Door", "Blue D\u043e\u043er"),
                 "<b>Blue Door</b>",
-                *("(Blue)Door(", "'Blue-Door/", "Blue, Door .", "BlUe DoOr"),
+                *("(Blue)Door(", "'Blue-Door/", "Blue, Door .", "Blue/Door", "BlUe DoOr"),
             )
         ),
         *(

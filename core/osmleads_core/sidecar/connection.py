@@ -16,6 +16,8 @@ Row: TypeAlias = dict[str, Any]
 Connection: TypeAlias = psycopg.Connection[Row]
 
 CONNECT_SECONDS = 10
+# With fewer new rows, stale statistics cost little.
+ANALYZED_FROM = 1000
 
 
 class _NearestTimestamp(TimestampLoader):

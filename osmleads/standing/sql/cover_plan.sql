@@ -25,21 +25,29 @@ rejections as materialized (
     where kind in ('create', 'refresh') and undoes_action_id is null and not is_lifted
 ),
 
+-- Each plan of the region that had one of these changes. `offset 0` keeps it a lookup, whatever the statistics say.
+planned as materialized (
+    select fingerprint, is_waiting, plan_id
+    from (
+        select fingerprint, true as is_waiting from actions where exists (select from rejections)
+        union all
+        select fingerprint, false as is_waiting from rejections
+    ) as changes
+    cross join lateral (
+        select plan_id from ledger.action where action.fingerprint = changes.fingerprint offset 0  -- noqa: AM09
+    ) as earlier
+    where (select region_id = :region from ledger.plan where id = plan_id)
+),
+
 -- Rejections count for as long as anything waits that was planned with them.
 unattended as materialized (
     select kind, pattern, fingerprint from actions
     where is_standing or decision is distinct from 'approved'
     union
     select kind, pattern, fingerprint from rejections
-    where exists (
-        select from ledger.action
-        inner join ledger.plan on plan_id = plan.id
-        where fingerprint = rejections.fingerprint and region_id = :region and plan.id >= (
-            select min(earlier.plan_id) from actions
-            inner join ledger.action as earlier using (fingerprint)
-            where earlier.plan_id in (select id from ledger.plan where region_id = :region)
-        )
-    )
+    where (fingerprint in (
+        select fingerprint from planned where plan_id >= (select min(plan_id) from planned where is_waiting)
+    )) is true
 ),
 
 approvals as materialized (
@@ -52,7 +60,7 @@ approvals as materialized (
             inner join ledger.action on plan.id = action.plan_id
             inner join ledger.action_decision as said on action.id = said.action_id
             where region_id = :region and said.decision = 'approved'
-                and said.id = (select id from ledger.newest_decision(action.fingerprint))
+                and (select id = said.id from ledger.newest_decision(action.fingerprint))
         ) as is_region_new
     from ledger.standing_approval_in_force
     where region_ids is null or :region = any(region_ids)

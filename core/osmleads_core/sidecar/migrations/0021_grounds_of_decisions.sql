@@ -230,7 +230,8 @@ call ledger.replace_by_view('ledger.rejection', $$
         action.evidence_json
     from ledger.action
     join ledger.action_decision as decision on decision.action_id = action.id and decision.decision = 'rejected'
-    where decision.id = (select id from ledger.newest_decision(action.fingerprint))
+    -- No equality, which a hash join would work out for every action.
+    where (select id = decision.id from ledger.newest_decision(action.fingerprint))
 $$);
 
 drop function ledger.candidate_pattern, ledger.action_pattern, ledger.refresh_pattern, ledger.bare_value,
