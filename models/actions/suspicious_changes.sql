@@ -1,4 +1,5 @@
 {{ config(pre_hook=prefer_hash_joins()) }}
+{%- set text_fields = source_value_fields() | reject('in', ['website', 'email', 'phone']) | list %}
 
 with extracts as (
     select
@@ -123,7 +124,7 @@ established as (
     inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
     cross join unnest(leads.phone_keys || leads.site_keys || nullif(lower(table_rows.email), '')) as key
     inner join spread on spread.contact = {{ function('contact_owner') }}(key)
-    where exists (select 1 from spread)
+    where exists (select 1 from spread as any_spread)
     group by spread.contact, spread.unrelated
     having count(distinct noco_record_id) >= spread.unrelated
 ),
@@ -186,7 +187,7 @@ found as (
     union all
     select kind, osm_type, osm_id, 'junk in a name or another text', 'the ' || field || ' gains ' || junk, null, null
     from offers
-    cross join unnest({{ column_array(source_value_fields() | reject('in', ['website', 'email', 'phone']) | list) }}) as field
+    cross join unnest({{ column_array(text_fields) }}) as field
     cross join {{ function('junk_gained') }}(
         coalesce(held ->> field, ''), offered ->> field, (kind, field) = ('refresh', 'name')
     ) as junk

@@ -208,7 +208,7 @@ unit_tests:
       - input: ref('stg_leads')
         format: sql
         rows: |
-          select n as noco_record_id, case when n <= 10 then 'CLOSED' end as business_status
+          select n as noco_record_id, case when n <= 10 then 'CLOSED' end as business_status, '' as email
           from generate_series(1, 1000) as n
       - input: ref('lead_assessments')
         format: sql

@@ -46,7 +46,8 @@ unattended as materialized (
     union
     select kind, pattern, fingerprint from rejections
     where (fingerprint in (
-        select fingerprint from planned where plan_id >= (select min(plan_id) from planned where is_waiting)
+        select fingerprint from planned
+        where plan_id >= (select min(plan_id) from planned as backlog where is_waiting)
     )) is true
 ),
 
