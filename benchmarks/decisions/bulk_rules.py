@@ -6,13 +6,17 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from hypothesis import strategies
-from hypothesis.stateful import precondition, rule
+from hypothesis.stateful import initialize, precondition, rule
 
 from benchmarks.decisions.machine import Machine, flags, people, picked, picks
 from benchmarks.decisions.model import Breach, Said
 from benchmarks.decisions.office import Item
 from osmleads.sampling.groups import ACTION_KINDS
 from osmleads_core.sidecar.connection import Row
+
+_ENOUGH = 30
+
+kinds = strategies.sampled_from(["create", "refresh", "reused_id"])
 
 
 class Rest(NamedTuple):
@@ -33,12 +37,20 @@ class BulkRules(Machine):
     def listed(self, kind: str) -> set[int]:
         return {row.id for row in self.office.read("list", kind=kind)}
 
+    @initialize(by=people, kind=kinds, seed=picks, is_taken_back=flags)
+    def begin_with_a_sample(self, by: str, kind: str, seed: int, is_taken_back: bool) -> None:
+        """Later, few groups are large enough to leave a rest."""
+        if "samples" not in self.without:
+            self.sample(by=by, kind=kind, word="accept", most_answers=_ENOUGH, seed=seed)
+        if is_taken_back and self.rests and "take-backs" not in self.without:
+            self.take_the_rest_back(by=by, pick=0, is_applied=False)
+
     @precondition(lambda history: "samples" not in history.without)
     @rule(
         by=people,
-        kind=strategies.sampled_from(["create", "refresh", "reused_id"]),
-        word=strategies.sampled_from(["accept", "accept", "reject"]),
-        most_answers=strategies.sampled_from([30, 30, 30, 2]),
+        kind=kinds,
+        word=strategies.sampled_from(["accept", "reject"]),
+        most_answers=strategies.sampled_from([_ENOUGH, _ENOUGH, 2]),
         seed=picks,
     )
     def sample(self, by: str, kind: str, word: str, most_answers: int, seed: int) -> None:

@@ -1,5 +1,6 @@
 """Has Hypothesis draw histories from all the rules."""
 
+import sys
 from collections import Counter
 from collections.abc import Collection
 from unittest.mock import patch
@@ -12,13 +13,30 @@ from benchmarks.decisions.action_rules import ActionRules
 from benchmarks.decisions.answer_rules import AnswerRules
 from benchmarks.decisions.bulk_rules import BulkRules
 from benchmarks.decisions.month_rules import MonthRules
+from benchmarks.decisions.office import PEOPLE
 from benchmarks.decisions.world import World
 
 OPTIONAL = ("files", "kinds", "reattach", "redraws", "samples", "slips", "standing", "take-backs")
 
 
 class History(ActionRules, AnswerRules, BulkRules, MonthRules):
-    pass
+    def teardown(self) -> None:
+        try:
+            if not sys.exception():
+                self.write_whatever_can_be()
+        finally:
+            super().teardown()
+
+    def write_whatever_can_be(self) -> None:
+        """A rejection that was lost shows only when somebody approves in bulk."""
+        if "standing" not in self.without:
+            self.approve_in_advance(kind="create", is_applied=False)
+            self.approve_in_advance(kind="refresh", is_applied=True)
+        if "kinds" not in self.without:
+            for plan_id in sorted({item.plan_id for item in self.office.waiting() if item.plan_id}):
+                for kind in ("create", "refresh", "delete"):
+                    self.office.approve_kind(PEOPLE[1], plan_id, kind)
+            self.office.apply()
 
 
 def explore(

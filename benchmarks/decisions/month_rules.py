@@ -22,11 +22,6 @@ class MonthRules(Machine):
         # Hypothesis leaves some rules out of each history, and one without a plan shows little.
         self.plan_if_due(next_region)
 
-    @precondition(Machine.may_plan)
-    @rule(region=regions)
-    def plan(self, region: str) -> None:
-        self.plan_if_due(region)
-
     def may_load(self) -> bool:
         return self.builds > 0 and self.loads < DAYS_AGO - 1
 

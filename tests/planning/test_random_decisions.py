@@ -23,6 +23,6 @@ MUST_REACH = [
 
 def test_in_random_histories_only_what_people_still_stand_by_is_written(sandbox, postgres, tmp_path):
     with world_in(sandbox, postgres, tmp_path) as world:
-        tally = explore(world, seed=1, histories=10, steps=30, builds=3)
+        tally = explore(world, seed=1, histories=8, steps=25, builds=3)
 
     assert [situation for situation in MUST_REACH if not tally[situation]] == [], tally
