@@ -27,8 +27,7 @@ second_thoughts = strategies.lists(
 
 class AnswerRules(Machine):
     def attached(self, items: list[Item]) -> list[Item]:
-        """What becomes of the questions of a lead that was detached is left to osmleads."""
-        detached = {each.lead for each in self.model.questions() if each.kind == "detach"}
+        detached = self.model.ever_detached()
         return [item for item in items if item.subject.lead not in detached]
 
     def answered(self) -> list[Item]:
@@ -94,7 +93,8 @@ class AnswerRules(Machine):
         office = self.office
         for item in picked(office.waiting() if is_action else self.attached(office.candidates()), pick):
             before, word = office.shown(item).standing, _fitting(step, item)
-            if not office.press(by, item, word):
+            # The page sends nothing that would leave the row as it is.
+            if not office.press(by, item, word) or office.shown(item).standing == before:
                 return
             if not office.press(by, item, "undo"):
                 office.report([Breach("undo", f'"{word}" to {item.subject} could not be undone')])

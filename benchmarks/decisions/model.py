@@ -102,6 +102,10 @@ class Model:
         """All that were ever answered."""
         return [subject for subject in self.said if isinstance(subject, Question)]
 
+    def ever_detached(self) -> set[int | None]:
+        """Such a lead is matched anew, so its earlier answers no longer tell what may follow."""
+        return {each.lead for each in self.questions() if each.kind == "detach"}
+
     def released(self) -> dict[int | None, Question]:
         """Such a row stays, but is no longer its object's lead."""
         return {each.lead: each for each in self.questions() if self.word(each) in _RELEASING}
@@ -147,7 +151,9 @@ class Model:
         ]
 
     def write(self, action_id: int, change: Change, step: int) -> list[Breach]:
-        grounds = [(each, word) for each in self.questions() if (word := each.needed_for(change))]
+        detached = self.ever_detached()
+        questions = [each for each in self.questions() if each.kind == "detach" or each.lead not in detached]
+        grounds = [(each, word) for each in questions if (word := each.needed_for(change))]
         breaches = [*self._unapproved(change), *self._rejected(change)]
         if grounds and not self._standing(grounds):
             question, word = grounds[-1]

@@ -146,7 +146,8 @@ class Office:
             result = self.run("approve", item.plan_id, "--by", by, "--id", item.id, *rejecting)
         else:
             result = self.run("resolve", "--by", by, f"--{word}", item.id)
-        if result:
+        # An answer that stands already is not recorded again, so it stays the colleague's.
+        if result and (item.table == "action" or word != self.model.word(item.subject)):
             self.note(item.subject, Said(word, by, self.step))
         return bool(result)
 
@@ -180,13 +181,24 @@ class Office:
             return
         standing, colleagues = self.shown(item).standing, self.model.last(subject)
         self.tally["taken back: to a colleague's word"] += bool(colleagues)
-        if standing and standing[1] == said.by:
-            self.report([Breach("taken back", f"{said.by}'s word on {subject} still shows: {standing[0]}")])
-        if isinstance(subject, Question):
-            is_open = subject in [each.subject for each in self.open_candidates()]
-            if is_open == bool(colleagues):
-                text = "is open, though a colleague had answered it" if is_open else "is not asked again"
-                self.report([Breach("taken back", f'"{said.word}" was taken back, and {subject} {text}')])
+        who = standing[1] if standing and standing[1] in PEOPLE else None
+        if who == said.by:
+            self.report([Breach("taken back", f"{who}'s word on {subject} was taken back, and still shows")])
+        # Nobody is told which rows `--kind` left out, and an undo bears no colleague's name.
+        elif who != (colleagues and colleagues.by) and not (
+            colleagues and colleagues.how in ("kind", "undone")
+        ):
+            self.report(
+                [Breach("taken back", f"On {subject}, the page shows {standing} and not {colleagues}")]
+            )
+        if (
+            isinstance(subject, Question)
+            and not colleagues
+            and subject not in [each.subject for each in self.open_candidates()]
+        ):
+            self.report(
+                [Breach("taken back", f'"{said.word}" was taken back, and {subject} is not asked again')]
+            )
 
     def approve_kind(self, by: str, plan_id: int, kind: str) -> None:
         if self.run("approve", plan_id, "--by", by, "--kind", kind):
