@@ -10,8 +10,8 @@ from hypothesis import strategies
 from hypothesis.stateful import precondition, rule
 
 from benchmarks.decisions.machine import Machine, flags, people, picked, picks
-from benchmarks.decisions.model import Said, Subject
-from benchmarks.decisions.office import PEOPLE
+from benchmarks.decisions.model import Said
+from benchmarks.decisions.office import Item
 
 verdicts = strategies.sampled_from(["reject", "reject", "accept"])
 
@@ -22,7 +22,7 @@ class SavedFile:
     plan_id: int
     by: str
     step: int
-    marks: dict[Subject, str]
+    marks: dict[Item, str]
 
 
 class ActionRules(Machine):
@@ -43,7 +43,7 @@ class ActionRules(Machine):
         for item in picked(decided[::-1], pick):
             if overruling:
                 self.office.decide(by, item, overruling, on_page=True)
-            if (standing := self.office.shown(item).standing) and standing[1] in PEOPLE:
+            if self.office.who(item):
                 self.office.take_back(by, item)
 
     @precondition(lambda history: "kinds" not in history.without)
@@ -70,9 +70,9 @@ class ActionRules(Machine):
         rows = [[key, words[place % len(words)], *rest] for place, (key, _, *rest) in enumerate(rows)]
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([header, *rows])
-        changes = {item.id: item.subject for item in self.office.actions("plan_id = %s", plan_id)}
+        items = {item.id: item for item in self.office.actions("plan_id = %s", plan_id)}
         marks = {
-            changes[int(action_id)]: "accept" if word == "yes" else "reject"
+            items[int(action_id)]: "accept" if word == "yes" else "reject"
             for _, word, action_id, *_ in rows
             if word
         }
@@ -87,5 +87,5 @@ class ActionRules(Machine):
 
     def read(self, file: SavedFile) -> None:
         if self.office.run("approve", file.plan_id, "--by", file.by, "--file", file.path):
-            for change, word in file.marks.items():
-                self.model.say(change, Said(word, file.by, self.office.step), seen_until=file.step)
+            for item, word in file.marks.items():
+                self.office.note(item, Said(word, file.by, self.office.step), seen_until=file.step)

@@ -101,7 +101,7 @@ class AnswerRules(Machine):
                 if word == "take_back":
                     office.note_taken_back(item)
                 else:
-                    office.note(item.subject, Said(word, by, office.step))
+                    office.note(item, Said(word, by, office.step))
             elif (after := office.shown(item).standing) != before:
                 office.report(
                     [Breach("undo", f'Undoing "{word}" to {item.subject} left {after}, not {before}')]
@@ -115,7 +115,7 @@ class AnswerRules(Machine):
             if result := self.office.run("resolve", "--by", by, "--detach", lead):
                 osm_id = int(result["object"].partition("/")[2])
                 question = Question("detach", business_of(osm_id), osm_id, lead)
-                self.office.note(question, Said("detached", by, self.office.step))
+                self.office.note(Item(0, question), Said("detached", by, self.office.step))
 
     @precondition(lambda history: "reattach" not in history.without)
     @rule(by=people, pick=picks)

@@ -67,13 +67,13 @@ class BulkRules(Machine):
                 items = list({item.subject: item for item in items}.values())
                 self.rests.append(Rest(sample["id"], Said(word, by, self.office.step, "sample"), items))
                 for item in items:
-                    self.office.note(item.subject, self.rests[-1].said)
+                    self.office.note(item, self.rests[-1].said)
                 self.tally[f"decided on a sample: {kind}"] += len(items)
 
     def _answer_shown(self, by: str, kind: str, word: str, sample: Row) -> Row | None:
         [item] = self.items(kind, [sample["shown_id"]])
         if reply := self.office.press(by, item, word, sample=sample["id"]):
-            self.office.note(item.subject, Said(word, by, self.office.step))
+            self.office.note(item, Said(word, by, self.office.step))
             return dict(reply["sample"])
         return self.office.post(by, "sample", sample=sample["id"], step="skip", row=item.id)
 

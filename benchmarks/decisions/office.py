@@ -25,7 +25,7 @@ _TELLING_FIELDS = ("name", "phone", "email", "website", "business_status")
 
 
 class Item(NamedTuple):
-    """An action or a candidate."""
+    """An action or a candidate. A detaching has the id 0."""
 
     id: int
     subject: Subject
@@ -146,14 +146,27 @@ class Office:
             result = self.run("approve", item.plan_id, "--by", by, "--id", item.id, *rejecting)
         else:
             result = self.run("resolve", "--by", by, f"--{word}", item.id)
-        # An answer that stands already is not recorded again, so it stays the colleague's.
-        if result and (item.table == "action" or word != self.model.word(item.subject)):
-            self.note(item.subject, Said(word, by, self.step))
+        if result:
+            self.note(item, Said(word, by, self.step))
         return bool(result)
 
-    def note(self, subject: Subject, said: Said) -> None:
-        earlier = self.model.last(subject)
-        self.model.say(subject, said)
+    def who(self, item: Item) -> str | None:
+        """The person whose word the page shows."""
+        standing = self.shown(item).standing
+        return standing[1] if standing and standing[1] in PEOPLE else None
+
+    def note(self, item: Item, said: Said, seen_until: int | None = None) -> None:
+        """To repeat a colleague's word counts only if the row then bears one's own name."""
+        subject, earlier = item.subject, self.model.last(item.subject)
+        if (
+            earlier
+            and earlier.word == said.word
+            and earlier.by != said.by
+            and item.id
+            and self.who(item) != said.by
+        ):
+            return
+        self.model.say(subject, said, seen_until)
         if isinstance(subject, Question):
             self.tally[f"answered: {subject.kind}, {said.word}"] += 1
             if earlier and earlier.word != said.word:
@@ -179,31 +192,32 @@ class Office:
         self.report(self.model.withdrawn(subject, said))
         if subject.kind == "detach":
             return
-        standing, colleagues = self.shown(item).standing, self.model.last(subject)
+        who, colleagues = self.who(item), self.model.last(subject)
         self.tally["taken back: to a colleague's word"] += bool(colleagues)
-        who = standing[1] if standing and standing[1] in PEOPLE else None
         if who == said.by:
-            self.report([Breach("taken back", f"{who}'s word on {subject} was taken back, and still shows")])
-        # Nobody is told which rows `--kind` left out, and an undo bears no colleague's name.
-        elif who != (colleagues and colleagues.by) and not (
-            colleagues and colleagues.how in ("kind", "undone")
-        ):
-            self.report(
-                [Breach("taken back", f"On {subject}, the page shows {standing} and not {colleagues}")]
-            )
-        if (
-            isinstance(subject, Question)
-            and not colleagues
-            and subject not in [each.subject for each in self.open_candidates()]
-        ):
-            self.report(
-                [Breach("taken back", f'"{said.word}" was taken back, and {subject} is not asked again')]
-            )
+            text = f"{who}'s word on {subject} was taken back, and still shows"
+        elif who != (colleagues and colleagues.by) and self._must_show(item, colleagues):
+            text = f"{said.by}'s word on {subject} was taken back, and {colleagues} does not stand again"
+        elif item.table == "candidate" and not colleagues and subject not in self._asked():
+            text = f'"{said.word}" was taken back, and {subject} is not asked again'
+        else:
+            return
+        self.report([Breach("taken back", text)])
+
+    def _asked(self) -> list[Subject]:
+        return [item.subject for item in self.open_candidates()]
+
+    def _must_show(self, item: Item, said: Said | None) -> bool:
+        """Nobody is told which rows `--kind` left out, an undo bears no name, and an old plan shows no approval."""
+        if said and said.word == "accept" and item.plan_id:
+            return said.how != "kind" and item in self.waiting()
+        return not (said and said.how == "undone")
 
     def approve_kind(self, by: str, plan_id: int, kind: str) -> None:
         if self.run("approve", plan_id, "--by", by, "--kind", kind):
             for item in self.actions("plan_id = %s and kind = %s", plan_id, kind):
-                self.model.say(item.subject, Said("accept", by, self.step, "kind"), seen_until=-1)
+                if not (said := self.model.last(item.subject)) or said.how == "sample":
+                    self.note(item, Said("accept", by, self.step, "kind"), seen_until=-1)
 
     def apply(self, plan_id: int | None = None) -> None:
         before = self.leads()
