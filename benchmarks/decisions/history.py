@@ -24,6 +24,7 @@ class History(ActionRules, AnswerRules, BulkRules, MonthRules):
         try:
             if not sys.exception():
                 self.write_whatever_can_be()
+                self.try_to_take_the_written_back()
         finally:
             super().teardown()
 
@@ -37,6 +38,13 @@ class History(ActionRules, AnswerRules, BulkRules, MonthRules):
                 for kind in ("create", "refresh", "delete"):
                     self.office.approve_kind(PEOPLE[1], plan_id, kind)
             self.office.apply()
+
+    def try_to_take_the_written_back(self) -> None:
+        if "take-backs" not in self.without:
+            items = self.answered() + self.office.actions("id = %s", max(self.model.writes))
+            for place, item in enumerate(items):
+                if (said := self.model.last(item.subject)) and self.model.written_on(item.subject, said):
+                    self.office.take_back(PEOPLE[0], item, on_page=place % 2 == 0)
 
 
 def explore(

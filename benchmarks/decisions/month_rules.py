@@ -4,7 +4,7 @@ from hypothesis import strategies
 from hypothesis.stateful import precondition, rule
 
 from benchmarks.decisions import town
-from benchmarks.decisions.machine import Machine, flags, people, picked, picks, regions
+from benchmarks.decisions.machine import Machine, people, picked, picks, regions
 from benchmarks.decisions.office import REGIONS
 from benchmarks.decisions.world import DAYS_AGO
 
@@ -45,13 +45,13 @@ class MonthRules(Machine):
     @precondition(
         lambda history: history.may_load() and history.may_plan() and "redraws" not in history.without
     )
-    @rule(by=people, pick=picks, is_rejected=flags, region=regions)
-    def redraw(self, by: str, pick: int, is_rejected: bool, region: str) -> None:
-        """A business comes under another object, perhaps just after its action was rejected."""
+    @rule(by=people, pick=picks, region=regions)
+    def redraw(self, by: str, pick: int, region: str) -> None:
+        """A business comes under another object, just after its action was rejected, unless that is written."""
         office = self.office
         for item in picked([each for each in office.waiting() if each.subject.business in _REDRAWABLE], pick):
             business = item.subject.business
-            if is_rejected and office.decide(by, item, "reject"):
+            if office.decide(by, item, "reject"):
                 self.tally["redrawn after a rejection"] += 1
             office.town.redraw(business)
             self.load(*REGIONS)
