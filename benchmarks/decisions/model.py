@@ -124,6 +124,12 @@ class Model:
                 if change[:2] == ("create", subject.business) and words and words[-1].how == "undone":
                     words.clear()
 
+    def ask_anew(self, question: Subject) -> None:
+        """One side has changed since the answer, so that this is another question. What is written stays."""
+        self.said[question].clear()
+        for write in self.writes.values():
+            write.grounds[:] = [ground for ground in write.grounds if ground[0] != question]
+
     def take_back(self, subject: Subject) -> Said | None:
         """What a colleague had said before stands again."""
         words, last = self.said[subject], self.last(subject)

@@ -139,6 +139,8 @@ class Office:
         return {row["id"]: row for row in rows}
 
     def decide(self, by: str, item: Item, word: str, on_page: bool = False) -> bool:
+        if item.table == "candidate" and self.model.last(item.subject) and not self.who(item):
+            self.model.ask_anew(item.subject)
         if on_page:
             result = self.press(by, item, word)
         elif item.table == "action":
