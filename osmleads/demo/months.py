@@ -11,8 +11,7 @@ from osmleads.jobs.loading_leads import load_noco
 from osmleads.jobs.loading_osm import load_osm
 from osmleads.planning import plan
 from osmleads.planning.approving import approve
-from osmleads.planning.parting import replace
-from osmleads.planning.resolving import accept_in_bulk, connect_for_deciding, select_candidates
+from osmleads.planning.resolving import accept_in_bulk, connect_for_deciding, replace, select_candidates
 from osmleads_core.sidecar.errors import Failed
 from osmleads_writer.guards import delete_limit
 

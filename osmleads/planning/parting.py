@@ -1,11 +1,10 @@
 """Parts a lead from its object or from the lead that it duplicates, and takes that back."""
 
-from collections.abc import Collection
-
 from osmleads.dbt.runner import SHARED_SCHEMA
 from osmleads.deciders import named_person
-from osmleads.planning.resolving import end_mapping, find_candidates, resolve
-from osmleads.planning.withdrawing import outdate_resting, withdraw_answers, withdraw_parting
+from osmleads.planning.answering import take_back
+from osmleads.planning.resolving import end_mapping
+from osmleads.planning.withdrawing import outdate_resting, withdraw_parting
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Refused, WrongCall
 from osmleads_core.sidecar.locks import recording_lock
@@ -33,10 +32,6 @@ _NEW_TENANT_ANSWER = """
 _DUPLICATES = (
     "select array(select noco_record_id from ledger.duplicate_in_force where duplicate_of = %s order by 1)"
 )
-_REPLACEMENT_OBSTACLES = {
-    "other_kind": "is a {kind}, and only a reused_id can have a new tenant. Nothing was recorded; leave it out",
-    "out_of_date": "is out of date, so nothing was recorded; plan again",
-}
 
 
 def detach(connection: Connection, by: str, record_id: int) -> Row:
@@ -53,23 +48,6 @@ def detach(connection: Connection, by: str, record_id: int) -> Row:
     raise WrongCall(
         f"Lead {record_id} has no mapping to end, and is no duplicate; see `osmleads explain {record_id}`."
     )
-
-
-def replace(connection: Connection, by: str, ids: Collection[int], note: str | None = None) -> Row:
-    """Each candidate's object has a new tenant. One that was only rejected before can still be answered so."""
-    by = named_person(by)
-    with recording_lock(connection), connection.transaction():
-        candidates = find_candidates(connection, ids)
-        for row in candidates:
-            if obstacle := row["replacement_obstacle"]:
-                raise Refused(f"Candidate {row['id']} {_REPLACEMENT_OBSTACLES[obstacle].format_map(row)}.")
-        resolve(connection, by, dict.fromkeys(ids, False), note)
-        for row in candidates:
-            end_mapping(connection, row["mapping_id"], "replaced", by)
-    return {
-        "replaced": len(candidates),
-        "released_leads": sorted(row["noco_record_id"] for row in candidates),
-    }
 
 
 def reattach(connection: Connection, by: str, record_id: int, note: str | None = None) -> Row:
@@ -91,7 +69,7 @@ def reattach(connection: Connection, by: str, record_id: int, note: str | None =
                 f"created that lead with `osmleads undo`, or --detach {rival}, first."
             )
         if mapping["ended_reason"] == "replaced":
-            withdraw_answers(connection, by, scalar(connection, _NEW_TENANT_ANSWER, mapping), note)
+            take_back(connection, by, scalar(connection, _NEW_TENANT_ANSWER, mapping), note)
         else:
             withdraw_parting(connection, by, mapping)
     return {"reattached": record_id, "object": mapping["object"]}

@@ -33,6 +33,10 @@ _ACCEPTANCE_OBSTACLES = {
     "object_taken": "{object} belongs to lead {object_lead}; --detach that lead first",
     "lead_mapped_since": "lead {noco_record_id} has been mapped to {mapped_object} since; plan again",
 }
+_REPLACEMENT_OBSTACLES = {
+    "other_kind": "is a {kind}, and only a reused_id can have a new tenant. Nothing was recorded; leave it out",
+    "out_of_date": "is out of date, so nothing was recorded; plan again",
+}
 
 
 @contextmanager
@@ -92,6 +96,23 @@ def resolve(connection: Connection, by: str, acceptances: Mapping[int, bool], no
         "mapped": mapped,
         "duplicates": duplicates,
         "settled": [row["id"] for row in rivals],
+    }
+
+
+def replace(connection: Connection, by: str, ids: Collection[int], note: str | None = None) -> Row:
+    """Each candidate's object has a new tenant. One that was only rejected before can still be answered so."""
+    by = named_person(by)
+    with recording_lock(connection), connection.transaction():
+        candidates = find_candidates(connection, ids)
+        for row in candidates:
+            if obstacle := row["replacement_obstacle"]:
+                raise Refused(f"Candidate {row['id']} {_REPLACEMENT_OBSTACLES[obstacle].format_map(row)}.")
+        resolve(connection, by, dict.fromkeys(ids, False), note)
+        for row in candidates:
+            end_mapping(connection, row["mapping_id"], "replaced", by)
+    return {
+        "replaced": len(candidates),
+        "released_leads": sorted(row["noco_record_id"] for row in candidates),
     }
 
 

@@ -63,7 +63,9 @@ def why_answers_stay(connection: Connection, ids: Collection[int]) -> dict[int, 
         reasons[row["candidate_id"]] = _written(row["plan_id"])
     for row in find_candidates(connection, ids):
         if row["standing_answer"] is None:
-            reasons[row["id"]] = "it has no answer"
+            reasons[row["id"]] = (
+                "its answer has been changed or taken back" if row["given_answer"] else "it has no answer"
+            )
     return reasons
 
 

@@ -116,11 +116,12 @@ def take_back(connection: Connection, by: str, sample_id: int) -> Row:
         if not taken_back:
             raise Refused(f"Nothing of sample {sample.id} was taken back: {why_left or 'it decided no row'}.")
         _record(connection, by, sample, "taken_back", sample.members)
+    left = sample.rest - taken_back
     return {
         "sample_id": sample.id,
         "taken_back": taken_back,
-        "left": sample.rest - taken_back,
-        "why_left": why_left,
+        "left": left,
+        "why_left": why_left if left else None,
     }
 
 

@@ -247,6 +247,29 @@ def test_the_rest_takes_in_a_row_that_was_once_taken_back(ledger, plan):
     assert (decide(ledger, draw(ledger, CREATES)).rest, waiting(ledger)) == (REST, 0)
 
 
+@pytest.mark.parametrize("group", [MATCHES, CREATES])
+def test_a_row_of_the_rest_that_was_overruled_and_stands_again_is_taken_back_with_it(ledger, plan, group):
+    plan("create", NUMBERS) if group.is_of_actions else ask_about(ledger, NUMBERS)
+    sample = decide(ledger, draw(ledger, group))
+    row_id = scalar(
+        ledger,
+        "select min(coalesce(candidate_id, action_id)) from ledger.sampled_decision "
+        "left join ledger.action_decision on id = action_decision_id",
+    )
+    if group.is_of_actions:
+        approving.decide_in_their_plans(ledger, "Ben", [approving.Choice(row_id, False)])
+        take_back(ledger, row_id)
+    else:
+        answering.answer(ledger, "Ben", {row_id: "reject"}, may_overrule=True)
+        answering.take_back(ledger, "Ben", [row_id])
+
+    assert (waiting(ledger), samples.take_back(ledger, "Ann", sample.id)["left"], waiting(ledger)) == (
+        0,
+        0,
+        REST,
+    )
+
+
 def test_a_rest_that_is_written_is_not_taken_back(ledger, plan):
     plan_id = plan("create", NUMBERS)
     sample = decide(ledger, draw(ledger, CREATES))

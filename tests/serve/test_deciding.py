@@ -89,6 +89,8 @@ def test_undo_goes_back_step_by_step_and_taking_back_passes_ones_own_steps(ann, 
         (["accept", "reject", "undo"], ("Ann", "accept")),
         (["reject", "take_back"], ("Ben", bens)),
         (["take_back", "undo"], ("Ben", bens)),
+        (["accept", "take_back", "undo"], ("Ann", "accept")),
+        (["undo"], ("Ben", bens)),
         (["take_back", "accept", "undo"], None),
         (["undo"], ("Ben", bens)),
         (["take_back", "accept", "take_back", "undo", "undo", "undo"], ("Ben", bens)),
@@ -96,6 +98,27 @@ def test_undo_goes_back_step_by_step_and_taking_back_passes_ones_own_steps(ann, 
         for step in steps:
             row = ann.decide(row, step)
         assert who_decided(ann, row) == stands, steps
+
+
+def test_a_taking_back_in_the_other_region_can_be_undone(ann, ben):
+    here, there = (row for row in ann.rows("create") if row["object"] == "node/129")
+    ben.decide(here, "reject")
+    [there] = as_seen(ann.read("rows", actions=there["id"]))
+
+    assert who_decided(ann, ann.decide(ann.decide(there, "take_back"), "undo")) == ("Ben", "reject")
+
+
+def test_the_command_line_keeps_a_colleagues_answer_too(desk, ann, ben, story):
+    def resolve(*arguments):
+        return desk.town.run("resolve", "--by", "Ann", *arguments)
+
+    row = ben.decide(ann.rows("reused_id")[0], "replaced")
+    assert "answered with a new tenant by Ben" in resolve("--reject", row["id"]).stderr
+
+    ben.decide(row, "reject")
+    resolve("--replaced", row["id"])
+    resolve("--reattach", story.leads["McCarthy's"])
+    assert who_decided(ann, row) == ("Ben", "reject")
 
 
 def test_an_old_file_does_not_overturn_a_taking_back_but_a_new_one_does(desk, ben):

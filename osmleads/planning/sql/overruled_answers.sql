@@ -3,7 +3,11 @@
 with recursive steps_back as (
     select
         id as from_id, reviewed_by as taker,
-        case when review_outcome is not null then overrules_id when :exactly then reopens_id end as id
+        case
+            when review_outcome is null then case when :exactly then reopens_id end
+            when :exactly then coalesce(takes_back_id, overrules_id)
+            else overrules_id
+        end as id
     from ledger.stored_candidate
     where id = any(:ids::bigint[])
     union all
@@ -19,7 +23,8 @@ select
         when earlier.id is not null then earlier.reopens_id
         when :exactly then candidate.reopens_id
         else candidate.id
-    end as reopens_id
+    end as reopens_id,
+    case when :exactly then earlier.takes_back_id when earlier.id is not null then candidate.id end as takes_back_id
 from ledger.stored_candidate as candidate
 left join (
     select steps_back.from_id, overruled.* from steps_back inner join ledger.stored_candidate as overruled using (id)

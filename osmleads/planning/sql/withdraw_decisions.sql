@@ -37,10 +37,13 @@ steps_back as (
         select said.id from ledger.action as twin
         inner join ledger.action_decision as said on twin.id = said.action_id
         where
-            twin.fingerprint = steps_back.fingerprint and said.id < coalesce(later.restores_decision_id, later.id)
+            twin.fingerprint = steps_back.fingerprint
             and num_nonnulls(said.standing_approval_id, said.carried_from_decision_id) = 0
-            -- One taking back has a row for each action.
-            and (said.decision, later.decision) <> ('withdrawn', 'withdrawn')
+            and case
+                when :exactly and later.takes_back_decision_id is not null then said.id = later.takes_back_decision_id
+                else said.id < coalesce(later.restores_decision_id, later.id)
+                    and (said.decision, later.decision) <> ('withdrawn', 'withdrawn')
+            end
         order by said.id desc limit 1
     ) as earlier
     where steps = 0 or (not :exactly and later.decided_by = taker and later.decision <> 'withdrawn')
@@ -64,29 +67,52 @@ overruled as materialized (
     order by fingerprint asc, steps desc
 ),
 
--- A decision holds for its fingerprint, so it is withdrawn from each action that has it or a copy of it.
+changes as (
+    select distinct
+        fingerprint,
+        case when :exactly then overruled.takes_back_decision_id else standing.id end as takes_back_decision_id
+    from standing left join overruled using (fingerprint)
+),
+
+-- A decision holds for its fingerprint, so it is withdrawn from each action that has it, or that a page can show.
 recorded as (
     insert into ledger.action_decision (
-        action_id, decision, decided_by, decided_at, action_hash, made_in, note, restores_decision_id
+        action_id, decision, decided_by, decided_at, action_hash, made_in, note, restores_decision_id,
+        takes_back_decision_id
     )
-    select action_id, decision, decided_by, decided_at, action_hash, made_in, note, restores_decision_id from (
+    select * from (
         select
             twin.id as action_id, 'withdrawn' as decision, :by::text as decided_by, now() as decided_at,
-            own.action_hash, null as made_in, null as note,
-            case when overruled.decision = 'withdrawn' then overruled.original_id end as restores_decision_id
-        from (select distinct fingerprint from standing) as changes
+            coalesce(own.action_hash, '') as action_hash, null as made_in, null as note,
+            case when overruled.decision = 'withdrawn' then overruled.original_id end as restores_decision_id,
+            changes.takes_back_decision_id
+        from changes
         inner join ledger.action as twin using (fingerprint)
         left join overruled using (fingerprint)
-        cross join lateral (
+        left join lateral (
             select * from ledger.action_decision where action_id = twin.id order by id desc limit 1
-        ) as own
-        where own.decision <> 'withdrawn'
-            and not exists (select from ledger.write_journal where action_id = twin.id and event = 'applied')
+        ) as own on true
+        where
+            coalesce(own.decision <> 'withdrawn', false)
+            or (select superseded_by_plan_id is null from ledger.plan where id = twin.plan_id)
         union all
-        select action_id, decision, decided_by, decided_at, action_hash, made_in, note, original_id
-        from overruled where stands_again
+        select
+            action_id, decision, decided_by, decided_at, action_hash, made_in, note, original_id,
+            changes.takes_back_decision_id
+        from overruled inner join changes using (fingerprint)
+        where stands_again
     ) as decisions
+    where decision <> 'withdrawn' or not exists (
+        select from ledger.write_journal where action_id = decisions.action_id and event = 'applied'
+    )
     order by decision <> 'withdrawn', action_id
+    returning id, decision, restores_decision_id
+),
+
+sampled_again as (
+    insert into ledger.sampled_decision (sample_id, action_decision_id)
+    select sample_id, recorded.id
+    from recorded inner join ledger.sampled_decision on restores_decision_id = action_decision_id
 )
 
 select

@@ -33,8 +33,11 @@ create table ledger.lapsed_decision (
 call ledger.keep_history('lapsed_decision');
 create index on ledger.action_decision (decided_at) where standing_approval_id is not null;
 
+alter table ledger.action_decision
 -- Set on the copy by which a decision stands again, once the one after it is taken back.
-alter table ledger.action_decision add column restores_decision_id bigint references ledger.action_decision;
+add column restores_decision_id bigint references ledger.action_decision,
+-- What was taken back, so that this step can be reversed in its turn.
+add column takes_back_decision_id bigint references ledger.action_decision;
 call ledger.keep_history('action_decision');
 
 -- A person's. A carried approval is a copy, and as old as its original.
@@ -52,13 +55,17 @@ begin atomic
     order by decision.id desc limit 1;
 end;
 
--- The candidate whose answer this one's has replaced, or the one whose answer was taken back to leave this one open.
+-- The same question under an earlier number: the one whose answer this one's has replaced,
 alter table ledger.stored_candidate
 add column overrules_id bigint references ledger.stored_candidate,
-add column reopens_id bigint references ledger.stored_candidate;
+-- the one whose answer was taken back to leave this one open,
+add column reopens_id bigint references ledger.stored_candidate,
+-- and the one whose answer was taken back to let this one's stand again.
+add column takes_back_id bigint references ledger.stored_candidate;
 call ledger.keep_history(
     'stored_candidate',
-    '{review_outcome, reviewed_by, reviewed_at, review_note, is_question, pattern, overrules_id, reopens_id}',
+    '{review_outcome, reviewed_by, reviewed_at, review_note, is_question, pattern, overrules_id, reopens_id,
+    takes_back_id}',
     'old.review_outcome is not null'
 );
 
