@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hypothesis import strategies
 from hypothesis.stateful import initialize, precondition, rule
 
-from benchmarks.decisions.machine import Machine, flags, people, picked, picks, regions
+from benchmarks.decisions.machine import STANDING_BY, Machine, flags, people, picked, picks, regions
 from benchmarks.decisions.model import Breach, Change, Question, Said, Subject
 from benchmarks.decisions.office import REGIONS, Item
 from benchmarks.decisions.town import business_of
@@ -102,7 +102,8 @@ class AnswerRules(Machine):
                     office.note_taken_back(item)
                 else:
                     office.note(item, Said(word, by, office.step))
-            elif (after := office.shown(item).standing) != before:
+            # What a standing approval covers is worked out anew.
+            elif (after := office.shown(item).standing) != before and before != ("approved", STANDING_BY):
                 office.report(
                     [Breach("undo", f'Undoing "{word}" to {item.subject} left {after}, not {before}')]
                 )

@@ -8,7 +8,7 @@ from unittest.mock import patch
 from hypothesis import strategies
 from hypothesis.stateful import initialize, precondition, rule
 
-from benchmarks.decisions.machine import Machine, flags, people, picked, picks
+from benchmarks.decisions.machine import STANDING_BY, Machine, flags, people, picked, picks
 from benchmarks.decisions.model import Breach, Said
 from benchmarks.decisions.office import Item
 from osmleads.sampling.groups import ACTION_KINDS
@@ -103,7 +103,7 @@ class BulkRules(Machine):
     def approve_in_advance(self, kind: str, is_applied: bool) -> None:
         # By a third person, so that the page tells these approvals from Ann's and Ben's.
         until = (datetime.now(UTC) + timedelta(days=30)).date()
-        terms = ("--by", "Cleo", "--cap", 100, "--until", until, f"--{kind}", "*")
+        terms = ("--by", STANDING_BY, "--cap", 100, "--until", until, f"--{kind}", "*")
         if result := self.office.run("standing", "add", *terms):
             self.model.standing[result["approval_id"]] = kind
         if is_applied:

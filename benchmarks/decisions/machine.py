@@ -12,6 +12,9 @@ from benchmarks.decisions.office import PEOPLE, REGIONS, Office
 
 T = TypeVar("T")
 
+# She gives the standing approvals, and does nothing else.
+STANDING_BY = "Cleo"
+
 people = strategies.sampled_from(PEOPLE)
 regions = strategies.sampled_from(REGIONS)
 picks = strategies.integers(0, 119)

@@ -43,7 +43,7 @@ def withdraw_decisions(
             connection, "withdraw_decisions", ids=list(decision_ids), by=named_person(by), exactly=exactly
         )
         carry_approvals(connection, _IN_CURRENT_PLANS, {"fingerprints": row["approved_again"]})
-        cover_again(connection, row["patterns_of_rejections"], lapsed_too=True)
+        cover_again(connection, row["patterns_to_cover"], lapsed_too=True)
     return set(row["withdrawn"])
 
 

@@ -25,7 +25,7 @@ def cover_plan(connection: Connection, plan_id: int, region: str, snapshot_id: s
 
 
 def cover_again(connection: Connection, patterns: list[str], *, lapsed_too: bool = False) -> None:
-    """After a rejection of these patterns has come, or with `lapsed_too` gone."""
+    """After a rejection of these patterns has come; or, with `lapsed_too`, after a decision has gone."""
     values = {"patterns": patterns, "lapsed_too": lapsed_too, "max_age": MAX_PLAN_AGE}
     plans = (
         connection.execute(statement(__file__, "plans_under_approval"), values).fetchall() if patterns else []

@@ -162,7 +162,7 @@ def test_a_suspension_goes_and_comes_with_its_rejection(town):
     give(town, "--create", "*")
     reject(town, plan, "n4")
     take_back()
-    assert approved(town, plan) == {5, 6}
+    assert approved(town, plan) == {4, 5, 6}
 
     reject(town, plan, "n4")
     town.must("approve", plan.id, "--by", "Ann", "--id", first)

@@ -7,8 +7,10 @@ import phonenumbers
 import pytest
 from phonenumbers import PhoneNumberType
 
+from osmleads.planning.withdrawing import withdraw_decisions
 from osmleads.sampling import samples
 from osmleads.sampling.groups import Group, open_groups
+from osmleads_core.sidecar.connection import scalar
 from osmleads_core.sidecar.errors import Refused
 from tests.support.writing import cafe
 
@@ -142,8 +144,14 @@ def test_an_approval_in_a_small_region_lapses_once_a_larger_one_finds_the_change
     assert town.approve(town.plan("corner").id)["approved"] == 1
 
     town.month("2026-01-01")
+    [action, *_] = town.sql("select id, plan_id from ledger.action order by id")
+    town.must("approve", action["plan_id"], "--by", "Ben", "--id", action["id"], "--reject")
+    with town.workspace.connect() as connection:
+        withdraw_decisions(
+            connection, "Ben", [scalar(connection, "select decision_id from ledger.rejection")]
+        )
 
-    assert town.sql("select from ledger.action_state where decision = 'approved'") == []
+    assert town.sql("select from ledger.action_state where decision is not null") == []
     corner = town.plan("corner")
     assert (corner.summary["approvals_carried"], town.approve(corner.id)["suspicious"]) == (0, 1)
     town.must("approve", corner.id, "--by", "Ann", "--id", corner.actions[0]["id"])

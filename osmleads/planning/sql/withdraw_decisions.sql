@@ -55,8 +55,10 @@ overruled as materialized (
         case said.decision
             when 'withdrawn' then false
             when 'rejected' then :exactly or said.decided_by <> taker
-            -- An approval is used up once its change is written.
+            -- An approval is used up once its change is written, and one that has lapsed stays so.
             else (:exactly or said.decided_by <> taker) and not exists (
+                select from ledger.lapsed_decision where decision_id = said.id
+            ) and not exists (
                 select from ledger.action as twin
                 inner join ledger.write_journal on twin.id = write_journal.action_id and event = 'applied'
                 where twin.fingerprint = steps_back.fingerprint and recorded_at > said.decided_at
@@ -83,7 +85,13 @@ recorded as (
     select * from (
         select
             twin.id as action_id, 'withdrawn' as decision, :by::text as decided_by, now() as decided_at,
-            coalesce(own.action_hash, '') as action_hash, null as made_in, null as note,
+            coalesce(own.action_hash, '') as action_hash,
+            -- It is then as if nobody had touched it, so a standing approval can cover it.
+            case
+                when overruled.decision = 'withdrawn' then overruled.made_in
+                when :exactly and overruled.id is null then 'first step undone'
+            end as made_in,
+            null as note,
             case when overruled.decision = 'withdrawn' then overruled.original_id end as restores_decision_id,
             changes.takes_back_decision_id
         from changes
@@ -119,7 +127,7 @@ select
     array(select given_id from standing) as withdrawn,
     array(
         select distinct pattern from standing
-        where decision = 'rejected'
+        where :exactly or decision = 'rejected'
             or fingerprint in (select fingerprint from overruled where stands_again and decision = 'rejected')
-    ) as patterns_of_rejections,
+    ) as patterns_to_cover,
     array(select fingerprint from overruled where stands_again and decision = 'approved') as approved_again

@@ -11,7 +11,10 @@ with actions as materialized (
             inner join ledger.action_decision as word on twin.id = word.action_id and word.decision = 'withdrawn'
             where
                 (twin.osm_id, twin.osm_type, twin.kind) = (content.osm_id, content.osm_type, content.kind)
-                and (select decision = 'withdrawn' from ledger.newest_decision(twin.fingerprint))
+                and (
+                    select decision = 'withdrawn' and (made_in is distinct from 'first step undone')
+                    from ledger.newest_decision(twin.fingerprint)
+                )
         ) as needs_person
     from ledger.plan_action as link
     inner join ledger.action_content as content on link.content_id = content.id
