@@ -76,10 +76,10 @@ def approve_command(
         text += f"\nThat takes back {counted(result['taken_back'], 'rejection')}."
     if result["sent_already"]:
         text += f"\nLeft as they are, since they have been sent to NocoDB: {result['sent_already']:,}."
-    if suspicious := result.get("suspicious"):
+    if suspicious := result["suspicious"]:
         text += (
             f"\nLeft out as suspicious: {suspicious:,}. Read them in `osmleads serve` or `osmleads review`."
         )
-    if outdated := result.get("outdated"):
+    if outdated := result["outdated"]:
         text += f"\nLeft out, since a later decision has outdated them: {outdated:,}. Plan again."
     return Outcome(result, text)

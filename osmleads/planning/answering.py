@@ -8,7 +8,6 @@ from osmleads.planning.approving import MAX_ID
 from osmleads_core.sidecar.connection import Connection, Row
 from osmleads_core.sidecar.errors import Refused
 from osmleads_core.sidecar.locks import recording_lock
-from osmleads_core.statements import statement
 
 _DEEDS = {"accept": "accepted", "reject": "rejected", "replaced": "answered with a new tenant"}
 _NOTE_PREDECESSOR = """
@@ -22,8 +21,9 @@ _SAMPLED_AGAIN = """
 
 def current_ids(connection: Connection, ids: Collection[int]) -> dict[int, int]:
     """A candidate whose answer was taken back is asked again under a new number."""
-    values = {"ids": [min(number, MAX_ID) for number in ids]}
-    found = connection.execute(statement(__file__, "current_candidates"), values, prepare=False)
+    found = resolving.run_statement(
+        connection, "current_candidates", ids=[min(number, MAX_ID) for number in ids]
+    )
     return {number: number for number in ids} | {row["id"]: row["current_id"] for row in found}
 
 
@@ -72,9 +72,7 @@ def take_back(
             row["id"]
             for row in resolving.find_candidates(connection, set(current_ids(connection, ids).values()))
         ]
-        steps = connection.execute(
-            statement(__file__, "overruled_answers"), {"ids": ids, "exactly": exactly}
-        ).fetchall()
+        steps = resolving.run_statement(connection, "overruled_answers", ids=ids, exactly=exactly).fetchall()
         answered = [step["id"] for step in steps if step["is_answered"] or not step["earlier_id"]]
         withdrawing.withdraw_answers(connection, by, answered, note)
         copies = current_ids(connection, ids)

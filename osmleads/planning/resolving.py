@@ -80,8 +80,8 @@ def resolve(connection: Connection, by: str, acceptances: Mapping[int, bool], no
             """,
             [accepted_ids, by, note, undecided],
         )
-        end_links(connection, [number for number in undecided if not acceptances[number]], "rejected", by)
-        rivals = _run(connection, "settle_rivals", ids=accepted_ids).fetchall()
+        _end_links(connection, [number for number in undecided if not acceptances[number]], "rejected", by)
+        rivals = run_statement(connection, "settle_rivals", ids=accepted_ids).fetchall()
         duplicates = _link(
             connection,
             [row["id"] for row in accepted if row["acceptance_effect"] == "link"]
@@ -155,7 +155,7 @@ def accept_in_bulk(connection: Connection, by: str, ids: Collection[int], note: 
 def find_candidates(
     connection: Connection, ids: Collection[int], accepted_ids: Collection[int] = ()
 ) -> list[Row]:
-    rows = _run(
+    rows = run_statement(
         connection,
         "judge_candidates",
         ids=[min(number, MAX_ID) for number in ids],
@@ -169,7 +169,7 @@ def find_candidates(
     return list(found.values())
 
 
-def _run(connection: Connection, name: str, **values: object) -> Cursor[Row]:
+def run_statement(connection: Connection, name: str, **values: object) -> Cursor[Row]:
     # Only a plan that is made for these very lists looks ids up in them by a hash.
     return connection.execute(statement(__file__, name, shared=SHARED_SCHEMA), values, prepare=False)
 
@@ -217,12 +217,12 @@ def _carry_out(connection: Connection, candidate: Row, by: str, note: str | None
 
 
 def _link(connection: Connection, candidate_ids: list[int], by: str) -> list[Row]:
-    end_links(connection, candidate_ids, "lapsed", by)
-    return _run(connection, "link_candidates", ids=candidate_ids, by=by).fetchall()
+    _end_links(connection, candidate_ids, "lapsed", by)
+    return run_statement(connection, "link_candidates", ids=candidate_ids, by=by).fetchall()
 
 
-def end_links(connection: Connection, candidate_ids: Collection[int], reason: str, by: str) -> None:
-    _run(connection, "end_links", ids=list(candidate_ids), reason=reason, by=by)
+def _end_links(connection: Connection, candidate_ids: Collection[int], reason: str, by: str) -> None:
+    run_statement(connection, "end_links", ids=list(candidate_ids), reason=reason, by=by)
 
 
 def end_mapping(

@@ -4,13 +4,12 @@ from collections.abc import Collection
 
 from osmleads.deciders import named_person
 from osmleads.planning.approving import carry_approvals
-from osmleads.planning.resolving import find_candidates
+from osmleads.planning.resolving import find_candidates, run_statement
 from osmleads.standing.covering import cover_again
 from osmleads.version import CODE_VERSION
 from osmleads_core.sidecar.connection import Connection, Row
 from osmleads_core.sidecar.errors import Refused
 from osmleads_core.sidecar.locks import recording_lock
-from osmleads_core.statements import statement
 
 _IN_CURRENT_PLANS = """
     select action.id from ledger.action join ledger.plan on plan.id = plan_id
@@ -39,7 +38,7 @@ def withdraw_decisions(
     A colleague's decision that one of them overruled stands again. With `exactly`, one's own does too.
     """
     with recording_lock(connection), connection.transaction():
-        [row] = _run(
+        [row] = run_statement(
             connection, "withdraw_decisions", ids=list(decision_ids), by=named_person(by), exactly=exactly
         )
         carry_approvals(connection, _IN_CURRENT_PLANS, {"fingerprints": row["approved_again"]})
@@ -56,10 +55,17 @@ def why_decisions_stay(connection: Connection, decision_ids: Collection[int]) ->
 
 def why_answers_stay(connection: Connection, ids: Collection[int]) -> dict[int, str]:
     """For each of these candidates whose answer cannot be taken back, the reason."""
-    effects = _run(connection, "effects_of_answers", ids=list(ids))
+    return _obstacles(connection, ids, _effects(connection, ids))
+
+
+def _effects(connection: Connection, ids: Collection[int]) -> list[Row]:
+    return run_statement(connection, "effects_of_answers", ids=list(ids)).fetchall()
+
+
+def _obstacles(connection: Connection, ids: Collection[int], effects: list[Row]) -> dict[int, str]:
     built_on = "a later answer or plan has built on it; `osmleads explain` shows what became of the lead"
     reasons = {row["id"]: built_on for row in effects if row["is_built_on"]}
-    for row in _run(connection, "written_on_answers", ids=list(ids), mapping_id=None):
+    for row in run_statement(connection, "written_on_answers", ids=list(ids), mapping_id=None):
         reasons[row["candidate_id"]] = _written(row["plan_id"])
     for row in find_candidates(connection, ids):
         if row["standing_answer"] is None:
@@ -77,34 +83,34 @@ def withdraw_answers(connection: Connection, by: str, ids: Collection[int], note
     """
     by, ids = named_person(by), list(set(ids))
     with recording_lock(connection), connection.transaction():
-        if reasons := why_answers_stay(connection, ids):
+        effects = _effects(connection, ids)
+        if reasons := _obstacles(connection, ids, effects):
             number, reason = min(reasons.items())
             raise Refused(f"Candidate {number} stays as it is, and nothing was recorded: {reason}.")
-        effects = _run(connection, "effects_of_answers", ids=ids)
         connection.execute(_END_MAPPINGS, [by, [row["mapping_id"] for row in effects]], prepare=False)
         for mapping_id in {number for row in effects for number in row["displaced_ids"]}:
-            attach_again(connection, by, mapping_id)
+            _attach_again(connection, by, mapping_id)
         outdate_resting(connection, by, ids)
         connection.execute(_REOPEN, [ids, by, note])
         for name in ("bury_again", "unsettle_rivals", "ask_again"):
-            _run(connection, name, ids=ids, by=by)
+            run_statement(connection, name, ids=ids, by=by)
 
 
 def withdraw_parting(connection: Connection, by: str, mapping: Row) -> None:
     """Maps a lead again that a person had detached. The caller holds the recording lock."""
-    for row in _run(connection, "written_on_answers", ids=[], mapping_id=mapping["id"]):
+    for row in run_statement(connection, "written_on_answers", ids=[], mapping_id=mapping["id"]):
         raise Refused(f"Lead {mapping['noco_record_id']} stays as it is: {_written(row['plan_id'])}.")
-    _run(connection, "outdate_resting", ids=[], mapping_id=mapping["id"], by=by)
-    attach_again(connection, by, mapping["id"])
+    run_statement(connection, "outdate_resting", ids=[], mapping_id=mapping["id"], by=by)
+    _attach_again(connection, by, mapping["id"])
 
 
 def outdate_resting(connection: Connection, by: str, ids: Collection[int]) -> None:
     """No action that followed from the answers to these candidates is written by the plan that has it."""
-    _run(connection, "outdate_resting", ids=list(ids), mapping_id=None, by=by)
+    run_statement(connection, "outdate_resting", ids=list(ids), mapping_id=None, by=by)
 
 
-def attach_again(connection: Connection, by: str, mapping_id: int) -> None:
-    _run(connection, "attach_again", id=mapping_id, by=by, code_version=CODE_VERSION)
+def _attach_again(connection: Connection, by: str, mapping_id: int) -> None:
+    run_statement(connection, "attach_again", id=mapping_id, by=by, code_version=CODE_VERSION)
 
 
 def _written(plan_id: int) -> str:
@@ -112,8 +118,3 @@ def _written(plan_id: int) -> str:
         f"plan {plan_id} has written what followed from the answer; "
         f"reverse that with `osmleads undo {plan_id}` first"
     )
-
-
-def _run(connection: Connection, name: str, **values: object) -> list[Row]:
-    cursor = connection.execute(statement(__file__, name), values, prepare=False)
-    return cursor.fetchall() if cursor.description else []

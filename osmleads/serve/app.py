@@ -170,7 +170,7 @@ def decide() -> Row:
         )
         deciding.decide(connection, g.by, decisions)
         if sample and sample.shown_id in (actions if sample.group.is_of_actions else candidates):
-            sample = samples.move_on(connection, g.by, sample.id, sample.first_shown_id or 0)
+            sample = samples.move_on(connection, g.by, sample.id, sample.shown_id)
         elif sample:
             sample = progress.progress(connection, sample.id)
     return rows.packed(connection, actions, candidates) | {"sample": sample and _sample(sample)}
