@@ -85,6 +85,7 @@ def test_a_wrong_checksum_changes_no_count(desk, geofabrik, latest):
     assert reply.exit_code == 1
     assert "does not match its checksum" in desk.last_attempt()["failure_reason"]
     assert "load again" in reply.said
+    assert geofabrik.ranges_asked(latest) == [0] * 4
     assert (desk.evidence(), cached(desk)) == (before, files)
 
 
@@ -96,6 +97,32 @@ def test_latest_may_change_between_the_checksum_and_the_file(desk, geofabrik, la
     assert download(desk).exit_code == 0
     assert set(desk.live()) == {"n2"}
     assert geofabrik.ranges_asked(latest) == [0]
+
+
+def test_a_latest_that_lags_behind_its_checksum_is_fetched_again(desk, geofabrik, latest):
+    lagging, newer = geofabrik.files[latest], desk.extract("2026-01-02", desk.cafe("n2"))
+    geofabrik.publish(MONACO, newer)
+    geofabrik.files[latest] = lagging
+    geofabrik.misbehave(latest, None, lambda: geofabrik.publish(MONACO, newer))
+
+    assert download(desk).exit_code == 0
+    assert set(desk.live()) == {"n2"}
+
+
+def test_only_a_dated_extract_may_lack_a_checksum(desk, geofabrik, latest):
+    dated = geofabrik.publish(MONACO, desk.extract("2015-01-01", desk.cafe("n6")), day="150101")
+    whole = geofabrik.files[dated]
+    del geofabrik.files[f"{dated}.md5"], geofabrik.files[f"{latest}.md5"]
+    geofabrik.files[dated] = whole[:-20]
+
+    assert f"{latest}.md5" in download(desk).said
+    assert "cut short" in download(desk, "--date", "2015-01-01").said
+
+    geofabrik.files[dated] = whole
+    geofabrik.misbehave(dated, "cut")
+
+    assert download(desk, "--date", "2015-01-01").exit_code == 0
+    assert set(desk.live()) == {"n6"}
 
 
 def test_halves_of_two_versions_are_never_joined(desk, geofabrik, latest):

@@ -1,6 +1,7 @@
 """A region's extract, polygon and countries from Geofabrik or a mirror, through a cache."""
 
 import difflib
+import hashlib
 import json
 import logging
 import re
@@ -67,44 +68,57 @@ def fetch_polygon(server: Server, listing: Listing) -> Boundary | None:
 
 
 def fetch_extract(server: Server, listing: Listing, day: date | None, folder: Path, keep: int) -> Path:
-    """A file whose checksum is right. Downloads are named by it, so no two versions are ever joined."""
+    """Downloads are named by their checksum, so no two versions are ever joined."""
     path = listing.extract(day)
     folder.mkdir(parents=True, exist_ok=True)
-    checksum = _checksum(server, path, day)
-    for _ in range(_DOWNLOADS_AT_MOST):
+    try:
+        checksum = _checksum(server, path)
+    except NotThere:
+        if day is None:
+            raise
+        return _pruned(_fetch_unchecked(server, listing, path, folder), keep)
+    for failures in range(_DOWNLOADS_AT_MOST):
         cached = _cached(folder, listing, checksum)
         if cached.exists() and digest_of(cached, "md5") == checksum:
             return _pruned(cached, keep)
         part = folder / f"{checksum}.part"
-        _remove_parts(folder, but=part)
-        was_resumed = part.exists()
-        log.info(f"Downloading {server.url}/{path}")
-        server.download(path, part)
-        promised, actual = checksum, digest_of(part, "md5")
-        if actual != promised:
-            # `latest` moves on once a day, and may have done so since the checksum was read.
-            checksum = _checksum(server, path, day)
+        if (actual := _download(server, path, part)) != checksum:
+            # `latest` moves on once a day, and its checksum may be ahead of it or behind.
+            server.pause(failures)
+            checksum = _checksum(server, path)
         if actual == checksum:
             return _pruned(part.replace(_cached(folder, listing, checksum)), keep)
         part.unlink()
-        if checksum == promised and not was_resumed:
-            break
     raise Failed(
-        f"The download of {server.url}/{path} does not match its checksum and was thrown away; "
-        "load again later."
+        f"The download of {server.url}/{path} does not match its checksum, in {_DOWNLOADS_AT_MOST} tries, and "
+        "was thrown away. The server may be updating it, or a mirror lags; load again later."
     )
 
 
-def _checksum(server: Server, path: str, day: date | None) -> str:
+def _fetch_unchecked(server: Server, listing: Listing, path: str, folder: Path) -> Path:
+    """A dated extract never changes, so its name tells its download from others."""
+    part = folder / f"{hashlib.md5(path.encode(), usedforsecurity=False).hexdigest()}.part"
     try:
-        found = re.match(r"\s*([0-9a-fA-F]{32})\b", server.text(f"{path}.md5"))
+        actual = _download(server, path, part)
     except NotThere:
-        if day is None:
-            raise
         raise Failed(
-            f"There is no {server.url}/{path} with a checksum; Geofabrik keeps only recent and "
-            "first-of-month extracts, so give another --date."
+            f"There is no {server.url}/{path}; Geofabrik keeps only recent extracts, some first-of-month "
+            "ones and those of 1 January, so give another --date."
         ) from None
+    log.warning(f"{server.url}/{path} has no .md5, so only its content is checked.")
+    return part.replace(_cached(folder, listing, actual))
+
+
+def _download(server: Server, path: str, part: Path) -> str:
+    """Returns the checksum of what came."""
+    _remove_parts(part.parent, but=part)
+    log.info(f"Downloading {server.url}/{path}")
+    server.download(path, part)
+    return digest_of(part, "md5")
+
+
+def _checksum(server: Server, path: str) -> str:
+    found = re.match(r"\s*([0-9a-fA-F]{32})\b", server.text(f"{path}.md5"))
     if not found:
         raise Failed(
             f"{server.url}/{path}.md5 holds no checksum; check [geofabrik] base_url, or load again later."

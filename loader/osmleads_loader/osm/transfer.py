@@ -1,6 +1,7 @@
 """HTTP that survives a bad line: redirects, retries, and downloads that go on where they broke off."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ log = logging.getLogger("osmleads")
 MAX_TEXT_BYTES = 50_000_000
 
 _TIMEOUT_SECONDS = 60
+_LONGEST_WAIT_SECONDS = 60
 _WORTH_A_RETRY = (408, 429, 500, 502, 503, 504)
 
 Result = TypeVar("Result")
@@ -48,6 +50,9 @@ class Server:
 
     def close(self) -> None:
         self._client.close()
+
+    def pause(self, failures: int) -> None:
+        time.sleep(min(self._wait * 2**failures, _LONGEST_WAIT_SECONDS))
 
     def text(self, path: str) -> str:
         def read() -> str:
@@ -102,7 +107,7 @@ class Server:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type((httpx.TransportError, _Busy)),
             stop=tenacity.stop_after_attempt(self._retries + 1),
-            wait=tenacity.wait_exponential(multiplier=self._wait, max=60),
+            wait=tenacity.wait_exponential(multiplier=self._wait, max=_LONGEST_WAIT_SECONDS),
             before_sleep=lambda _: log.info(f"Trying {self.url}/{path} again"),
             reraise=True,
         )
