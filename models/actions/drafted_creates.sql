@@ -10,7 +10,7 @@ twins as (
     from {{ ref('business_pairs') }} as pairs
     inner join objects as this using (osm_type, osm_id)
     inner join objects as other on pairs.known_osm_type = other.osm_type and pairs.known_osm_id = other.osm_id
-    where pairs.standing = 'wanted' and {{ twin_order('other') }} < {{ twin_order('this') }}
+    where pairs.standing = 'wanted' and other.lat is not null and {{ twin_order('other') }} < {{ twin_order('this') }}
 ),
 
 -- A decision on one of them reaches the create, even after the plan is frozen.
@@ -64,6 +64,7 @@ drafts as (
             case when contested.osm_id is not null then array['a row of this business waits for a person'] end,
             '{}'
         )
+        || case when objects.lat is null then array['no position'] end
         || case when twins.osm_id is not null then array['mapped twice'] end as holds,
         jsonb_build_object(
             {%- for field in source_value_fields() if field != 'category' %}

@@ -34,9 +34,9 @@ unit_tests:
     given:
       - input: ref('object_payloads')
         rows:
-          - {osm_type: node, osm_id: 1, is_live_business: true, country: MC, name: Blue Door,
+          - {osm_type: node, osm_id: 1, is_live_business: true, lat: 43.7, country: MC, name: Blue Door,
              tags: {amenity: cafe}}
-          - {osm_type: node, osm_id: 2, is_live_business: true}
+          - {osm_type: node, osm_id: 2, is_live_business: true, lat: 43.7}
           - {osm_type: node, osm_id: 3, is_live_business: false}
       - input: ref('lead_mappings')
         rows: [{noco_record_id: 2, osm_type: node, osm_id: 2, has_lead: true}]
@@ -75,13 +75,13 @@ unit_tests:
     given:
       - input: ref('object_payloads')
         rows:
-          - {osm_type: node, osm_id: 1, is_live_business: true}
-          - {osm_type: node, osm_id: 2, is_live_business: true}
-          - {osm_type: node, osm_id: 3, is_live_business: true}
-          - {osm_type: node, osm_id: 4, is_live_business: true}
-          - {osm_type: node, osm_id: 5, is_live_business: true}
-          - {osm_type: node, osm_id: 6, is_live_business: true, site_keys: [bluedoor.mc]}
-          - {osm_type: node, osm_id: 7, is_live_business: true}
+          - {osm_type: node, osm_id: 1, is_live_business: true, lat: 43.7}
+          - {osm_type: node, osm_id: 2, is_live_business: true, lat: 43.7}
+          - {osm_type: node, osm_id: 3, is_live_business: true, lat: 43.7}
+          - {osm_type: node, osm_id: 4, is_live_business: true, lat: 43.7}
+          - {osm_type: node, osm_id: 5, is_live_business: true, lat: 43.7}
+          - {osm_type: node, osm_id: 6, is_live_business: true, lat: 43.7, site_keys: [bluedoor.mc]}
+          - {osm_type: node, osm_id: 7, is_live_business: true, lat: 43.7}
       - input: ref('candidates')
         rows:
           - {osm_type: node, osm_id: 1, kind: tombstone, holds_create: true}
@@ -106,3 +106,26 @@ unit_tests:
         - {osm_id: 5, holds: [mapped twice]}
         - {osm_id: 6, holds: []}
         - {osm_id: 7, holds: []}
+
+  - name: an_object_without_a_position_is_not_created
+    description: 1 and 2 are one business. 2 says more, but has no position.
+    model: drafted_creates
+    overrides: *fixed_time_and_box
+    given:
+      - input: ref('object_payloads')
+        rows:
+          - {osm_type: node, osm_id: 1, is_live_business: true, lat: 43.7}
+          - {osm_type: node, osm_id: 2, is_live_business: true, site_keys: [bluedoor.mc]}
+      - input: ref('business_pairs')
+        rows:
+          - {osm_type: node, osm_id: 1, standing: wanted, known_osm_type: node, known_osm_id: 2}
+          - {osm_type: node, osm_id: 2, standing: wanted, known_osm_type: node, known_osm_id: 1}
+      - {input: ref('candidates'), rows: []}
+      - {input: ref('lead_mappings'), rows: []}
+      - *wanted
+      - *countries
+      - *nothing_barred
+    expect:
+      rows:
+        - {osm_id: 1, holds: []}
+        - {osm_id: 2, holds: [no position]}
