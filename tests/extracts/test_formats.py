@@ -1,13 +1,16 @@
 """Every format gives the same objects, and what is no extract is refused by name."""
 
+import gzip
 import json
+import lzma
 import random
 
 import numpy as np
 import osmium
 import pytest
+from backports import zstd
 
-from osmleads_loader.osm import scan
+from osmleads_loader.osm import blocks, scan
 from osmleads_loader.osm.blocks import TYPES
 from osmleads_loader.osm.boundary import parse_poly
 from osmleads_loader.osm.elements import KeptTags
@@ -55,6 +58,65 @@ def test_a_real_extract_reads_the_same_in_another_format(real, tmp_path, form):
         osmium.apply(real("monaco-2021-04-21"), writer)
 
     assert read(converted, tmp_path / "a") == read(real("monaco-2021-04-21"), tmp_path / "b")
+
+
+@pytest.mark.parametrize(("field", "pack"), [(7, zstd.compress), (4, lzma.compress)], ids=["zstd", "lzma"])
+def test_blocks_that_libosmium_cannot_unpack_are_read(desk, field, pack):
+    plain, path = desk.extract("2026-01-01", desk.cafe("n1"), desk.cafe("w1")), desk.folder / "packed.pbf"
+    with plain.open("rb") as source, path.open("wb") as file:
+        for block in map(blocks.unpack, iter(lambda: blocks.read_blob(source), None)):
+            packed = pack(block.content)
+            blob = b"\x10" + blocks._encode(len(block.content)) + blocks._opening(field, len(packed)) + packed
+            header = blocks._opening(1, len(block.kind)) + block.kind + b"\x18" + blocks._encode(len(blob))
+            file.write(len(header).to_bytes(4) + header + blob)
+
+    assert desk.load(path).data["data_time"].startswith("2026-01-01")
+    assert desk.live("lat") == {"n1": 43.73, "w1": 43.73}
+
+
+@pytest.mark.parametrize("form", ["pbf", "osm"])
+def test_positions_on_ways_stand_in_for_their_nodes(desk, form):
+    plain = desk.extract(
+        "2026-01-01", desk.cafe("w1"), desk.cafe("r1", lat=43.74), desk.thing("w2", lon=7.41)
+    )
+    path = desk.folder / "located"
+    with osmium.SimpleWriter(osmium.io.File(str(path), f"{form},locations_on_ways=true")) as writer:
+        locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
+        osmium.apply(
+            plain, locations, osmium.filter.EntityFilter(osmium.osm.WAY | osmium.osm.RELATION), writer
+        )
+
+    found, counts = read(path, desk.folder / "a", way=[2])
+
+    assert counts["node"] == 0
+    assert {key: centre for key, (_, centre) in found.items()} == {
+        ("w", 1): (7.42, 43.73),
+        ("w", 2): (7.41, 43.73),
+        ("r", 1): (7.42, 43.74),
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "told"),
+    [
+        (zstd.compress(b"<osm/>"), "packed with zstd; unpack it with `zstd -d"),
+        (lzma.compress(b"<osm/>"), "packed with xz"),
+        (b"PK\x03\x04 <osm/>", "zip archive"),
+        (gzip.compress(bytes(257) + b"ustar <osm/>"), "tar archive"),
+        (gzip.compress(b"\0\0\0\x0d\x0a\x09OSMHeader"), "PBF file that was packed again"),
+        (b"\xff\xe0\x04o5m2", "`osmium cat -F o5m"),
+        (b"n1 v1 x7 y43\n", "`osmium cat -F opl"),
+        (b'\xef\xbb\xbf{\n"version": 0.6,\n"elements": []}', "Overpass's JSON"),
+        (b'{"type": "FeatureCollection", "features": []}', "GeoJSON"),
+        (b'<?xml version="1.0"?>\n<HTML><p>runtime error in <osm-script></p></HTML>', "HTML page"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_intact_file_of_another_form_is_named(tmp_path, content, told):
+    (tmp_path / "saved.pbf").write_bytes(content)
+
+    with pytest.raises(BadFile, match=told):
+        inspect_file(tmp_path / "saved.pbf")
 
 
 def test_the_lz4_twin_is_the_same_snapshot(desk, real):
@@ -146,6 +208,8 @@ def test_a_position_comes_from_the_members_that_the_extract_holds(tmp_path):
         (node(1, CAFE, more='version="2" visible="false"'), "history file"),
         (node(-1, CAFE), "editor's file"),
         (node(1) + "<node", "damaged"),
+        ('<node lat="1" lon="1"/>', "damaged"),
+        (f'<action type="create">{node(1, CAFE)}</action>', "is a change file"),
     ],
 )
 def test_what_cannot_be_read_rightly_is_refused_by_name(tmp_path, body, name):

@@ -5,16 +5,18 @@ one to Python, at five seconds a million. So the ids alone are read here. Everyt
 libosmium, from the blocks as they are unpacked here, so that nothing is unpacked twice.
 """
 
+import lzma
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import lz4.block
 import numpy as np
+from backports import zstd
 from isal import isal_zlib
 from numpy.typing import NDArray
 
@@ -30,10 +32,15 @@ _MAX_BLOCK_BYTES = 32 * 1024 * 1024
 
 # Field numbers of fileformat.proto and osmformat.proto.
 _BLOB_TYPE, _BLOB_SIZE = 1, 3
-_RAW, _RAW_SIZE, _ZLIB, _LZ4 = 1, 2, 3, 6
+_RAW, _RAW_SIZE, _ZLIB, _LZMA, _LZ4, _ZSTD = 1, 2, 3, 4, 6, 7
 _STRINGS, _GROUP = 1, 2
 _PLAIN_NODE, _DENSE_NODES, _WAY, _RELATION = 1, 2, 3, 4
 _ID = 1
+_INFLATERS: dict[int, Callable[[], Any]] = {
+    _ZLIB: isal_zlib.decompressobj,
+    _LZMA: lzma.LZMADecompressor,
+    _ZSTD: zstd.ZstdDecompressor,
+}
 # The opening of a string of 128 to 1,151 bytes, which is itself no UTF-8.
 _LONG_STRING = re.compile(rb"\n[\x80-\xff][\x01-\x08]")
 
@@ -99,11 +106,16 @@ def write_blocks(path: Path, blocks: Iterable[Block]) -> None:
     path.touch()
     with path.open("r+b") as file:
         for block in blocks:
-            opening = _opening(_RAW, len(block.content))
-            header = _opening(_BLOB_TYPE, len(block.kind)) + block.kind + bytes([_BLOB_SIZE << 3])
-            header += _encode(len(opening) + len(block.content))
-            file.writelines([len(header).to_bytes(4), header, opening, block.content])
+            file.writelines(framed(block))
         file.truncate()
+
+
+def framed(block: Block) -> list[bytes]:
+    """The block as an uncompressed file stores it."""
+    opening = _opening(_RAW, len(block.content))
+    header = _opening(_BLOB_TYPE, len(block.kind)) + block.kind + bytes([_BLOB_SIZE << 3])
+    header += _encode(len(opening) + len(block.content))
+    return [len(header).to_bytes(4), header, opening, block.content]
 
 
 def among(ids: Ids, others: Ids) -> Ids:
@@ -128,16 +140,15 @@ def _inflate(packed: bytes) -> bytes:
     size = blob.get(_RAW_SIZE)
     if not isinstance(size, int) or not 0 < size <= _MAX_BLOCK_BYTES:
         raise ValueError("a block claims an impossible size")
-    with suppress(isal_zlib.error, lz4.block.LZ4BlockError):  # type: ignore[arg-type]
-        if isinstance(data := blob.get(_ZLIB), memoryview):
-            inflater = isal_zlib.decompressobj()
-            content = inflater.decompress(data, size + 1)
-            if inflater.eof and len(content) == size:
-                return content
-        elif isinstance(data := blob.get(_LZ4), memoryview):
+    with suppress(isal_zlib.error, lz4.block.LZ4BlockError, lzma.LZMAError, zstd.ZstdError):  # type: ignore[arg-type]
+        if isinstance(data := blob.get(_LZ4), memoryview):
             return bytes(lz4.block.decompress(data, uncompressed_size=size))
-        else:
-            raise ValueError("a block is packed with neither zlib nor lz4")
+        for field, new_inflater in _INFLATERS.items():
+            if isinstance(data := blob.get(field), memoryview):
+                inflater = new_inflater()
+                content: bytes = inflater.decompress(data, size + 1)
+                if inflater.eof and len(content) == size:
+                    return content
     raise ValueError("a block cannot be unpacked")
 
 

@@ -15,6 +15,8 @@ from osmleads_loader.osm.boundary import Point
 OPL_FORMAT = "opl,add_metadata=version,locations_on_ways=true"
 NAME_KEYS = ("name", "brand")
 
+Key = tuple[str, int]
+
 _TYPE_OF = {"n": "node", "w": "way", "r": "relation"}
 _UNREADABLE = f"%{ord(UNREADABLE):x}%"
 _POINT = re.compile(r"x([-\d.]+) ?y([-\d.]+)")
@@ -45,19 +47,15 @@ class Element:
     def points(self) -> list[Point]:
         return [(float(lon), float(lat)) for lon, lat in _POINT.findall(self.geometry)]
 
-    def corners(self) -> list[Point]:
-        """Two opposite corners of the box around a node or a way; none if no position is known."""
-        return corners_of(self.points())
-
     def members(self, *roles: str) -> list[tuple[str, int]]:
         """Those with one of these roles, or all."""
         listed = (one.split("@") for one in self.geometry[1:].rstrip().split(",") if one)
         return [(_TYPE_OF[name[0]], int(name[1:])) for name, role in listed if not roles or role in roles]
 
-    def centre(self) -> Point | None:
-        if self.type == "node" and (found := _POINT.match(self.geometry)):
-            return float(found[1]), float(found[2])
-        return centre_of(self.corners())
+    def position(self) -> Point | None:
+        """Of a node."""
+        found = _POINT.match(self.geometry)
+        return (float(found[1]), float(found[2])) if found else None
 
 
 class KeptTags:
@@ -90,6 +88,7 @@ def parse_element(line: str) -> Element:
 
 
 def corners_of(points: Iterable[Point]) -> list[Point]:
+    """Two opposite corners of the box around the points, if there are any."""
     axes = list(zip(*points, strict=True))
     return [(min(axes[0]), min(axes[1])), (max(axes[0]), max(axes[1]))] if axes else []
 

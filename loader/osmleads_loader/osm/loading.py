@@ -18,7 +18,7 @@ from osmleads_core.sidecar.locks import region_lock
 from osmleads_loader.osm import countries, snapshots, spans, validation
 from osmleads_loader.osm.boundary import Boundary, boundary_of
 from osmleads_loader.osm.countries import CountriesSeen
-from osmleads_loader.osm.elements import KeptTags
+from osmleads_loader.osm.elements import KeptTags, Key
 from osmleads_loader.osm.files import (
     BadFile,
     OsmFile,
@@ -28,7 +28,7 @@ from osmleads_loader.osm.files import (
     inspect_file,
     is_for_lack_of_room,
 )
-from osmleads_loader.osm.scan import Key, Scan
+from osmleads_loader.osm.scan import Scan
 from osmleads_loader.osm.snapshots import Snapshot
 from osmleads_loader.osm.watch import read_watched, watch_found
 
@@ -234,8 +234,13 @@ def _read(
             kept = spans.fill_found(connection, objects)
     warnings = []
     if scan.unreadable:
-        spans.add_unreadable(connection, request.region, scan.unreadable)
-        warnings.append(_about_unreadable(scan.unreadable))
+        warnings.append(_about_unread(scan.unreadable, "are not valid UTF-8 and were not read"))
+    if edited := sorted(scan.additions.edited):
+        warnings.append(
+            _about_unread(edited, "were not read: an editor's change or deletion was not uploaded")
+        )
+    if unread := scan.unreadable + [(kind, number) for kind, number in edited if number > 0]:
+        spans.add_unreadable(connection, request.region, unread)
     seen = countries.fill_placed(connection, request.region, scan.borders)
     earlier = last.extract_metadata_json.get("countries", []) if last else []
     metadata = {
@@ -267,7 +272,7 @@ def _read(
         watch_seq=watched.seq,
         metadata=metadata,
         countries_seen=seen,
-        unreadable=scan.unreadable,
+        unreadable=unread,
         warnings=warnings,
     )
 
@@ -276,11 +281,11 @@ def _names(objects: list[Key]) -> list[str]:
     return [f"{kind}/{number}" for kind, number in objects[:_TOLD_AT_MOST]]
 
 
-def _about_unreadable(objects: list[Key]) -> str:
+def _about_unread(objects: list[Key], fault: str) -> str:
     more = f" and {len(objects) - _TOLD_AT_MOST:,} more" if len(objects) > _TOLD_AT_MOST else ""
     return (
-        f"The tags of {', '.join(_names(objects))}{more} are not valid UTF-8 and were not read. Such an "
-        "object keeps its earlier tags, if it has any, and does not count as missing."
+        f"The tags of {', '.join(_names(objects))}{more} {fault}. Such an object "
+        "keeps its earlier tags, if it has any, and does not count as missing."
     )
 
 

@@ -14,6 +14,7 @@ import numpy as np
 import osmium
 from tqdm import tqdm
 
+from osmleads_loader.osm import xml_extract
 from osmleads_loader.osm.blocks import (
     TYPES,
     Blob,
@@ -32,6 +33,7 @@ from osmleads_loader.osm.elements import (
     OPL_FORMAT,
     Element,
     KeptTags,
+    Key,
     centre_of,
     corners_of,
     parse_element,
@@ -52,14 +54,13 @@ _MAX_ID = 2**44
 _RELATION_DEPTH = 3
 _THREADS = min(os.cpu_count() or 1, 4)
 
-Key = tuple[str, int]
-
 
 class Scan:
     def __init__(self, file: OsmFile, kept: KeptTags, watched: Mapping[str, Ids], scratch: Path) -> None:
         self.counts = dict.fromkeys(TYPES, 0)
         self.borders = Borders([], {})
         self.unreadable: list[Key] = []
+        self.additions = xml_extract.Additions()
         self._boundaries: list[Element] = []
         self._file, self._kept, self._watched, self._scratch = file, kept, watched, scratch
         self._last = (0, -1)
@@ -68,7 +69,7 @@ class Scan:
         self._pool = osmium.io.ThreadPool(_THREADS)
 
     def objects(self) -> Generator[tuple[Element, Point | None], None, None]:
-        """`counts`, `borders` and `unreadable` are final when this ends."""
+        """`counts`, `borders`, `unreadable` and `additions` are final when this ends."""
         with damage_reported(self._file.path):
             path = self._file.path if self._file.is_pbf else self._converted()
             size = path.stat().st_size
@@ -76,6 +77,8 @@ class Scan:
             self._index = self._node_index(size)
             self._locations = osmium.NodeLocationsForWays(self._index)
             self._locations.ignore_errors()
+            # A lookup would blank the positions that such ways bring along.
+            self._locations.apply_nodes_to_ways = not self._file.has_locations_on_ways
             relations = []
             with (
                 path.open("rb") as self._source,
@@ -86,12 +89,16 @@ class Scan:
                     for element in self._keep(blocks):
                         if element.is_deleted:
                             raise history_file(self._file.path)
+                        if (key := (element.type, element.id)) in self.additions.edited:
+                            continue
                         if not element.is_readable:
-                            self.unreadable.append((element.type, element.id))
+                            self.unreadable.append(key)
                         elif element.type == "relation":
                             relations.append(element)
+                        elif element.type == "way":
+                            yield element, centre_of(corners_of(self._points(element)))
                         else:
-                            yield element, element.centre()
+                            yield element, element.position()
                     bar.update(blocks[-1].offset - bar.n)
                 yield from self._placed(relations)
                 self.borders = self._read_borders()
@@ -100,7 +107,7 @@ class Scan:
         """XML takes the same road as PBF. The history format keeps the mark of a deleted object."""
         path = self._scratch / "converted.pbf"
         with writing(path, "pbf,history=true,add_metadata=version", self._pool) as writer:
-            osmium.apply(self._file.for_osmium(), writer)
+            self.additions = xml_extract.convert(self._file, writer)
         return path
 
     def _node_index(self, size: int) -> osmium.index.LocationTable:
@@ -157,7 +164,10 @@ class Scan:
             raise history_file(path)
         if first < self._last or (steps < 0).any():
             raise BadFile(
-                path, "is unsorted", "sort it by type and id with `osmium sort` and load the result"
+                path,
+                "is unsorted",
+                "sort it by type and id with `osmium sort` and load the result; or, if it comes from "
+                "Overpass, run the query again with a single `out center;`",
             )
         self._last = (rank, int(ids[-1]))
         self.counts[kind] += len(ids)
@@ -201,9 +211,10 @@ class Scan:
         for _ in range(_RELATION_DEPTH):
             nested = _of_type("relation", members.values()) - members.keys()
             members |= {relation.id: relation.members() for relation in self._fetch("relation", nested)}
-        ways = {way.id: way.corners() for way in self._fetch("way", _of_type("way", members.values()))}
+        held = self._fetch("way", _of_type("way", members.values()))
+        ways = {way.id: corners_of(self._points(way)) for way in held}
         for relation in relations:
-            points: list[Point] = []
+            points = self._carried(relation)
             for kind, number in _descendants(relation.id, members):
                 if kind == "way":
                     points += ways.get(number, [])
@@ -221,7 +232,15 @@ class Scan:
                 centres = [point for node in nodes for point in self._node_position(node)]
                 territories.append(Territory(*coded, sorted(outer), sorted(inner), centres))
         wanted = {way for territory in territories for way in territory.outer_ways + territory.inner_ways}
-        return Borders(territories, {way.id: np.array(way.points()) for way in self._fetch("way", wanted)})
+        ways = {way.id: np.array(self._points(way)) for way in self._fetch("way", wanted)}
+        return Borders(territories, ways)
+
+    def _points(self, way: Element) -> list[Point]:
+        return self._carried(way) or way.points()
+
+    def _carried(self, element: Element) -> list[Point]:
+        points = self.additions.points.get((element.type, element.id))
+        return [] if points is None else [(lon, lat) for lon, lat in points.tolist()]
 
     def _node_position(self, number: int) -> list[Point]:
         try:

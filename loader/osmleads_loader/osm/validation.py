@@ -8,7 +8,7 @@ from osmleads_core.sidecar.connection import Connection
 from osmleads_core.sidecar.errors import Refused
 from osmleads_loader.osm.boundary import Boundary, Box
 from osmleads_loader.osm.countries import CountriesSeen
-from osmleads_loader.osm.files import BadFile, OsmFile, history_file
+from osmleads_loader.osm.files import BadFile, OsmFile, change_file, history_file
 from osmleads_loader.osm.snapshots import Snapshot
 
 log = logging.getLogger("osmleads")
@@ -22,11 +22,7 @@ _MANY_ADDRESSES = 10
 
 def check_kind(file: OsmFile) -> None:
     if file.is_change_file:
-        raise BadFile(
-            file.path,
-            "is a change file, not an extract",
-            "load the region's extract, or give a planet change file to `osmleads load changes`",
-        )
+        raise change_file(file.path)
     if file.has_history:
         raise history_file(file.path)
 
