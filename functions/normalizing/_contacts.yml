@@ -89,3 +89,11 @@ functions:
     arguments:
       - {name: email, data_type: text, description: "One or more email addresses, as people write them."}
     returns: {data_type: "text[]"}
+
+  - name: is_number_of_kind
+    description: Whether a phone number lies in a range of the seed `number_ranges`.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: kind, data_type: text, description: "`premium_rate` or `hotline`."}
+      - {name: phone_key, data_type: text, description: A number as `phone_keys` gives it.}
+    returns: {data_type: boolean}

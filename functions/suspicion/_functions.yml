@@ -1,11 +1,4 @@
 functions:
-  - name: is_premium_rate
-    description: Whether a call to this number earns its owner money, by the seed `premium_numbers`.
-    config: {volatility: deterministic}
-    arguments:
-      - {name: phone_key, data_type: text, description: "One number with its calling code, such as `+33899123456`."}
-    returns: {data_type: boolean}
-
   - name: junk_gained
     description: What a text gains that does not belong in it, such as `a web address`; null if nothing.
     config: {volatility: deterministic}

@@ -183,7 +183,7 @@ found as (
         from {{ ref('drafted_creates') }}
         inner join objects using (osm_type, osm_id)
     ) as numbers
-    where {{ function('is_premium_rate') }}(contact)
+    where {{ function('is_number_of_kind') }}('premium_rate', contact)
     union all
     select kind, osm_type, osm_id, 'junk in a name or another text', 'the ' || field || ' gains ' || junk, null, null
     from offers

@@ -191,3 +191,19 @@ seeds:
         description: A group of the seed `category_terms`.
       - name: neighbour
         description: The other group. The order of the two does not matter.
+
+  - name: number_ranges
+    description: >
+      One row for each calling code and each kind of number that belongs to no place.
+      `scripts/generate_number_ranges.py` writes it from phonenumbers (Google's libphonenumber).
+    config:
+      column_types: {kind: text, calling_code: text, pattern: text}
+    data_tests:
+      - grain: {arguments: {columns: [kind, calling_code]}}
+    columns:
+      - name: kind
+        description: "`premium_rate`, or `hotline` for a number that is free or costs the same from anywhere."
+      - name: calling_code
+        description: The digits after the plus.
+      - name: pattern
+        description: A regular expression for the digits that follow them.

@@ -1,17 +1,4 @@
 seeds:
-  - name: premium_numbers
-    description: >
-      One row for each calling code that has premium-rate numbers. `scripts/generate_premium_numbers.py` writes it
-      from phonenumbers (Google's libphonenumber).
-    config:
-      column_types: {calling_code: text, pattern: text}
-    columns:
-      - name: calling_code
-        description: The digits after the plus.
-        data_tests: [unique]
-      - name: pattern
-        description: A regular expression for the digits that follow them.
-
   - name: junk_signs
     description: One row for each thing that makes a lead's new name suspicious, if the old one had less of it.
     config:

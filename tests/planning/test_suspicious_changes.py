@@ -258,7 +258,8 @@ def test_every_countrys_example_numbers_are_told_apart(story, kind, is_premium):
 
     mistaken = story.town.sql(
         "select number from unnest(%s::text[]) as number, "
-        "unnest(ops_shared.contact_keys('phone', number, '{}')) as key where ops_shared.is_premium_rate(key) <> %s",
+        "unnest(ops_shared.contact_keys('phone', number, '{}')) as key "
+        "where ops_shared.is_number_of_kind('premium_rate', key) <> %s",
         [numbers, is_premium],
     )
 

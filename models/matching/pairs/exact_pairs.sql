@@ -69,6 +69,9 @@ compared as (
         -- A street without a number does not tell a chain's branches apart.
         objects.address_key not like '%||' or name_counts.bearers is null as is_precise,
         objects.is_chain or name_counts.bearers > {{ var('exact_block_limit') }} as is_chain,
+        leads.phone_keys,
+        leads.website as lead_site,
+        objects.website as object_site,
         leads.city_key = objects.city_key as same_city,
         leads.postcode_key = objects.postcode_key as same_postcode,
         leads.country = objects.country as same_country,
@@ -92,8 +95,17 @@ ranked as materialized (
         osm_id,
         same_name,
         distance_m,
-        is_chain,
         objections,
+        elsewhere or objections && {{ objections_of_place() }} as is_other_branch,
+        -- Where OSM has only one branch, a hotline or a page of its own still shows that there are more.
+        case
+            when is_chain then true
+            when same_site and same_phone and (same_number or distance_m <= {{ var('nearby_m') }}) is not true
+                then
+                    {{ function('is_number_of_kind') }}('hotline', phone_keys[1])
+                    or {{ function('page_words') }}(object_site) <> '{}'
+                    and {{ function('page_words') }}(lead_site) = '{}'
+        end as is_chain,
         coalesce(same_name and same_address, false) as is_settled,
         coalesce(same_number or distance_m <= {{ var('nearby_m') }}, false) as is_placed,
         case
@@ -150,12 +162,11 @@ weighed as (
         outdone.noco_record_id is not null as is_outdone,
         -- A rival in another place, on either side, shows that site and phone serve several branches.
         ranked.is_chain
-        or bool_or(ranked.objections && {{ objections_of_place() }}) over (partition by ranked.noco_record_id)
-        or bool_or(ranked.objections && {{ objections_of_place() }}) over (partition by ranked.object_number)
-            as has_branches
+        or bool_or(ranked.is_other_branch) over (partition by ranked.noco_record_id)
+        or bool_or(ranked.is_other_branch) over (partition by ranked.object_number) as has_branches
     from ranked
     left join outdone using (noco_record_id, object_number)
-    where ranked.match_rank is not null
+    where ranked.match_rank is not null or ranked.is_other_branch
 ),
 
 opposed as (
@@ -173,6 +184,7 @@ opposed as (
             else '{}'
         end as objections
     from weighed
+    where match_rank is not null
 ),
 
 -- A lead takes only its best rank that nothing speaks against.

@@ -326,6 +326,36 @@ unit_tests:
         - {noco_record_id: 3, osm_id: 3, objections: "{unplaced_branch}"}
         - {noco_record_id: 3, osm_id: 4, objections: "{other_street}"}
 
+  - name: a_chain_shows_even_where_osm_has_only_one_branch
+    description: >
+      By a hotline (1), by the branch's own page (2), or by another lead in another town (3, 4). An ordinary number and
+      a front page show none (5).
+    model: exact_pairs
+    given:
+      - input: ref('leads_to_match')
+        format: csv
+        rows: |
+          noco_record_id,name_key,site_keys,phone_keys,country,city_key,postcode_key,website
+          1,alba,{a.uk},{+443455550110},GB,,,a.uk
+          2,brera,{b.uk},{+442079460002},GB,,,b.uk
+          3,corso,{c.uk},{+442079460003},GB,,,c.uk
+          4,corso,{c.uk},{+442079460003},GB,york,yo1,c.uk
+          5,duomo,{d.uk},{+442079460005},GB,,,d.uk
+      - input: ref('region_objects')
+        format: csv
+        rows: |
+          osm_type,osm_id,name_key,site_keys,phone_keys,country,city_key,postcode_key,website,is_chain,is_live_business
+          node,1,alba,{a.uk},{+443455550110},GB,leeds,ls1,a.uk,false,true
+          node,2,brera,{b.uk},{+442079460002},GB,leeds,ls1,b.uk/leeds,false,true
+          node,3,corso,{c.uk},{+442079460003},GB,leeds,ls1,c.uk,false,true
+          node,5,duomo,{d.uk},{+442079460005},GB,leeds,ls1,d.uk/en,false,true
+    expect:
+      rows:
+        - {noco_record_id: 1, objections: "{unplaced_branch}"}
+        - {noco_record_id: 2, objections: "{unplaced_branch}"}
+        - {noco_record_id: 3, objections: "{unplaced_branch}"}
+        - {noco_record_id: 5, objections: "{}"}
+
   - name: a_lead_takes_its_best_rank_that_nothing_speaks_against
     description: Lead 1 matches one object at rank 3 and another at rank 6. The rank 3 of lead 2 lies in another town.
     model: exact_pairs
