@@ -23,6 +23,10 @@ vars:
   # How far from its centre a large building may reach, and how far grounds without a roof: a resort, a campsite.
   building_reach_m: 200
   grounds_reach_m: 500
+  # A business that has left its object is looked for this far by its name alone,
+  lone_name_reach_m: 1000
+  # if no other business within this distance bears the name.
+  namesake_search_m: 5000
   # So many businesses with one site or phone are a chain. Two may be one business that is mapped twice.
   least_chain_size: 3
   # A key that more objects share is a chain's, and singles out no branch (ranks 3 to 6).

@@ -53,8 +53,9 @@ select
             then 'the same name and address'
         -- Further away, a chain's site and phone point to its other branches.
         when is_chain then null
-        -- A business that moves takes its phone along.
+        -- A business that moves takes its phone or its site along.
         when shares_phone and (one_has_ended or not addresses_differ) then 'a similar name and the same phone'
-        when shares_site and not addresses_differ and not both_have_phones then 'a similar name and the same site'
+        when shares_site and (one_has_ended or not addresses_differ and not both_have_phones)
+            then 'a similar name and the same site'
     end
 from compared

@@ -42,11 +42,46 @@ crowded as materialized (
     having count(*) > {{ var('twin_block_limit') }}
 ),
 
+-- Within a band of latitude that is wider than the search, so that a common name costs little.
+{% for side, key, bands in [('known', 'known_id, standing', '-1, 0, 1'), ('targets', 'is_wanted', '0')] %}
+    {{ side }}_names as (
+        select
+            {{ key }}, osm_type, osm_id, lat, lon, is_chain, category_group, borne_name,
+            floor(lat * 111000 / {{ var('namesake_search_m') }}) + step as band
+        from {{ side }}
+        cross join unnest(name_keys) as borne_name
+        cross join unnest(array[{{ bands }}]) as step
+        {%- if side == 'known' %}
+        where standing in ('ended', 'leadless', 'rejected', 'tombstone') and not is_chain
+        {%- endif %}
+    ),
+{% endfor %}
+
+namesakes as (
+    select
+        own.known_id,
+        other.osm_type,
+        other.osm_id,
+        {{ metres_between('own', 'other') }} <= {{ var('lone_name_reach_m') }}
+        and (other.is_wanted or own.standing = 'ended') and not other.is_chain
+        and not {{ function('categories_conflict') }}(own.category_group, other.category_group)
+        -- Objects on one spot are one bearer: a node and its building, or a hotel and its restaurant.
+        and {{ function('distance_m') }}(
+            min(other.lat) over bearers, min(other.lon) over bearers,
+            max(other.lat) over bearers, max(other.lon) over bearers
+        ) <= 100 as is_lone
+    from known_names as own
+    inner join targets_names as other using (borne_name, band)
+    where
+        (own.osm_type, own.osm_id) is distinct from (other.osm_type, other.osm_id)
+        and {{ metres_between('own', 'other') }} <= {{ var('namesake_search_m') }}
+    window bearers as (partition by own.known_id)
+),
+
 -- Only businesses that share a block are compared. As two joins, each with one small side.
 neighbours as (
     {% for condition in ['other.is_wanted', "own.standing = 'ended'"] %}
-        {% if not loop.first %}union{% endif %}
-        select own.known_id, other.osm_type, other.osm_id
+        select own.known_id, other.osm_type, other.osm_id, false as is_lone_namesake
         from known_blocks as own
         inner join targets_blocks as other using (block)
         where
@@ -59,7 +94,10 @@ neighbours as (
                     then {{ metres_between('own', 'other') }} <= greatest(100, own.outline_m, other.outline_m)
                 else true
             end
+        union
     {% endfor %}
+    select known_id, osm_type, osm_id, true as is_lone_namesake from namesakes
+    where is_lone
 ),
 
 compared as (
@@ -82,11 +120,14 @@ compared as (
         and (known.category_group is distinct from targets.category_group)
         and not known.name_keys && targets.name_keys as is_offshoot,
         {{ function('distance_m') }}(known.lat, known.lon, targets.lat, targets.lon) as distance_m,
-        {{ function('same_business') }}(
-            {{ business_object('known') }},
-            {{ business_object('targets') }},
-            known.is_chain or targets.is_chain,
-            known.standing in ('ended', 'leadless', 'tombstone')
+        coalesce(
+            {{ function('same_business') }}(
+                {{ business_object('known') }},
+                {{ business_object('targets') }},
+                known.is_chain or targets.is_chain,
+                known.standing in ('ended', 'leadless', 'tombstone')
+            ),
+            case when neighbours.is_lone_namesake then 'the same name nearby, which no other business around bears' end
         ) as reason
     from neighbours
     inner join known using (known_id)

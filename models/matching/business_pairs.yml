@@ -32,15 +32,15 @@ models:
 unit_tests:
   - name: an_ended_business_is_followed_only_on_enough_evidence
     description: >
-      A name alone reaches 99 m (1) and not 101 m (2), but a large relation from afar (3). A phone follows a move across
+      A chain's name alone reaches 99 m (1) and not 101 m (2), but a large relation from afar (3). A phone follows a move across
       town (4), unless it is a chain's (5). A rebrand is known by `old_name` (6), and a new tenant is not (7).
     model: business_pairs
     given:
       - input: ref('known_businesses')
         rows:
           - &ended {known_id: 1, standing: ended, osm_type: node, osm_id: 1, is_chain: false, name_key: miramar, name_keys: "{miramar}", lat: 1, lon: 0}
-          - {<<: *ended, known_id: 2, osm_id: 2, lat: 2}
-          - {<<: *ended, known_id: 3, osm_id: 3, lat: 3}
+          - {<<: *ended, known_id: 2, osm_id: 2, lat: 2, is_chain: true}
+          - {<<: *ended, known_id: 3, osm_id: 3, lat: 3, is_chain: true}
           - {<<: *ended, known_id: 4, osm_id: 4, lat: 4, phone_keys: "{+37793010104}"}
           - {<<: *ended, known_id: 5, osm_id: 5, lat: 5, phone_keys: "{+37793010105}", is_chain: true}
           - {<<: *ended, known_id: 6, osm_id: 6, lat: 6}
@@ -60,6 +60,34 @@ unit_tests:
         - {known_osm_id: 3, osm_id: 13, distance_m: 300}
         - {known_osm_id: 4, osm_id: 14, distance_m: 2000}
         - {known_osm_id: 6, osm_id: 16, distance_m: 40}
+
+  - name: a_rare_name_or_a_site_finds_a_business_further_away
+    description: >
+      A name that no other business bears within 5 km reaches 990 m (1), and not 1,010 m (2). 3 has a namesake 4 km off,
+      and that of 4 is of another trade. A site follows a move to another street and phone (5), but not a chain's (6).
+    model: business_pairs
+    given:
+      - input: ref('known_businesses')
+        rows:
+          - {<<: *ended}
+          - {<<: *ended, known_id: 2, osm_id: 2, lat: 2}
+          - {<<: *ended, known_id: 3, osm_id: 3, lat: 3}
+          - {<<: *ended, known_id: 4, osm_id: 4, lat: 4, category_group: lodging}
+          - &moved {<<: *ended, known_id: 5, osm_id: 5, lat: 5, site_keys: [a.mc], phone_keys: ["+1"], address_key: basse|1|}
+          - {<<: *moved, known_id: 6, osm_id: 6, lat: 6, site_keys: [b.mc], is_chain: true}
+      - input: ref('region_objects')
+        rows:
+          - {<<: *live, lat: 1.008903}
+          - {<<: *live, osm_id: 12, lat: 2.009083}
+          - {<<: *live, osm_id: 13, lat: 3.001349}
+          - {<<: *live, osm_id: 23, lat: 2.964}
+          - {<<: *live, osm_id: 14, lat: 4.001349, category_group: vehicles}
+          - &new {<<: *live, osm_id: 15, lat: 5.017986, site_keys: [a.mc], phone_keys: ["+2"], address_key: haute|9|}
+          - {<<: *new, osm_id: 16, lat: 6.008, site_keys: [b.mc]}
+    expect:
+      rows:
+        - {known_osm_id: 1, osm_id: 11, distance_m: 990}
+        - {known_osm_id: 5, osm_id: 15, distance_m: 2000}
 
   - name: a_business_that_is_mapped_twice_is_one
     description: >
