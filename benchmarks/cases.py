@@ -1,8 +1,8 @@
 """Small cases with a known outcome, through the loaders and `plan`: `python -m benchmarks.cases FILE`.
 
 The file is a JSON list. A case has an `id`, a `kind`, a `lead` (a row, or null), `objects` (`id`, `tags`, `lon`,
-`lat`, perhaps `type` and `parts`), perhaps `later` (its objects a month on), and `expect`, which `Result.fault`
-reads. All cases share one region, so they must lie apart.
+`lat`, perhaps `type` and `parts`), perhaps `later` (its objects a month on) and `then` (those of up to two more
+months), and `expect`, which `Result.fault` reads. All cases share one region, so they must lie apart.
 """
 
 # The lead table and the town are the tests' own helpers, which have no types.
@@ -25,6 +25,7 @@ from tests.support.town import Plan, Town
 
 Case = dict[str, Any]
 WORLD = (-180, -90, 180, 90)
+DATES = ("2025-01-01", "2025-02-01", "2025-03-05", "2025-04-10")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Result:
 
     @property
     def objects(self) -> list[str]:
-        return [f"{item.type[0]}{item.id}" for item in objects_of(self.case, "later")]
+        return [f"{item.type[0]}{item.id}" for item in objects_of(self.case, len(DATES))]
 
     @property
     def right_object(self) -> str:
@@ -89,6 +90,10 @@ class Result:
                 faults = {"renamed": "name" in changes}
             case "closed":
                 faults = {"not closed": changes.get("business_status") != "CLOSED"}
+            case "not_closed":
+                faults = {"closed": changes.get("business_status") == "CLOSED"}
+            case "closed_or_asked":
+                faults = {"neither closed nor asked": "business_status" not in changes and not self.offered}
             case unknown:
                 faults = {f"the outcome {unknown} is unknown": True}
         return "; ".join(fault for fault, applies in faults.items() if applies) or None
@@ -115,30 +120,32 @@ class Result:
         return lines
 
 
-def objects_of(case: Case, month: str) -> list[OsmObject]:
-    return [
-        OsmObject(**{"type": "node", "version": 2 if month == "later" and month in case else 1} | item)
-        for item in case[month if month in case else "objects"]
-    ]
+def months_of(case: Case) -> list[list[dict[str, Any]]]:
+    return [case["objects"], *([case["later"]] if "later" in case else []), *case.get("then", [])]
+
+
+def objects_of(case: Case, month: int) -> list[OsmObject]:
+    """After its last month, a case's objects stay as they are."""
+    months = months_of(case)[: month + 1]
+    return [OsmObject(**{"type": "node", "version": len(months)} | item) for item in months[-1]]
 
 
 def run_cases(cases: list[Case], town: Town) -> list[Result]:
-    """One plan for all cases, and a second if any has a later month."""
+    """One plan a month for all cases. Nothing is applied."""
     countries = {item["tags"].get("addr:country") for case in cases for item in case["objects"]}
     town.configure(regions={"town": {"countries": sorted(countries - {None}), "profiles": ["luxeillum"]}})
     leads = {case["id"]: town.lead(**case["lead"]) for case in cases if case["lead"]}
     town.snapshot()
 
-    def plan(month: str, date: str) -> Plan:
+    def plan(month: int) -> Plan:
         objects = [item for case in cases for item in objects_of(case, month)]
-        extract = write_extract(town.folder / f"{month}.osm.pbf", objects, date, WORLD, filler=3000)
+        extract = write_extract(town.folder / f"{month}.osm.pbf", objects, DATES[month], WORLD, filler=3000)
         load_osm(town.workspace, "town", file=extract)
         planned: Plan = town.plan()
         return planned
 
-    first = plan("objects", "2026-01-01")
-    later = plan("later", "2026-02-01") if any("later" in case for case in cases) else first
-    return [Result(case, leads.get(case["id"]), later if "later" in case else first) for case in cases]
+    plans = [plan(month) for month in range(max(len(months_of(case)) for case in cases))]
+    return [Result(case, leads.get(case["id"]), plans[len(months_of(case)) - 1]) for case in cases]
 
 
 @click.command()

@@ -190,12 +190,3 @@
 {% macro is_source_owned(class) -%}
     coalesce({{ class }} in ('unchanged_source_owned', 'proven_source_refresh'), false)
 {%- endmacro %}
-
-
-{# Why a mapped lead's business counts as gone, from its rows of `source_presence` and `object_fates`. #}
-{% macro gone_reason(presence, fates) -%}
-    case
-        when {{ presence }}.source_presence_state = 'stale_confirmed' then 'its object is confirmed gone'
-        when {{ fates }}.is_stripped_for_long then 'its object has lost its business tags'
-    end
-{%- endmacro %}

@@ -50,6 +50,16 @@
 {%- endmacro %}
 
 
+{# A row for `shown_values`, from an object's newest tags. Its own columns show the business that it last was. #}
+{% macro todays_values(tags) -%}
+    lateral (
+        select * from jsonb_to_record({{ function('source_values') }}({{ tags }})) as today (
+            name text, category text, address text, city text, postcode text, phone text, email text, website text
+        )
+    )
+{%- endmacro %}
+
+
 {% macro payload_of(objects) -%}
     jsonb_build_object(
         'tags', {{ objects }}.tags, 'lat', {{ objects }}.payload_lat, 'lon', {{ objects }}.payload_lon,

@@ -28,3 +28,11 @@
     {%- endif -%}
     {{ return(run_query('select ' ~ selected ~ ' from ' ~ seed ~ ' as seed ' ~ clauses).columns[0].values() | list) }}
 {%- endmacro %}
+
+
+{# For `joined`: a row for each member of a seed's column that lists several, separated by `|`. #}
+{% macro listed_in(column, member) -%}
+    {{ return(
+        " cross join lateral (select btrim(string_to_table(" ~ column ~ ", '|')) as " ~ member ~ ") as " ~ member ~ "_list"
+    ) }}
+{%- endmacro %}

@@ -20,9 +20,26 @@
 {%- endmacro %}
 
 
+{# A text's words in lower case, with their accents and without numbers or dates. #}
+{% macro lower_words(text) -%}
+    regexp_split_to_array(
+        {{ function('lower_text') }}({{ text }}) collate "C",
+        '[ -@[-`{-\u00bf\u2000-\u2bff\u3000-\u3020\uff01-\uff20\uff3b-\uff3d年月日]+'
+    )
+{%- endmacro %}
+
+
+{# Adds a sign to the variable `signs`, unless it says nothing or an earlier one says the same. #}
+{% macro add_sign(says, evidence, tag) -%}
+    signs := jsonb_build_object(
+        coalesce({{ says }}, 'nothing'), jsonb_build_object('evidence', {{ evidence }}, 'tag', left({{ tag }}, 200))
+    ) || signs;
+{%- endmacro %}
+
+
 {# The tags whose meaning changes with the date alone, so that their objects are judged again each month. #}
 {% macro date_tags(as_list=false) -%}
-    {%- set keys = ['start_date', 'opening_date', 'end_date'] -%}
+    {%- set keys = ['start_date', 'opening_date', 'reopening_date', 'end_date'] -%}
     {{ return(keys if as_list else 'array' ~ keys) }}
 {%- endmacro %}
 

@@ -1,6 +1,10 @@
 select case
     when evidence ? 'suspicion' then 'suspicious: ' || (evidence ->> 'suspicion')
-    when kind = 'refresh' then {{ function('refresh_pattern') }}(values_before, values_after)
+    when kind = 'refresh'
+        then replace(
+            {{ function('refresh_pattern') }}(values_before, values_after),
+            'marked CLOSED', concat('marked CLOSED', ' (' || (evidence ->> 'closure') || ')')
+        )
     -- Such a reason names a lead that stood for this object.
     when kind = 'create' and starts_with(reasons[2], 'lead ') then 'a second row for its object'
     else coalesce(

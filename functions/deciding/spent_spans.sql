@@ -8,7 +8,10 @@ spans as materialized (
     select *,
         count(*) over later > 0 as has_successor,
         count(lat) over later > 0 as is_placed_later,
-        coalesce(bool_or(is_open_and_named and has_business_key) over later, false) as is_business_later
+        coalesce(case
+            when has_trade then bool_or(is_open_and_named and has_trade) over later
+            else bool_or(is_open_and_named and has_business_key) over later
+        end, false) as is_business_later
     from (
         select
             osm_type, osm_id, first_seen_at, last_seen_at, lat, lon,
@@ -16,10 +19,10 @@ spans as materialized (
             floor(6371009 * cosd(lat) * sind(lon) / {{ cube_m }}) as y,
             floor(6371009 * sind(lat) / {{ cube_m }}) as z,
             {{ function('business_name') }}(tags) is not null
-                and not {{ function('is_closed') }}(tags)
-                and not {{ function('has_ended') }}(
+                and ({{ function('lifecycle') }}(
                     tags, coalesce(last_seen_at, (select max(data_time) from snapshots))
-                ) as is_open_and_named,
+                ) ->> 'state' = 'ended') is not true as is_open_and_named,
+            {{ function('business_trade') }}(tags) is not null as has_trade,
             {{ function('business_category') }}(tags) is not null as has_business_key
         from {{ source('raw', 'osm_object') }}
         where region_id = region and (osm_id, osm_type) in (

@@ -3,7 +3,8 @@
 select coalesce(
     (answered -> 'lead') - 'email' = (asked -> 'lead') - 'email'
     {%- for path in [
-        'normalized,lead,lat', 'normalized,lead,lon', 'normalized,lead,country', 'tombstone_id', 'known_name'
+        'normalized,lead,lat', 'normalized,lead,lon', 'normalized,lead,country', 'tombstone_id', 'known_name',
+        'sign'
     ] %}
         and answered #> '{ {{ path }} }' is not distinct from asked #> '{ {{ path }} }'
     {%- endfor %}

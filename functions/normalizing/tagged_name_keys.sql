@@ -19,7 +19,7 @@ begin
             order by tag.key collate "C"
         );
     else
-        written := coalesce(nullif(btrim(tags ->> 'name'), ''), tags ->> 'brand');
+        written := {{ function('business_name') }}(tags);
         names := array[written, written || ' ' || (tags ->> 'branch')];
         if (tags - 'name')::text collate "C" like '%name%' then
             names := names || array(

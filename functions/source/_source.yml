@@ -1,15 +1,22 @@
 functions:
   - name: business_name
-    description: The name, else the brand, else null.
-    config: {volatility: deterministic}
+    description: The name without a note such as "(closed)", else the brand, else null.
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    arguments:
+      - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
+    returns: {data_type: text}
+
+  - name: business_trade
+    description: >
+      The object's trade, such as `cafe` for `amenity=cafe`. If the object has several keys from the seed
+      `business_keys`, the first one gives it. Values such as `no`, `vacant` and those of `non_trades` are skipped.
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
     returns: {data_type: text}
 
   - name: business_category
-    description: >
-      The object's trade, such as `cafe` for `amenity=cafe`. If the object has several keys from the seed
-      `business_keys`, the first one gives it. Values such as `no` and `vacant` are skipped.
+    description: The object's trade, or else what it is without one, such as `garden`.
     config: {volatility: deterministic}
     arguments:
       - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
@@ -21,31 +28,6 @@ functions:
     arguments:
       - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
     returns: {data_type: "text[]"}
-
-  - name: is_closed
-    description: Whether the tags say that the business has closed for good. Never null.
-    config: {volatility: deterministic}
-    arguments:
-      - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
-    returns: {data_type: boolean}
-
-  - name: has_ended
-    description: Whether the business's `end_date` has passed. Never null.
-    config: {volatility: stable}
-    arguments:
-      - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
-      - {name: data_time, data_type: timestamptz, description: The time of the extract that holds them.}
-    returns: {data_type: boolean}
-
-  - name: why_not_trading
-    description: >
-      `under_construction`, `not_yet_open` or `inactive` for a business that does not trade today and has not closed
-      for good; else null.
-    config: {volatility: stable, meta: {is_one_expression: true}}
-    arguments:
-      - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
-      - {name: data_time, data_type: timestamptz, description: The time of the extract that holds them.}
-    returns: {data_type: text}
 
   - name: meets_requirements
     description: >

@@ -1,1 +1,5 @@
-select coalesce(nullif(btrim(tags ->> 'name'), ''), nullif(btrim(tags ->> 'brand'), ''))
+select
+    coalesce(
+        nullif(btrim(replace(tags ->> 'name', coalesce({{ function('name_note') }}(tags), ''), '')), ''),
+        nullif(btrim(tags ->> 'brand'), '')
+    )

@@ -1,9 +1,11 @@
 {%- set parts = function('address_parts') -%}
 select coalesce(
     case
-        -- A business that reopens is the one change to a blank.
-        when field = 'business_status' then false
         when offered = '' then true
+        when
+            field = 'category' and offered = {{ function('business_category') }}(tags)
+            and {{ function('business_trade') }}(tags) is null
+            then true
         when field = 'email' then {{ function('email_keys') }}(offered) = '{}'
         when field = 'phone' and length(regexp_replace(offered, '[^0-9]', '', 'g')) < 5 then true
         when field = 'phone' and {{ is_filler_number("regexp_replace(offered, '[^0-9]', '', 'g')") }} then true

@@ -27,7 +27,10 @@ select coalesce(
                         )) = ''
                 {% endfor %}
             end
-        when field = 'name' then {{ plain }}(field, value) = {{ plain }}(field, {{ function('business_name') }}(tags))
+        when field = 'name'
+            then
+                {{ plain }}(field, value) = {{ plain }}(field, tags ->> 'name')
+                or {{ plain }}(field, value) = {{ plain }}(field, {{ function('business_name') }}(tags))
         when field = 'category'
             then value = any({{ function('business_categories') }}(tags) || array[
                 {%- for key in business_key_literals() %}tags ->> {{ key }}, {% endfor -%}
@@ -36,7 +39,7 @@ select coalesce(
         when field = 'business_status'
             then
                 value = 'CLOSED'
-                and ({{ function('is_closed') }}(tags) or {{ function('scraped_as_closed') }}(tags))
+                and ({{ function('lifecycle') }}(tags, null) ? 'evidence' or {{ function('scraped_as_closed') }}(tags))
         -- Scrapers assemble addresses in any order: all of street and number, and nothing but address tags.
         when field = 'address'
             then

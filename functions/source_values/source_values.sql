@@ -6,7 +6,7 @@ select
         'website', {{ function('source_website') }}({{ field_tag('tags', 'website') }}),
         'phone', {{ field_tag('tags', 'phone') }},
         'email', {{ unicode_lower(field_tag('tags', 'email')) }},
-        'business_status', case when {{ function('is_closed') }}(tags) then 'CLOSED' else '' end,
+        'business_status', '',
         'address', {{ function('source_address') }}(tags),
         'city', {{ field_tag('tags', 'city') }},
         'area', {{ field_tag('tags', 'area') }},

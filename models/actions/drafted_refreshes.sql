@@ -34,10 +34,10 @@ sorted as (
             jsonb_object_agg(key, value) filter (where is_owned) as changes,
             jsonb_object_agg(key, assessed.record -> key) filter (where is_owned) as replaced,
             array_agg(
-                coalesce(
-                    case when key = 'business_status' then 'closed, as ' || assessed.gone_reason end,
-                    key || ' changed in OSM'
-                ) order by key collate "C"
+                case
+                    when key <> 'business_status' then key || ' changed in OSM'
+                    else coalesce('closed, as ' || assessed.gone_reason, 'reopened, as the business has not ended')
+                end order by key collate "C"
             ) filter (where is_owned) as reasons,
             array_agg(distinct assessed.provenance -> key ->> 'evidence' collate "C")
                 filter (where not is_owned) as claims,
@@ -63,7 +63,7 @@ select
         'record', sorted.record,
         'changed_fields', array(select jsonb_object_keys(sorted.changes)),
         'kept', coalesce(sorted.kept, '{}')
-    ) as evidence_json,
+    ) || jsonb_strip_nulls(jsonb_build_object('closure', sorted.closure)) as evidence_json,
     md5(concat('refresh', sorted.noco_record_id, sorted.osm_type, sorted.osm_id, sorted.replaced, sorted.changes))
         as fingerprint,
     case

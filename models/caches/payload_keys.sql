@@ -62,10 +62,11 @@ keyed as materialized (
     select
         payload_key,
         {{ function('business_category') }}(tags) is not null as has_business_key,
+        {{ function('business_trade') }}(tags) is not null as has_trade,
         tags ?| {{ date_tags() }} as has_dates,
-        tags ? 'brand' as has_brand,
+        tags ?| array['brand', 'brand:wikidata', 'branch'] as has_brand,
         tags ? 'building' as is_building,
-        {{ function('why_not_trading') }}(tags, null) as why_not_trading,
+        {{ function('lifecycle') }}(tags, null) as lifecycle,
         {{ match_keys(
             "source_fields ->> 'name'", 'websites', 'phones', 'street_address',
             "nullif(source_fields ->> 'city', '')", "nullif(source_fields ->> 'postcode', '')",

@@ -10,14 +10,16 @@ models:
         description: "{{ doc('payload_key') }}"
       - name: has_business_key
         description: It has a tag of the seed `business_keys`, such as `shop`.
+      - name: has_trade
+        description: That tag names a trade, and not a garden or the like.
       - name: has_dates
         description: It has a start, opening or end date, so whether it trades depends on the date of the extract.
       - name: has_brand
-        description: It has a `brand` tag.
+        description: A tag such as `brand` or `branch` says that it belongs to a chain.
       - name: is_building
         description: It has a `building` tag.
-      - name: why_not_trading
-        description: "`under_construction` or `inactive` where tags other than dates say so. Otherwise null."
+      - name: lifecycle
+        description: What the function `lifecycle` makes of the tags, if no date counts.
       - name: name_key
         description: "{{ doc('name_key') }}"
       - name: site_keys

@@ -6,7 +6,7 @@ with doubts as (
         select * from {{ ref('identity_doubts') }}
     ) as raised
     where
-        kind in ('tombstone', 'reused_id') or details ? 'is_detached'
+        kind in ('tombstone', 'reused_id', 'ended') or details ? 'is_detached'
         or not exists (
             select 1 from {{ ref('barred_pairs') }} as barred
             where (barred.noco_record_id, barred.osm_type, barred.osm_id)
@@ -21,7 +21,7 @@ described as (
     select
         doubts.*,
         case
-            when doubts.kind = 'reused_id' then md5(doubts.details ->> 'compared')
+            when doubts.kind in ('reused_id', 'ended') then md5(doubts.details ->> 'compared')
             when doubts.kind in ('tombstone', 'removed_lead')
                 then md5(concat(doubts.details ->> 'tombstone_id', objects.compared_hash))
             else {{ pair_hash('leads', 'objects') }}
@@ -50,8 +50,11 @@ answers as (
     from {{ ref('stg_decided_candidates') }} as decided
     inner join described using (kind, noco_record_id, osm_type, osm_id)
     where
-        -- An accepted collision or remap became a mapping, so only these kinds can come up again with an answer.
-        kind in ('duplicate', 'reused_id', 'tombstone', 'removed_lead')
+        -- What was accepted as a pair became a mapping, and a rejected pair is barred. Only these come up again.
+        (
+            kind in ('duplicate', 'reused_id', 'ended', 'tombstone', 'removed_lead')
+            or (kind, decided.decision) = ('handover', 'rejected')
+        )
         and {{ answer_stands('decided', 'described.compared_hash', 'described.evidence_json') }}
         -- Accepting ended the mapping. If there is one again, the row came back and was removed a second time.
         and not (
@@ -63,6 +66,16 @@ answers as (
             )
         )
     order by kind asc, noco_record_id asc, osm_type asc, osm_id asc, decided.candidate_id desc
+),
+
+-- Whether a business has ended is asked last, once it is known to be no other object's.
+may_live_on as (
+    select noco_record_id
+    from described
+    left join answers using (kind, noco_record_id, osm_type, osm_id)
+    where
+        kind in ('remap', 'duplicate') and described.concerns_mapping
+        and (answers.decision is distinct from 'rejected')
 )
 
 select
@@ -72,7 +85,7 @@ select
     osm_id,
     case kind when 'collision' then 'collision' else 'needs_review' end as result_status,
     case
-        when kind = 'remap' or (kind = 'collision' and concerns_mapping) then 'remapped'
+        when kind in ('remap', 'handover') or (kind = 'collision' and concerns_mapping) then 'remapped'
         when kind = 'collision' and match_rank <= 2 then 'exact'
         when kind = 'collision' then 'high_confidence'
     end as proposed_outcome,
@@ -95,3 +108,4 @@ select
     compared_hash
 from described
 left join answers using (kind, noco_record_id, osm_type, osm_id)
+where kind <> 'ended' or noco_record_id not in (select may_live_on.noco_record_id from may_live_on)

@@ -47,6 +47,7 @@ unit_tests:
     description: >
       A remap candidate prevents deletion and proposes the new mapping (3). A rejected duplicate frees the create (4), a
       rejected `reused_id` keeps the lead held (5), and a pair that a person parted is not asked about again (6).
+      Whether 3 has ended is not asked while it may have moved.
     model: answered_doubts
     given:
       - input: ref('adoption_doubts')
@@ -55,6 +56,7 @@ unit_tests:
       - input: ref('identity_doubts')
         rows:
           - {<<: *asked, noco_record_id: 3, kind: remap, concerns_mapping: true}
+          - {<<: *asked, noco_record_id: 3, kind: ended, concerns_mapping: true}
           - {<<: *asked, noco_record_id: 4, kind: duplicate}
           - {<<: *asked, noco_record_id: 5, kind: reused_id, concerns_mapping: true, details: '{"compared": ""}'}
       - input: ref('stg_decided_candidates')

@@ -13,6 +13,7 @@ paired as (
         pairs.*,
         taken.noco_record_id as mapped_record_id,
         coalesce(not leads.is_trashed, false) as has_lead,
+        leads.is_osm_source and not holders.is_osm_source and not holders.is_trashed as is_better_holder,
         row_number() over (
             partition by pairs.standing, pairs.noco_record_id
             order by pairs.score desc, pairs.distance_m asc, pairs.osm_type asc, pairs.osm_id asc
@@ -26,6 +27,7 @@ paired as (
     from {{ ref('business_pairs') }} as pairs
     left join mappings as taken on pairs.osm_type = taken.osm_type and pairs.osm_id = taken.osm_id
     left join leads on pairs.noco_record_id = leads.noco_record_id
+    left join leads as holders on taken.noco_record_id = holders.noco_record_id
     where pairs.standing in ('mapped', 'ended', 'tombstone')
 ),
 
@@ -69,6 +71,13 @@ without_lead as (
 
 reused as not materialized (
     select * from {{ ref('reused_ids') }}
+),
+
+duplicate_answers as (
+    select distinct on (noco_record_id, osm_type, osm_id) noco_record_id, osm_type, osm_id, decision
+    from {{ ref('stg_decided_candidates') }}
+    where kind = 'duplicate'
+    order by noco_record_id asc, osm_type asc, osm_id asc, candidate_id desc
 )
 
 select
@@ -141,3 +150,47 @@ select
     details
 from reused
 where is_in_use
+
+union all
+
+select
+    'handover' as kind,
+    noco_record_id,
+    osm_type,
+    osm_id,
+    null as match_rank,
+    paired.score as confidence,
+    true as is_suggested,
+    true as concerns_mapping,
+    array['a person said that both are one business', 'only the OSM lead can be kept current'] as reasons,
+    paired.details
+from paired
+inner join duplicate_answers using (noco_record_id, osm_type, osm_id)
+where paired.standing = 'ended' and paired.is_better_holder and duplicate_answers.decision = 'accepted'
+
+union all
+
+select
+    'ended' as kind,
+    noco_record_id,
+    osm_type,
+    osm_id,
+    null as match_rank,
+    null as confidence,
+    false as is_suggested,
+    true as concerns_mapping,
+    array[fates.doubt] as reasons,
+    -- An answer outlasts a new phone or check date, but no new name or sign of closure.
+    jsonb_build_object('object', {{ shown_values('today', is_lead=false) }}, 'sign', signs.sign, 'compared', signs.sign)
+        as details
+from {{ ref('object_fates') }} as fates
+inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
+cross join {{ todays_values('objects.tags') }} as today
+cross join lateral (
+    select concat_ws('; ', coalesce(fates.closing_tag, fates.doubt), today.name) as sign
+) as signs
+where
+    fates.doubt is not null
+    and fates.noco_record_id in (select leads.noco_record_id from leads where leads.is_osm_source)
+    and fates.noco_record_id not in (select reused.noco_record_id from reused where reused.is_in_use)
+    and fates.noco_record_id not in (select links.noco_record_id from {{ ref('standing_duplicates') }} as links)

@@ -57,6 +57,10 @@ unit_tests:
       - &no_changes {input: "source('ledger', 'lead_change')", rows: []}
       - &no_mappings {input: "source('ledger', 'noco_lead_mapping')", rows: []}
       - &no_rows {input: ref('stg_leads'), rows: []}
+      - &no_answers {input: ref('stg_decided_candidates'), rows: []}
+      - &no_fates {input: ref('object_fates'), rows: []}
+      - &no_payloads {input: ref('object_payloads'), rows: []}
+      - &no_links {input: ref('standing_duplicates'), rows: []}
     expect:
       rows:
         - {noco_record_id: 1, osm_id: 1, kind: remap, is_suggested: true, concerns_mapping: true}
@@ -93,8 +97,60 @@ unit_tests:
       - *no_changes
       - *no_mappings
       - *no_rows
+      - *no_answers
+      - *no_fates
+      - *no_payloads
+      - *no_links
     expect:
       rows:
         - {noco_record_id: 1, kind: tombstone}
         - {noco_record_id: 3, kind: removed_lead}
         - {noco_record_id: 4, kind: removed_lead}
+
+  - name: an_osm_lead_is_offered_the_object_and_asked_if_it_has_ended
+    description: >
+      A person called 1 and 2 duplicates, of Google's row 8 and of the OSM lead 9. Nobody has said so of 3. The tags of
+      4 to 7 speak both ways, but 5 is Google's, the object of 6 has another name, and 7 lives on in another lead.
+    model: identity_doubts
+    given:
+      - input: ref('business_pairs')
+        rows:
+          - {<<: *ended}
+          - {<<: *ended, noco_record_id: 2, osm_id: 2}
+          - {<<: *ended, noco_record_id: 3}
+      - input: ref('lead_mappings')
+        rows:
+          - {noco_record_id: 8, osm_type: way, osm_id: 1, has_lead: true}
+          - {noco_record_id: 9, osm_type: way, osm_id: 2, has_lead: true}
+      - input: ref('region_leads')
+        format: sql
+        rows: |
+          select
+              n as noco_record_id, n not in (5, 8) as is_osm_source, false as is_trashed, false as has_own_id,
+              null as osm_type, null::bigint as osm_id, null::bigint as mapping_id
+          from generate_series(1, 9) as n
+      - input: ref('stg_decided_candidates')
+        rows:
+          - {noco_record_id: 1, osm_type: way, osm_id: 1, kind: duplicate, decision: accepted}
+          - {noco_record_id: 2, osm_type: way, osm_id: 2, kind: duplicate, decision: accepted}
+      - input: ref('object_fates')
+        format: sql
+        rows: |
+          select n as noco_record_id, 'node' as osm_type, 4 as osm_id, 'both ways' as doubt, null as closing_tag
+          from generate_series(4, 7) as n
+      - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: 4, tags: {name: Alba}}]}
+      - {input: ref('reused_ids'), rows: [{noco_record_id: 6, is_in_use: true}]}
+      - {input: ref('standing_duplicates'), rows: [{noco_record_id: 7}]}
+      - {input: ref('wanted_objects'), rows: []}
+      - {input: "source('ledger', 'osm_lead_tombstone')", rows: []}
+      - *no_changes
+      - *no_mappings
+      - *no_rows
+    expect:
+      rows:
+        - {noco_record_id: 1, kind: duplicate}
+        - {noco_record_id: 1, kind: handover}
+        - {noco_record_id: 2, kind: duplicate}
+        - {noco_record_id: 3, kind: duplicate}
+        - {noco_record_id: 4, kind: ended}
+        - {noco_record_id: 6, kind: reused_id}

@@ -15,7 +15,7 @@ with differing as (
         baselines.evidence ->> 'business_name' as known_name,
         baselines.field_values ->> 'category' as known_category,
         {{ function('json_object_of') }}(baselines.field_values ->> 'raw_tags_json') as known_tags,
-        {{ function('business_category') }}(objects.tags) as category,
+        {{ function('business_trade') }}(objects.tags) as category,
         objects.was_business and baselines.evidence ->> 'business_name' <> objects.name
             as has_other_name
     from {{ ref('lead_mappings') }} as mappings
@@ -25,7 +25,7 @@ with differing as (
         on mappings.osm_type = objects.osm_type and mappings.osm_id = objects.osm_id
     where
         baselines.evidence ->> 'business_name' <> objects.name
-        or nullif(baselines.field_values ->> 'category', '') <> {{ function('business_category') }}(objects.tags)
+        or nullif(baselines.field_values ->> 'category', '') <> {{ function('business_trade') }}(objects.tags)
 ),
 
 compared as (
@@ -87,6 +87,5 @@ select
         || case when not (is_renamed and is_live_business) then array[known_category, compared.category] end
     ) as details
 from compared
-cross join jsonb_to_record({{ function('source_values') }}(tags))
-    as today (name text, category text, address text, city text, postcode text, phone text, email text, website text)
+cross join {{ todays_values('tags') }} as today
 where is_renamed or has_other_trade

@@ -70,11 +70,10 @@ found as (
         end as limited_by,
         leads.is_osm_source and not leads.belongs_elsewhere as is_counted,
         case when mappings.noco_record_id is not null then claimed.unnamed_user end as unnamed_user,
-        coalesce(fates.object_state = 'business' and wanted.osm_id is null, false) as is_outside_profiles,
+        coalesce(leads.is_osm_source and fates.object_state = 'business' and wanted.osm_id is null, false) as is_outside_profiles,
         coalesce(
             case when replaced.noco_record_id is not null then 'another business has its place' end,
-            {{ gone_reason('presence', 'fates') }},
-            case when objects.is_live and objects.is_closed then 'its object is tagged as closed' end
+            case when not endings.may_have_moved then endings.gone_reason end
         ) as gone_reason,
         presence.source_presence_state
     from {{ ref('region_leads') }} as leads
@@ -82,6 +81,7 @@ found as (
     left join {{ ref('replaced_leads') }} as replaced using (noco_record_id)
     left join {{ ref('lead_duplicates') }} as duplicates using (noco_record_id)
     left join {{ ref('object_fates') }} as fates using (noco_record_id)
+    left join {{ ref('lead_fates') }} as endings using (noco_record_id)
     left join claimed using (noco_record_id)
     left join asked using (noco_record_id)
     left join held using (noco_record_id)
@@ -90,8 +90,6 @@ found as (
         on mappings.osm_type = wanted.osm_type and mappings.osm_id = wanted.osm_id
     left join {{ ref('source_presence') }} as presence
         on mappings.osm_type = presence.osm_type and mappings.osm_id = presence.osm_id
-    left join {{ ref('region_objects') }} as objects
-        on mappings.osm_type = objects.osm_type and mappings.osm_id = objects.osm_id
     where not leads.is_trashed
 )
 

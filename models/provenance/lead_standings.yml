@@ -47,7 +47,7 @@ models:
 
 unit_tests:
   - name: a_lead_has_a_claim_a_limit_and_why_it_is_gone
-    description: Leads 1 to 5 are mapped, 6 was replaced, 7 is a duplicate, and 10 is in the trash.
+    description: Leads 1 to 5 are mapped, and 5 may have moved. 6 was replaced, 7 is a duplicate, and 10 is in the trash.
     model: lead_standings
     overrides: {macros: {drafted_actions: "select 3 as noco_record_id, 'delete' as kind, array['rejected'] as holds"}}
     given:
@@ -68,8 +68,13 @@ unit_tests:
           select 'node' as osm_type, n as osm_id, case when n < 4 then 'stale_confirmed' else 'present' end as source_presence_state,
               'complete' as completeness_status
           from generate_series(1, 5) as n
-      - input: ref('region_objects')
-        rows: [{osm_type: node, osm_id: 4, is_live: true, is_closed: true}]
+      - input: ref('lead_fates')
+        rows:
+          - &stale {noco_record_id: 1, gone_reason: its object is confirmed gone, may_have_moved: false}
+          - {<<: *stale, noco_record_id: 2}
+          - {<<: *stale, noco_record_id: 3}
+          - {<<: *stale, noco_record_id: 4, gone_reason: its object is tagged as closed}
+          - {<<: *stale, noco_record_id: 5, may_have_moved: true}
       - {input: ref('replaced_leads'), rows: [{noco_record_id: 6}]}
       - {input: ref('lead_duplicates'), rows: [{noco_record_id: 7}]}
       - &no_fates {input: ref('object_fates'), rows: []}
@@ -127,7 +132,7 @@ unit_tests:
       - *no_owners
       - {input: ref('source_presence'), rows: []}
       - *none_wanted
-      - {input: ref('region_objects'), rows: []}
+      - {input: ref('lead_fates'), rows: []}
       - {input: ref('lead_duplicates'), rows: []}
       - {input: ref('lead_protections'), rows: []}
     expect:
@@ -177,7 +182,7 @@ unit_tests:
         rows: [{osm_type: node, osm_id: 10}]
       - *no_questions
       - {input: ref('replaced_leads'), rows: []}
-      - {input: ref('region_objects'), rows: []}
+      - {input: ref('lead_fates'), rows: []}
       - {input: ref('lead_duplicates'), rows: []}
       - {input: ref('lead_protections'), rows: []}
     expect:

@@ -1,68 +1,160 @@
-with states as (
+{%- set contact_tags = all_field_tags('phone') + all_field_tags('website') + all_field_tags('email') -%}
+with mapped as not materialized (
     select
-        mappings.noco_record_id,
-        mappings.osm_type,
-        mappings.osm_id,
-        objects.first_seen_at,
-        objects.business_seen_at,
-        case
-            when not objects.is_live then 'absent'
-            when objects.is_business then 'business'
-            when objects.is_closed then 'closed'
-            -- The old scraper took nameless objects too. One that has lost its name may be anyone's now.
-            when {{ function('business_category') }}(objects.tags) is not null
-                then case when baselines.evidence ->> 'business_name' is null then 'business' else 'unnamed' end
-            when objects.business_tags is not null then 'stripped'
-            -- No extract showed it as a business, so the row tells whether a tag has gone. `building=hotel` only says
-            -- what the house was built as.
-            when baselines.field_values ->> 'category' <> '' and not exists (
-                select 1 from jsonb_each_text(objects.tags) as tags
-                where tags.value = baselines.field_values ->> 'category' and not starts_with(tags.key, 'building')
-            ) then 'stripped'
-            else 'unknown_kind'
-        end as object_state
-    from {{ ref('lead_mappings') }} as mappings
+        noco_record_id,
+        objects.*,
+        baselines.evidence ->> 'business_name' as known_name,
+        nullif(baselines.field_values ->> 'category', '') as known_category,
+        coalesce(baselines.evidence #>> '{proofs,business_status}' = 'refresh', false) as has_our_status
+    from {{ ref('lead_mappings') }}
     inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
     inner join {{ ref('lead_baselines') }} as baselines using (noco_record_id)
-    inner join {{ ref('region_leads') }} as leads using (noco_record_id)
-    where leads.is_osm_source
 ),
 
-stripped as (
+-- The few objects whose tags have to be held against what the lead knows.
+changed as materialized (
     select
-        states.noco_record_id,
-        states.first_seen_at,
-        greatest(states.business_seen_at, (
-            select max(coalesce(spans.last_seen_at, 'infinity'))
-            from {{ source('raw', 'osm_object') }} as spans
-            where
-                spans.osm_id = states.osm_id and spans.osm_type = states.osm_type
-                and spans.region_id = {{ this_region() }}
-                and {{ function('business_category') }}(spans.tags) is not null
-        )) as last_business_at
-    from states
-    where states.object_state = 'stripped'
+        *,
+        {{ function('business_name') }}(tags) as name_today,
+        {{ function('business_category') }}(tags) as category_today,
+        {{ function('category_group') }}(known_category) is not null as had_known_trade,
+        -- `building=hotel` only says what the house was built as.
+        known_category <> all({{ function('business_categories') }}(tags) || array(
+            select tag.value from jsonb_each_text(mapped.tags) as tag
+            where tag.key <> 'building' and tag.key not like '%:%'
+        )) as lost_category
+    from mapped
+    where is_live and not is_closed and (not is_business or known_category <> category)
 ),
 
--- Lost tags need the same count and wait as an absence, since a mapper may put them back.
-stripped_for_long as (
-    select stripped.noco_record_id
-    from stripped
+changes as (
+    select
+        *,
+        case
+            when
+                name_today is null and {{ function('share_a_name') }}(
+                    array[{{ function('name_key') }}(known_name)], {{ function('tagged_name_keys') }}(tags, true)
+                )
+                then 'name_given_up'
+            when
+                case
+                    when has_trade then false
+                    -- A garden or a pool is left, of a business that an extract or the row shows to have been more.
+                    when category_today is not null
+                        then {{ function('business_trade') }}(business_tags) is not null
+                            or lost_category and had_known_trade
+                    else not is_business and (business_tags is not null or lost_category)
+                end
+                then case when name_today is null then 'stripped' else 'tradeless' end
+            -- Two trades that we know are for `reused_ids` to compare. One kind of shop often becomes another.
+            when
+                is_business and lost_category and had_known_trade
+                and {{ function('category_group') }}(category_today) is null
+                and (
+                    not tags ?| array['shop', 'office', 'craft', 'healthcare']
+                    or {{ function('former_trades') }}(tags) is not null
+                )
+                then 'other_use'
+            when is_business then 'business'
+            when category_today is null then 'unknown_kind'
+            -- The old scraper took nameless objects too. One that has lost its name may be anyone's now.
+            when known_name is null then 'business'
+            else 'unnamed'
+        end as object_state
+    from changed
+),
+
+-- What is lost may be put back, so it needs the same count and wait as an absence.
+losses as (
+    select
+        changes.noco_record_id,
+        earlier.said_ended,
+        {{ function('count_absences') }}(since.data_times) >= settings.min_missing_snapshots
+        and since.newest_at >= coalesce(earlier.had_it_at, changes.first_seen_at)
+        + make_interval(days => settings.min_missing_days) as is_lasting
+    from changes
     cross join {{ source('raw', 'setting') }} as settings
+    cross join lateral (
+        select
+            greatest(
+                case when not changes.is_business then changes.business_seen_at end,
+                max(coalesce(spans.last_seen_at, 'infinity')) filter (
+                    where {{ function('business_category') }}(spans.tags) <> coalesce(changes.category_today, '')
+                    or changes.name_today is null and {{ function('business_name') }}(spans.tags) is not null
+                )
+            ) as had_it_at,
+            bool_or(
+                spans.last_seen_at > coalesce(changes.business_seen_at, '-infinity')
+                and {{ function('lifecycle') }}(spans.tags, spans.last_seen_at) ->> 'state' = 'ended'
+            ) as said_ended
+        from {{ source('raw', 'osm_object') }} as spans
+        where
+            spans.osm_id = changes.osm_id and spans.osm_type = changes.osm_type
+            and spans.region_id = {{ this_region() }}
+    ) as earlier
     cross join lateral (
         select array_agg(snapshots.data_time) as data_times, max(snapshots.data_time) as newest_at
         from {{ ref('stg_osm_snapshots') }} as snapshots
         where
             not snapshots.is_misdated and snapshots.region_id = {{ this_region() }}
-            and snapshots.data_time >= stripped.first_seen_at
-            and snapshots.data_time > coalesce(stripped.last_business_at, '-infinity')
-    ) as without_tags
-    where
-        {{ function('count_absences') }}(without_tags.data_times) >= settings.min_missing_snapshots
-        and without_tags.newest_at >= coalesce(stripped.last_business_at, stripped.first_seen_at)
-        + make_interval(days => settings.min_missing_days)
+            and snapshots.data_time >= changes.first_seen_at
+            and snapshots.data_time > coalesce(earlier.had_it_at, '-infinity')
+    ) as since
+    where changes.object_state in ('stripped', 'tradeless')
+),
+
+states as (
+    select
+        noco_record_id,
+        mapped.osm_type,
+        mapped.osm_id,
+        mapped.lifecycle,
+        mapped.has_our_status,
+        changes.known_category,
+        changes.category_today,
+        changes.tags ?| array{{ contact_tags }} as has_contact,
+        losses.is_lasting,
+        losses.said_ended,
+        case
+            when not mapped.is_live then 'absent'
+            when mapped.is_closed then 'closed'
+            when changes.object_state = 'tradeless' and mapped.lifecycle ->> 'state' = 'paused' then 'paused'
+            else coalesce(changes.object_state, 'business')
+        end as object_state
+    from mapped
+    left join changes using (noco_record_id)
+    left join losses using (noco_record_id)
+),
+
+doubted as (
+    select
+        *,
+        case
+            when object_state = 'absent' then null
+            when lifecycle ->> 'state' = 'unclear'
+                then coalesce((lifecycle ->> 'tag') || ', but ' || (lifecycle ->> 'against'), lifecycle ->> 'tag')
+            when object_state = 'other_use' then 'the ' || known_category || ' is now tagged as ' || category_today
+            when object_state = 'tradeless' and is_lasting then 'the object has lost its trade, but keeps a name'
+            when object_state = 'stripped' and is_lasting and lifecycle is not null
+                then 'the object has lost name and trade, but something is to open there'
+            when object_state = 'name_given_up' and (has_contact or lifecycle is not null)
+                then 'its name has become the old_name, but other tags remain'
+        end as doubt
+    from states
 )
 
-select noco_record_id, states.object_state, stripped_for_long.noco_record_id is not null as is_stripped_for_long
-from states
-left join stripped_for_long using (noco_record_id)
+select
+    noco_record_id,
+    osm_type,
+    osm_id,
+    object_state,
+    doubt,
+    case
+        when doubt is not null then null
+        when object_state = 'closed' then lifecycle ->> 'evidence'
+        when object_state = 'name_given_up' then 'former name'
+        when object_state = 'stripped' and is_lasting then 'no name and no trade'
+    end as closure,
+    case when object_state = 'closed' or lifecycle ->> 'state' = 'unclear' then lifecycle ->> 'tag' end as closing_tag,
+    has_our_status and object_state in ('business', 'tradeless') and said_ended is not true as may_be_closed_wrongly
+from doubted

@@ -1,13 +1,11 @@
 models:
   - name: offered_values
-    description: One row for each mapped OSM lead whose object has something new, or whose business has ended.
+    description: One row for each mapped OSM lead whose object has something new, or whose status is wrong.
     data_tests:
       - grain: {arguments: {columns: [noco_record_id]}}
     columns:
       - name: noco_record_id
         description: "{{ doc('noco_record_id') }}"
-      - name: gone_reason
-        description: "{{ doc('leads_gone_reason') }}"
       - name: offered
         description: "{{ doc('leads_offered') }}"
 
@@ -46,87 +44,64 @@ unit_tests:
         rows: |
           select n as noco_record_id, 'node' as osm_type, n as osm_id, 'high_confidence' as adoption_outcome
           from generate_series(1, 9) as n
-      - &present
-        input: ref('source_presence')
-        format: sql
-        rows: select 'node' as osm_type, n as osm_id, 'present' as source_presence_state from generate_series(1, 9) as n
       - &baselines
         input: ref('lead_baselines')
         format: sql
         rows: |
           select n as noco_record_id, '{}'::jsonb as field_values, '{}'::jsonb as evidence
           from generate_series(1, 9) as n
-      - input: ref('object_fates')
+      - input: ref('lead_fates')
         format: sql
         rows: |
-          select n as noco_record_id, 'business' as object_state, false as is_stripped_for_long
-          from generate_series(1, 9) as n
+          select generate_series(1, 9) as noco_record_id, null as closure, true as is_open, true as is_refreshed
     expect:
       rows:
         - {noco_record_id: 1, offered: {phone: "+377 93 00 00 02"}}
 
-  - name: gone_is_told_once_and_not_before_the_wait_is_over
-    description: What is left of an object describes the premises, so its new phone is not offered.
+  - name: the_status_follows_the_business_and_a_garden_is_no_category
+    description: >
+      1 and 2 have ended, and 3 may have. What is left of their objects describes the premises, so the new phone is not
+      offered. 4 is back. A person said that 5 trades.
     model: offered_values
     given:
-      - input: ref('object_fates')
+      - input: ref('lead_fates')
         rows:
-          - {noco_record_id: 1, object_state: absent}
-          - {noco_record_id: 2, object_state: stripped, is_stripped_for_long: true}
-          - {noco_record_id: 3, object_state: closed}
-          - {noco_record_id: 4, object_state: absent}
-          - {noco_record_id: 5, object_state: stripped}
-          - {noco_record_id: 6, object_state: closed}
+          - &ended {noco_record_id: 1, closure: name, is_open: false, is_refreshed: false}
+          - {<<: *ended, noco_record_id: 2}
+          - {<<: *ended, noco_record_id: 3, closure: null}
+          - &open {noco_record_id: 4, is_open: true, is_refreshed: true}
+          - {<<: *open, noco_record_id: 5}
       - input: ref('stg_leads')
         rows:
           - {noco_record_id: 1, source: OSM}
-          - {noco_record_id: 2, source: OSM}
-          - {noco_record_id: 3, source: OSM}
-          - {noco_record_id: 4, source: OSM}
-          - {noco_record_id: 5, source: OSM}
-          - {noco_record_id: 6, source: OSM, business_status: CLOSED}
+          - {noco_record_id: 2, source: OSM, business_status: CLOSED}
+          - {noco_record_id: 3, source: OSM, business_status: CLOSED}
+          - {noco_record_id: 4, source: OSM, business_status: CLOSED}
+          - {noco_record_id: 5, source: OSM, category: cafe}
       - input: ref('object_payloads')
         rows:
-          - {osm_type: node, osm_id: 1, is_live: false, tags: &new_phone {phone: "+377 93 00 00 02"}}
-          - {osm_type: node, osm_id: 2, is_live: true, tags: *new_phone}
-          - {osm_type: node, osm_id: 3, is_live: true, tags: *new_phone}
-          - {osm_type: node, osm_id: 4, is_live: false, tags: *new_phone}
-          - {osm_type: node, osm_id: 5, is_live: true, tags: *new_phone}
-          - {osm_type: node, osm_id: 6, is_live: true, tags: *new_phone}
-      - input: ref('source_presence')
-        format: sql
-        rows: |
-          select 'node' as osm_type, n as osm_id, case n when 1 then 'stale_confirmed' end as source_presence_state
-          from generate_series(1, 6) as n
+          - &object {osm_type: node, osm_id: 1, is_live: true, tags: {phone: &phone "+377 93 00 00 02", leisure: garden}}
+          - {<<: *object, osm_id: 2}
+          - {<<: *object, osm_id: 3}
+          - {<<: *object, osm_id: 4}
+          - {<<: *object, osm_id: 5}
       - *mapped_by_name
       - *baselines
     expect:
       rows:
         - {noco_record_id: 1, offered: {business_status: CLOSED}}
-        - {noco_record_id: 2, offered: {business_status: CLOSED}}
-        - {noco_record_id: 3, offered: {business_status: CLOSED}}
+        - {noco_record_id: 4, offered: {business_status: "", phone: *phone}}
+        - {noco_record_id: 5, offered: {phone: *phone}}
 
-  - name: a_status_is_cleared_on_return_and_blank_ids_are_filled
+  - name: blank_ids_are_filled
     model: offered_values
     given:
       - input: ref('stg_leads')
-        rows:
-          - {noco_record_id: 1, source: OSM, business_status: CLOSED}
-          - {noco_record_id: 2, source: OSM, osm_url: "https://www.openstreetmap.org/node/2"}
-      - input: ref('lead_mappings')
-        rows:
-          - {noco_record_id: 1, osm_type: node, osm_id: 1, adoption_outcome: high_confidence}
-          - {noco_record_id: 2, osm_type: node, osm_id: 2, adoption_outcome: exact}
-      - input: ref('object_payloads')
-        rows:
-          - {osm_type: node, osm_id: 1, is_live: true, tags: {}}
-          - {osm_type: node, osm_id: 2, is_live: true, tags: {}}
-      - input: ref('object_fates')
-        rows: [{noco_record_id: 1, object_state: business}, {noco_record_id: 2, object_state: business}]
-      - input: ref('lead_baselines')
-        rows: [{noco_record_id: 1, evidence: {proofs: {business_status: refresh}}}, {noco_record_id: 2}]
-      - *present
+        rows: [{noco_record_id: 4, source: OSM, osm_url: "https://www.openstreetmap.org/node/2"}]
+      - {input: ref('lead_mappings'), rows: [{noco_record_id: 4, osm_type: node, osm_id: 2, adoption_outcome: exact}]}
+      - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: 2, is_live: true, tags: {}}]}
+      - {input: ref('lead_fates'), rows: [*open]}
+      - *baselines
     expect:
       rows:
-        - {noco_record_id: 1, offered: {business_status: ""}}
-        - {noco_record_id: 2, offered: {osm_type: node, osm_id: "2"}}
+        - {noco_record_id: 4, offered: {osm_type: node, osm_id: "2"}}

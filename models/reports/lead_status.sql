@@ -33,7 +33,7 @@ select
     mappings.osm_id,
     presence.source_presence_state as presence,
     leads.gone_reason is not null
-    or coalesce(upper(leads.business_status) in ('CLOSED', 'CLOSED_PERMANENTLY'), false) as is_closed,
+    or coalesce(leads.business_status ~* '^ *(permanently[ _-]?)?closed([ _-]?permanently)? *$', false) as is_closed,
     duplicates.duplicate_of,
     leads.limited_by is null and (mappings.active or leads.gone_reason is not null) is true as is_kept_current,
     coalesce((objects.source_payload_json ->> 'lat')::double precision, leads.lat) as lat,

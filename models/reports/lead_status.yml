@@ -77,7 +77,7 @@ unit_tests:
   - name: a_lead_is_listed_as_the_table_has_it_after_our_last_write
     description: >
       Since the snapshot, 2 was marked closed, 3 deleted and 4 created. 5 is in the trash, a person removed 6, and 7 was
-      detached. The snapshot already shows the write to 1.
+      detached, and Google calls it closed. The snapshot already shows the write to 1.
     model: lead_status
     given:
       - input: source('ledger', 'lead_standing')
@@ -93,7 +93,7 @@ unit_tests:
           - {id: 2, name: Before}
           - {id: 3, name: Deleted}
           - {id: 5, name: Trashed, __nc_deleted: true}
-          - {id: 7, name: Detached}
+          - {id: 7, name: Detached, business_status: permanently_closed}
       - {input: "source('raw', 'lead_snapshot')", rows: [{journal_mark: 1}]}
       - {input: "source('raw', 'setting')", rows: [{noco_table_id: leads}]}
       - input: source('ledger', 'write_journal')
@@ -120,4 +120,4 @@ unit_tests:
         - {noco_record_id: 1, name: Edited Since, is_closed: false, is_kept_current: true, lat: 43}
         - {noco_record_id: 2, name: null, is_closed: true, is_kept_current: true, lat: 1}
         - {noco_record_id: 4, name: New, is_closed: false, is_kept_current: true, lat: 1}
-        - {noco_record_id: 7, name: Detached, is_closed: false, is_kept_current: false, lat: 1}
+        - {noco_record_id: 7, name: Detached, is_closed: true, is_kept_current: false, lat: 1}

@@ -13,11 +13,13 @@ mapped as (
         objects.payload_snapshot_id,
         {{ payload_of('objects') }} as payload,
         coalesce(offers.offered, '{}') as offered,
-        offers.gone_reason,
+        fates.closure,
+        fates.gone_reason || coalesce(' (' || fates.closing_tag || ')', '') as gone_reason,
         {{ presence_evidence('presence') }} as presence
     from leads
     inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
     inner join {{ ref('source_presence') }} as presence using (osm_type, osm_id)
+    left join {{ ref('lead_fates') }} as fates using (noco_record_id)
     left join {{ ref('offered_values') }} as offers using (noco_record_id)
     where leads.is_mapped and (offers.offered is not null or not objects.is_live or leads.waives_staleness)
 ),
@@ -34,6 +36,7 @@ replaced as (
         baselines.source_snapshot_id as payload_snapshot_id,
         baselines.source_payload_json || '{"tags": {}}' as payload,
         '{"business_status": "CLOSED"}'::jsonb as offered,
+        'new tenant' as closure,
         'its object has a new tenant' as gone_reason,
         null::jsonb as presence
     from {{ ref('replaced_leads') }} as mappings
@@ -48,7 +51,9 @@ assessed as (
         chosen.*,
         table_rows.record,
         chosen.noco_record_id in (
-            select doubts.noco_record_id from {{ ref('answered_doubts') }} as doubts where doubts.holds_lead
+            select doubts.noco_record_id from {{ ref('answered_doubts') }} as doubts
+            -- These two leave no doubt about what is offered meanwhile.
+            where doubts.holds_lead and doubts.kind not in ('ended', 'handover')
         ) as is_questioned,
         ({{ provenance_of(ref('lead_fields') ~ ' as fields where fields.noco_record_id = chosen.noco_record_id') }})
             as provenance,

@@ -34,6 +34,9 @@ models:
       - name: offered
         data_type: jsonb
         description: "{{ doc('leads_offered') }}"
+      - name: closure
+        data_type: text
+        description: "{{ doc('leads_closure') }}"
       - name: gone_reason
         data_type: text
         description: "{{ doc('leads_gone_reason') }}"
@@ -100,7 +103,8 @@ unit_tests:
               '{"phone": "1"}'::jsonb as record
           from generate_series(1, 7) as n
       - {input: ref('offered_values'), rows: [{noco_record_id: 3, offered: {phone: "2", city: Nice}}]}
-      - {input: ref('answered_doubts'), rows: [{noco_record_id: 1, holds_lead: true}]}
+      - {input: ref('answered_doubts'), rows: [{noco_record_id: 1, kind: remap, holds_lead: true}]}
+      - {input: ref('lead_fates'), rows: []}
       - {input: ref('replaced_leads'), rows: [{noco_record_id: 6, mapping_id: 6}, {noco_record_id: 7, mapping_id: 7}]}
       - {input: "source('ledger', 'noco_source_baseline')", rows: [{mapping_id: 6}, {mapping_id: 7}]}
       - input: ref('lead_fields')

@@ -34,8 +34,12 @@ models:
         description: The region's newest complete extract holds the object, and no planet change has deleted it since.
       - name: deleted_at
         description: "{{ doc('source_deleted_at') }}"
+      - name: lifecycle
+        description: "{{ doc('source_lifecycle') }}"
+      - name: has_trade
+        description: "{{ doc('source_has_trade') }}"
       - name: is_closed
-        description: The newest tags say that the business has closed for good, or that its `end_date` has passed.
+        description: The newest tags say that the business has ended, and none speaks against it.
       - name: is_business
         description: >
           The newest payload is named and not closed, and has a business key or is taken by a rule of any profile.

@@ -28,11 +28,9 @@ ruled as (
         objects.osm_type,
         objects.osm_id,
         objects.tags_hash,
-        objects.payload_seen_at,
         objects.is_closed,
         profiles.*,
-        payloads.has_dates,
-        payloads.why_not_trading,
+        objects.lifecycle,
         payloads.name <> '' as is_named,
         {%- for part in ['effect', 'rule_id', 'tag', 'taken_by'] %}
         case when not profiles.is_retired then payloads.profile_rules -> profiles.profile_id ->> {{ loop.index0 }} end
@@ -48,8 +46,8 @@ compared as (
         ruled.*,
         case
             when taken_by is null then null
-            when has_dates then {{ function('why_not_trading') }}({{ tags_of('ruled') }}, payload_seen_at)
-            else why_not_trading
+            when lifecycle ->> 'state' = 'unclear' then 'may_have_ended'
+            else lifecycle ->> 'pause'
         end as idle_reason,
         decisions.decision,
         decisions.decided_by,

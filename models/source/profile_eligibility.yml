@@ -37,11 +37,11 @@ models:
 unit_tests:
   - name: each_profile_judges_an_object_for_itself
     description: >
-      `food` takes 1, and questions 2. `web` takes 2, and excludes 3. 4 is closed and 5 has no name. 6 opens after the
-      data's time, and 7 before it.
+      `food` takes 1, and questions 2. `web` takes 2, and excludes 3. 4 is closed and 5 has no name. 6 has yet to
+      open, and 7 may have ended.
     model: profile_eligibility
     overrides: &here
-      macros: {this_region: "'here'", tags_of: "'{\"start_date\": \"2026-03\"}'::jsonb"}
+      macros: {this_region: "'here'", tags_of: "'{}'::jsonb"}
     given:
       - &objects
         input: ref('region_objects')
@@ -49,14 +49,13 @@ unit_tests:
         rows: |
           select
               'node' as osm_type, n as osm_id, md5(n::text)::uuid as payload_key, null as tags_hash, n = 4 as is_closed,
-              case n when 7 then '2026-04-01' else '2026-01-01' end::timestamptz as payload_seen_at
+              case n when 6 then '{"pause": "not_yet_open"}' when 7 then '{"state": "unclear"}' end::jsonb as lifecycle
           from generate_series(1, 7) as n
       - input: ref('payload_keys')
         format: sql
         rows: |
           select
-              md5(n::text)::uuid as payload_key, case n when 5 then '' else 'Ada' end as name, n > 5 as has_dates,
-              null as why_not_trading, case n
+              md5(n::text)::uuid as payload_key, case n when 5 then '' else 'Ada' end as name, case n
                   when 2 then '{"food": ["review", "private", "", "cafes"], "web": ["include", "online", "", "online"]}'
                   when 3 then '{"web": ["exclude", "public", "", "online"]}'
                   else '{"food": ["include", "cafes", "", "cafes"]}'
@@ -89,7 +88,7 @@ unit_tests:
         - {osm_id: 5, profile_id: web, eligibility_state: out_of_scope}
         - {osm_id: 6, profile_id: food, eligibility_state: excluded}
         - {osm_id: 6, profile_id: web, eligibility_state: out_of_scope}
-        - {osm_id: 7, profile_id: food, eligibility_state: active}
+        - {osm_id: 7, profile_id: food, eligibility_state: excluded}
         - {osm_id: 7, profile_id: web, eligibility_state: out_of_scope}
 
   - name: a_new_version_waits_and_a_retired_profile_takes_nothing

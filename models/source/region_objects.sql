@@ -4,8 +4,11 @@ with versions as not materialized (
     select
         versions.*,
         payloads.is_named_trade,
-        payloads.business_status = 'CLOSED'
-        or payloads.has_dates and {{ function('has_ended') }}({{ tags_of('versions') }}, versions.seen_at) as is_closed
+        payloads.has_trade,
+        case
+            when payloads.has_dates then {{ function('lifecycle') }}({{ tags_of('versions') }}, versions.seen_at)
+            else payloads.lifecycle
+        end as lifecycle
     from {{ ref('object_versions') }} as versions
     inner join {{ ref('payload_keys') }} as payloads using (payload_key)
 ),
@@ -13,8 +16,9 @@ with versions as not materialized (
 last_businesses as (
     select distinct on (osm_id, osm_type) osm_type, osm_id, recency, tags_hash, payload_key, lat, lon, seen_at
     from versions
-    where is_named_trade and not is_closed
-    order by osm_id, osm_type, recency
+    where is_named_trade and (lifecycle ->> 'state' = 'ended') is not true
+    -- The garden that is left of a restaurant is not its successor.
+    order by osm_id asc, osm_type asc, has_trade desc, recency asc
 ),
 
 sightings_here as (
@@ -61,7 +65,9 @@ objects as materialized (
         here.snapshot_id as last_seen_snapshot_id,
         here.is_current and (deletions.deleted_at > newest.seen_at) is not true as is_live,
         case when deletions.deleted_at > newest.seen_at then deletions.deleted_at end as deleted_at,
-        newest.is_closed,
+        newest.lifecycle,
+        coalesce(newest.lifecycle ->> 'state' = 'ended', false) as is_closed,
+        newest.has_trade,
         coalesce(businesses.recency = 1, false) as is_business,
         businesses.tags_hash as business_tags_hash,
         businesses.seen_at as business_seen_at,

@@ -49,13 +49,20 @@ models:
       - name: deleted_at
         data_type: timestamptz
         description: "{{ doc('source_deleted_at') }}"
+      - name: lifecycle
+        data_type: jsonb
+        description: "{{ doc('source_lifecycle') }}"
       - name: is_closed
         data_type: boolean
-        description: The newest tags say that the business has closed for good, or that its `end_date` has passed.
+        description: The newest tags say that the business has ended, and none speaks against it.
+      - name: has_trade
+        data_type: boolean
+        description: "{{ doc('source_has_trade') }}"
       - name: is_business
         data_type: boolean
         description: >
-          The newest payload is named and not closed, and has a business key or is taken by a rule of any profile.
+          The newest payload is named and not closed, and has a business key or is taken by a rule of any profile. If
+          the object ever had a trade, it still has one.
       - name: business_tags_hash
         data_type: uuid
         description: The tags of the last version in which it was a business. Null if it never was one.
@@ -129,7 +136,7 @@ models:
 
 unit_tests:
   - name: an_object_is_compared_as_the_business_that_it_last_was
-    description: 1 is a live business, 2 has lost its tags, 3 is absent, 4 never was a business, and 5 has closed.
+    description: 1 is a business, 2 has lost its tags, 3 is absent, 4 never was one, 5 has closed, and 6 is a garden now.
     model: region_objects
     overrides: &here {macros: {this_region: "'here'", tags_of: "'{}'::jsonb"}}
     given:
@@ -143,11 +150,14 @@ unit_tests:
           - {<<: *newest, osm_id: 3, is_current: false}
           - {<<: *newest, osm_id: 4, payload_key: *house}
           - {<<: *newest, osm_id: 5, payload_key: &closed 00000000-0000-0000-0000-00000000000c}
+          - {<<: *newest, osm_id: 6, payload_key: &garden 00000000-0000-0000-0000-00000000000f}
+          - {<<: *newest, osm_id: 6, recency: 2, is_current: false, first_seen_at: 2026-01-01, seen_at: 2026-01-01}
       - input: ref('payload_keys')
         rows:
-          - &open {payload_key: *tea, is_named_trade: true, business_status: "", has_dates: false, name_key: tea}
+          - &open {payload_key: *tea, is_named_trade: true, has_trade: true, has_dates: false, name_key: tea}
           - {<<: *open, payload_key: *house, is_named_trade: false, name_key: villa}
-          - {<<: *open, payload_key: *closed, business_status: CLOSED}
+          - {<<: *open, payload_key: *closed, lifecycle: {state: ended}}
+          - {<<: *open, payload_key: *garden, has_trade: false}
       - &no_deletions {input: "source('ledger', 'osm_deletion')", rows: []}
       - &no_sightings {input: "source('raw', 'osm_late_sighting')", rows: []}
       - &never_recorded {input: "source('ledger', 'osm_source_presence')", rows: []}
@@ -158,6 +168,49 @@ unit_tests:
         - {osm_id: 3, is_live: false, is_live_business: false, name_key: tea, business_seen_at: 2026-02-01}
         - {osm_id: 4, is_live: true, is_live_business: false, name_key: villa, business_seen_at: null}
         - {osm_id: 5, is_live: true, is_live_business: false, name_key: tea, business_seen_at: null}
+        - {osm_id: 6, is_live: true, is_live_business: false, name_key: tea, business_seen_at: 2026-01-01}
+
+  - name: dates_end_a_business_unless_a_later_one_says_that_it_trades
+    description: >
+      The extract is of February 2026. 1 has ended. 2 began later, 3 was checked years later, and 4 soon after. 5 is
+      closed until it opens, and 6 should have opened by now.
+    model: region_objects
+    overrides:
+      macros:
+        this_region: "'here'"
+        tags_of: >-
+          '{"amenity": "cafe"}' || (array[
+          '{"end_date": "2019"}', '{"end_date": "2019", "start_date": "2020"}',
+          '{"end_date": "2019", "check_date": "2025-03-01"}', '{"end_date": "2019", "check_date": "2020-01"}',
+          '{"opening_hours": "off", "opening_date": "2026-05"}', '{"opening_hours": "off", "opening_date": "2025"}'
+          ])[versions.osm_id]::jsonb
+    given:
+      - input: ref('object_versions')
+        rows:
+          - {<<: *newest, osm_id: 1}
+          - {<<: *newest, osm_id: 2}
+          - {<<: *newest, osm_id: 3}
+          - {<<: *newest, osm_id: 4}
+          - {<<: *newest, osm_id: 5}
+          - {<<: *newest, osm_id: 6}
+      - {input: ref('payload_keys'), rows: [{<<: *open, has_dates: true}]}
+      - *no_deletions
+      - *no_sightings
+      - *never_recorded
+    expect:
+      rows:
+        - {osm_id: 1, is_closed: true, lifecycle: &ended {state: ended, evidence: end date, tag: end_date=2019}}
+        - {osm_id: 2, is_closed: false, lifecycle: null}
+        - {osm_id: 3, is_closed: false, lifecycle: null}
+        - {osm_id: 4, is_closed: false, lifecycle: {<<: *ended, state: unclear, against: checked in 2020-01}}
+        - osm_id: 5
+          is_closed: false
+          lifecycle:
+            <<: &hours {evidence: opening hours, tag: opening_hours=off}
+            state: paused
+            pause: not_yet_open
+            against: opening_date=2026-05
+        - {osm_id: 6, is_closed: false, lifecycle: {<<: *hours, state: unclear, against: opening_date=2025}}
 
   - name: three_businesses_with_one_contact_are_a_chain
     description: An object that has ended (5) counts for itself, and not for the two that are left.

@@ -13,7 +13,8 @@ from osmleads.terminal import counted
 if TYPE_CHECKING:
     from osmleads_core.sidecar.connection import Connection, Row
 
-KINDS = ["match", "collision", "remap", "duplicate", "reused_id", "tombstone", "removed_lead"]
+KINDS_WITH_SUGGESTIONS = ["match", "collision", "remap", "reused_id", "handover"]
+KINDS = [*KINDS_WITH_SUGGESTIONS, "duplicate", "ended", "tombstone", "removed_lead"]
 
 
 @command(cli, "resolve")
@@ -22,7 +23,7 @@ KINDS = ["match", "collision", "remap", "duplicate", "reused_id", "tombstone", "
 @click.option("--reject", multiple=True, type=NUMBER, metavar="N...", help="Reject these candidates.")
 @click.option(
     "--suggested",
-    type=click.Choice([*KINDS[:3], "reused_id"]),
+    type=click.Choice(KINDS_WITH_SUGGESTIONS),
     help="Accept the suggested candidates of this kind.",
 )
 @click.option("--reject-all", type=click.Choice(KINDS), help="Reject the open candidates of this kind.")

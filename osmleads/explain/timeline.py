@@ -23,6 +23,7 @@ _RULES = {
     "created": "osmleads created the row from it",
     "restored": "its deletion was undone",
     "reattached": "a person attached it again",
+    "handed_over": "a person handed its object to that lead",
     "lost_collision": "a person chose between them",
 }
 _LINK_ENDINGS = {
@@ -38,6 +39,7 @@ _ENDINGS = {
     "replaced": "its object was found to have a new tenant",
     "deleted": "the lead was deleted",
     "lead_removed": "the lead was removed from the table",
+    "handed_over": "its object was handed to an OSM lead of the same business",
 }
 _VERBS = {"approved": "approves", "rejected": "rejects", "withdrawn": "takes back the decision on"}
 _WRITERS = {"person": "a person", "workflow": "a workflow"}

@@ -64,7 +64,8 @@ def resolve(connection: Connection, by: str, acceptances: Mapping[int, bool], no
         accepted_ids = [row["id"] for row in accepted]
         for row in accepted:
             if row["acceptance_effect"] == "map" and row["vacated_mapping_id"]:
-                end_mapping(connection, row["vacated_mapping_id"], "lead_removed", by)
+                reason = "handed_over" if row["kind"] == "handover" else "lead_removed"
+                end_mapping(connection, row["vacated_mapping_id"], reason, by)
         # A pair that moves no mapping needs no step of its own, and there may be 100,000.
         is_new = {row["id"]: row["acceptance_effect"] == "map" and not row["mapping_id"] for row in accepted}
         _map(connection, [number for number in is_new if is_new[number]], by)
@@ -88,6 +89,7 @@ def resolve(connection: Connection, by: str, acceptances: Mapping[int, bool], no
             + [row["id"] for row in rivals if row["is_duplicate"]],
             by,
         )
+        duplicates += run_statement(connection, "link_handed_over", ids=accepted_ids, by=by).fetchall()
     count = sum(acceptances.values())
     mapped = sum(row["acceptance_effect"] == "map" for row in accepted)
     return {

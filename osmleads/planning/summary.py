@@ -12,7 +12,10 @@ from osmleads_core.statements import statement
 
 ACTION_KINDS = ("create", "refresh", "delete", "restore")
 CANDIDATE_STATUSES = ("ambiguous", "unmatched", "rejected", "collision", "needs_review", "accepted")
-CANDIDATE_KINDS = ("match", "collision", "remap", "duplicate", "reused_id", "tombstone", "removed_lead")
+CANDIDATE_KINDS = (
+    *("match", "collision", "remap", "duplicate", "reused_id"),
+    *("ended", "handover", "tombstone", "removed_lead"),
+)
 PRESENCE_STATES = ("present", "missing", "stale_confirmed", "remap_candidate", "deleted_in_osm")
 ELIGIBILITY_STATES = ("active", "out_of_scope", "excluded", "pending_review")
 LISTED_DOUBTS = 1000

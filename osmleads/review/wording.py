@@ -9,6 +9,8 @@ QUESTIONS = {
     "remap": "The lead's object is gone or no business any more. Has the business moved to this object?",
     "duplicate": "Is the object the business that this lead already stands for?",
     "reused_id": "The lead's object now carries another name or trade. Is it still the same business?",
+    "ended": "OSM speaks both ways about the lead's business. Has it ended?",
+    "handover": "Another scraper's row has this business's object. Should it pass to the OSM lead?",
     "tombstone": "osmleads deleted a lead for this business, and OSM shows it again. Is it back?",
     "removed_lead": "Someone deleted or trashed this business's lead. Should it come back?",
     "unmatched": "Nothing matches this lead. It is left alone, and there is nothing to decide.",
@@ -67,6 +69,14 @@ _CANDIDATE_ANSWERS = {
         replaced=("New tenant", "The old lead is marked closed, and the new business is created."),
         reject=("Cannot tell", "The refresh stays held."),
     ),
+    "ended": _answers(
+        accept=("It has ended", "The lead is marked closed."),
+        reject=("It trades", "The lead stays open, and is refreshed from its object."),
+    ),
+    "handover": _answers(
+        accept=("Hand it over", "The OSM lead is kept current, and the other row becomes its duplicate."),
+        reject=("Leave it", "The OSM lead stays the other row's duplicate, and is not refreshed."),
+    ),
     "tombstone": _answers(
         accept=("It is back", "The next plan proposes its create."),
         reject=_NOT_CREATED,
@@ -111,7 +121,7 @@ def setback(action: Row) -> str | None:
 def candidate_answers(candidate: Row) -> list[Row]:
     """Where the object has another lead, to accept says that this row is that lead's duplicate."""
     answers, other = _CANDIDATE_ANSWERS[candidate["kind"]], candidate["object_lead"]
-    if other in (None, candidate["noco_record_id"]) or taken_by(candidate):
+    if other in (None, candidate["noco_record_id"]) or taken_by(candidate) or candidate["kind"] == "handover":
         return answers
     if candidate["kind"] == "duplicate":
         linked = "This row is linked to that lead, and can be deleted once it is stale and untouched."
@@ -192,5 +202,7 @@ def agreeing_fields(candidate: Row) -> list[str]:
 def taken_by(candidate: Row) -> int | None:
     """The lead that keeps a remap from being accepted. An unmapped row would be linked as its duplicate."""
     lead: int | None = candidate["object_lead"]
+    if candidate["kind"] == "handover" and lead == candidate["evidence"]["mapped_record_id"]:
+        return None
     is_remap = candidate["proposed_outcome"] and "from_object" in candidate["evidence"]
     return lead if is_remap and lead != candidate["noco_record_id"] else None

@@ -13,14 +13,16 @@ seeds:
         description: >
           If an object has several of these keys, the one with the lowest position gives its category.
 
-  - name: ended_prefixes
+  - name: non_trades
     description: >
-      One row for each prefix that mappers put before a business key when the business has ended, as in
-      `disused:shop`. The loader keeps such objects, and `is_closed` reads them.
+      One row for each business key that has values which are no trade, such as `leisure=garden`. Such a tag often
+      stays behind when a business ends. It keeps none alive, and never becomes a lead's category.
     config:
-      column_types: {prefix: text}
+      column_types: {key: text, tag_values: text}
     data_tests:
-      - grain: {arguments: {columns: [prefix]}}
+      - grain: {arguments: {columns: [key]}}
     columns:
-      - name: prefix
-        description: The prefix, without its colon.
+      - name: key
+        description: A key of the seed `business_keys`.
+      - name: tag_values
+        description: The values, separated by `|`.

@@ -88,5 +88,5 @@ def test_the_project_stays_small_enough_to_read(docs):
     def depth(model):
         return 1 + max((depth(parent) for parent in models[model] if parent in models), default=0)
 
-    assert len(models) <= 74
+    assert len(models) <= 75
     assert max(map(depth, models)) <= 20

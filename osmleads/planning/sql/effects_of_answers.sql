@@ -28,7 +28,8 @@ cross join lateral (
     where case ended.ended_reason
         when 'replaced' then candidate.kind = 'reused_id' and ended.noco_record_id = candidate.noco_record_id
             and candidate.review_outcome = 'rejected' and ended.ended_at >= candidate.reviewed_at
-        else ended.ended_reason in ('remapped', 'lead_removed') and ended.ended_at = candidate.reviewed_at
+        else ended.ended_reason in ('remapped', 'lead_removed', 'handed_over')
+            and ended.ended_at = candidate.reviewed_at
             and candidate.review_outcome = 'accepted' and (made.id is not null or candidate.kind = 'removed_lead')
     end
 ) as displaced

@@ -5,3 +5,5 @@ from ledger.adoption_candidate as candidate
 where
     candidate.id = any(:ids::bigint[]) and link.noco_record_id = candidate.noco_record_id and link.ended_at is null
     and (:reason::text = 'lapsed' or (osm_type, osm_id) = (candidate_osm_type, candidate_osm_id))
+    -- To decline a handover leaves the two one business.
+    and candidate.kind <> 'handover'

@@ -35,8 +35,8 @@ with found as (
             ) then 'replaced'
             else left(candidate.review_outcome, -2)
         end as given_answer,
-        case when not holder.is_removed then of_object.noco_record_id end as holder,
-        case when holder.is_removed then of_object.id end as vacated_mapping_id
+        case when not holder.gives_way then of_object.noco_record_id end as holder,
+        case when holder.gives_way then of_object.id end as vacated_mapping_id
     from ledger.adoption_candidate as candidate
     left join ledger.noco_lead_mapping as of_lead
         on of_lead.active and candidate.noco_record_id = of_lead.noco_record_id
@@ -46,9 +46,9 @@ with found as (
     -- A lead that the plan did not know of may be newer than the snapshot.
     cross join lateral (
         select coalesce(of_object.noco_record_id::text = candidate.evidence_json ->> 'mapped_record_id', false)
-        and not exists (
+        and (candidate.kind = 'handover' or not exists (
             select from raw.lead where id = of_object.noco_record_id and __nc_deleted is not true
-        ) as is_removed
+        )) as gives_way
     ) as holder
     where candidate.id = any(:ids::bigint[])
     order by candidate.id

@@ -12,6 +12,8 @@ const UNBLOCKS = {
   remap: "Frees leads whose objects have gone",
   duplicate: "Frees held creates or deletes",
   reused_id: "Frees held refreshes",
+  ended: "Closes leads, or keeps them current",
+  handover: "Keeps leads current",
   tombstone: "Frees held creates",
   removed_lead: "Frees held creates",
 };

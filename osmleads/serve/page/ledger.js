@@ -57,6 +57,8 @@ const KIND_TITLES = {
   remap: "Remaps",
   duplicate: "Duplicates",
   reused_id: "Reused ids",
+  ended: "Perhaps ended",
+  handover: "Handovers",
   tombstone: "Tombstones",
   removed_lead: "Removed leads",
 };

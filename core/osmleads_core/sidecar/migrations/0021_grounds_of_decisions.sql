@@ -162,7 +162,7 @@ select
     null::bigint as plan_id,
     candidate.is_question is false as is_finding,
     -- Accepting the others ends a mapping or a tombstone, which cannot be taken back in bulk.
-    candidate.is_question is not false and kind not in ('tombstone', 'removed_lead')
+    candidate.is_question is not false and kind not in ('ended', 'tombstone', 'removed_lead')
     and not (holds_lead and proposed_outcome is not null) as can_be_sampled,
     candidate.confidence as score,
     translate(candidate.evidence_json ->> 'reasons', '_[]"', ' ') as reasons,

@@ -1,0 +1,13 @@
+{%- set non_trades = seed_lookup(
+    'non_trades', "btrim(key) || '=' || tag_value", joined=listed_in('tag_values', 'tag_value')
+) -%}
+select
+    coalesce(
+        {%- for key in business_key_literals() %}
+            case
+                when not {{ non_trades }} ? ({{ key }} || '=' || btrim(tags ->> {{ key }}))
+                    then {{ business_value(key) }}
+            end,
+        {%- endfor %}
+        null
+    )

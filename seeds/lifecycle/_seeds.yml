@@ -1,0 +1,50 @@
+seeds:
+  - name: ended_prefixes
+    description: >
+      One row for each prefix that mappers put before a business key when the business has ended, as in
+      `disused:shop`. The loader keeps such objects, and `former_trades` reads them.
+    config:
+      column_types: {prefix: text}
+    data_tests:
+      - grain: {arguments: {columns: [prefix]}}
+    columns:
+      - name: prefix
+        description: The prefix, without its colon.
+
+  - name: lifecycle_tags
+    description: One row for each group of tags that tells whether a business trades.
+    config:
+      column_types: {keys: text, tag_values: text, says: text}
+    columns:
+      - name: keys
+        description: The tags' keys, separated by `|`.
+      - name: tag_values
+        description: Their values in lower case, separated by `|`. `*` stands for any other value but `no`.
+      - name: says
+        description: >
+          `ended` for good; `closed`, which may be for a while; `inactive` or `under_construction`, so it will open;
+          `seasonal`; or `trading` under another key. With `in_words` the seed `closure_words` says what the value
+          means. A `remark` is read that way too, but can only speak against a closure.
+        data_tests:
+          - accepted_values:
+              arguments: {values: [ended, closed, inactive, under_construction, seasonal, trading, in_words, remark]}
+
+  - name: closure_words
+    description: One row for each language and each thing that its words can say about a closure.
+    config:
+      column_types: {language: text, says: text, words: text}
+    data_tests:
+      - grain: {arguments: {columns: [language, says]}}
+    columns:
+      - name: language
+        description: Only for the reader. Every text is held against all languages.
+      - name: says
+        description: >
+          `closed`, `ended` and `paused` mean something alone. `for_good`, `for_a_while` and `at_times` only say what
+          kind of closure one of those is. A `filler` says nothing.
+        data_tests:
+          - accepted_values: {arguments: {values: [closed, ended, paused, for_good, for_a_while, at_times, filler]}}
+      - name: words
+        description: >
+          Words and phrases of up to four words, separated by `|`. They are in lower case, with a space for any
+          punctuation. Accents count, since a `ferme` is a farm.
