@@ -10,6 +10,8 @@ months), and `expect`, which `Result.fault` reads. All cases share one region, s
 
 import json
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -127,7 +129,8 @@ def months_of(case: Case) -> list[list[dict[str, Any]]]:
 def objects_of(case: Case, month: int) -> list[OsmObject]:
     """After its last month, a case's objects stay as they are."""
     months = months_of(case)[: month + 1]
-    return [OsmObject(**{"type": "node", "version": len(months)} | item) for item in months[-1]]
+    defaults: dict[str, Any] = {"type": "node", "version": len(months)}
+    return [OsmObject(**defaults | item) for item in months[-1]]
 
 
 def run_cases(cases: list[Case], town: Town) -> list[Result]:
@@ -148,6 +151,19 @@ def run_cases(cases: list[Case], town: Town) -> list[Result]:
     return [Result(case, leads.get(case["id"]), plans[len(months_of(case)) - 1]) for case in cases]
 
 
+@contextmanager
+def new_town() -> Iterator[Town]:
+    with tempfile.TemporaryDirectory(prefix="osmleads-town-") as scratch:
+        postgres = Postgres(Path(scratch) / "postgres", settings=THROWAWAY)
+        postgres.start()
+        try:
+            table, folder = LeadTable(postgres), Path(tempfile.mkdtemp(dir=scratch))
+            settings = tomlkit.loads(table.settings_toml(folder)).unwrap()
+            yield Town(folder, postgres.create_database(), table, settings)
+        finally:
+            postgres.stop()
+
+
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--kind", "kinds", multiple=True, help="Only the cases whose kind starts so. May be repeated.")
@@ -156,15 +172,8 @@ def main(file: Path, kinds: tuple[str, ...]) -> None:
     cases = [case for case in json.loads(file.read_bytes()) if case["kind"].startswith(kinds or "")]
     if not cases:
         raise click.UsageError(f"{file} has no such case.")
-    with tempfile.TemporaryDirectory(prefix="osmleads-cases-") as scratch:
-        postgres = Postgres(Path(scratch) / "postgres", settings=THROWAWAY)
-        postgres.start()
-        try:
-            table, folder = LeadTable(postgres), Path(tempfile.mkdtemp(dir=scratch))
-            settings = tomlkit.loads(table.settings_toml(folder)).unwrap()
-            results = run_cases(cases, Town(folder, postgres.create_database(), table, settings))
-        finally:
-            postgres.stop()
+    with new_town() as town:
+        results = run_cases(cases, town)
     failed = [result for result in results if result.fault]
     for result in failed:
         click.echo("\n    ".join([f"{result.case['id']}: {result.fault}", *result.account()]))

@@ -11,6 +11,8 @@ compared as materialized (
         {{ function('name_similarity') }}(a ->> 'name_key', b ->> 'name_key') >= 0.5 as has_similar_name,
         {{ function('share_a_name') }}(ours, {{ keys_in('b', 'old_name_keys') }})
         or {{ function('share_a_name') }}(theirs, {{ keys_in('a', 'old_name_keys') }}) as has_former_name,
+        (a ->> 'name_key') like '% ' || (b ->> 'name_key') or (b ->> 'name_key') like '% ' || (a ->> 'name_key')
+            as is_shortened,
         greatest((a ->> 'outline_m')::integer, (b ->> 'outline_m')::integer) as outline_m,
         {{ function('distance_m') }}(
             (a ->> 'lat')::float8, (a ->> 'lon')::float8, (b ->> 'lat')::float8, (b ->> 'lon')::float8
@@ -42,6 +44,8 @@ select
         when distance <= 100 and shares_site then 'a similar name and the same site, within 100 m'
         when distance <= 100 and shares_phone then 'a similar name and the same phone, within 100 m'
         when distance <= 100 and has_same_name then 'the same name within 100 m'
+        when distance <= 25 and one_has_ended and is_shortened and a ->> 'category_group' = b ->> 'category_group'
+            then 'a shorter form of the name, on the same spot'
         -- An outline's position is its centre, which may lie far from the entrance. Only a relation is taken to be so
         -- large that it succeeds a node from afar.
         when distance <= outline_m and has_same_name and not addresses_differ and (shares_phone or not both_have_phones)

@@ -8,7 +8,12 @@ declare
     end;
     against jsonb := coalesce(signs -> pause, case
         -- What is left over from a business does not outweigh "permanently closed".
-        when not signs ? 'ended' then coalesce(signs -> 'trading', signs -> 'seasonal')
+        when not signs ? 'ended' then coalesce(
+            signs -> 'trading',
+            signs -> 'seasonal',
+            -- A disused windmill may house a café.
+            case when closing ->> 'tag' ~* '^(disused|abandoned)=(yes|true|1)$' then signs -> 'structure' end
+        )
     end);
 begin
     if closing is null and pause is null then

@@ -79,6 +79,8 @@ unit_tests:
           from (values
               ('{"name": "Gone", "amenity": "cafe", "operational_status": "permanently_closed"}'),
               ('{"name": "Over", "amenity": "cafe", "end_date": "yes"}'),
+              ('{"name": "Dusty", "amenity": "cafe", "disused": "yes"}'),
+              ('{"name": "Mill", "amenity": "cafe", "disused": "yes", "man_made": "windmill"}'),
               ('{"name": "Pausing", "amenity": "cafe", "operational_status": "temporarily_closed"}'),
               ('{"name": "Working", "amenity": "cafe", "operational_status": "operational", "disused": "no"}')
           ) as given (tags)
@@ -89,6 +91,8 @@ unit_tests:
         - {name: Gone, lifecycle: {state: ended, evidence: status tag, tag: "operational_status=permanently_closed"}}
         - {name: Over, lifecycle: {state: ended, evidence: status tag, tag: "end_date=yes"}}
         - {name: Pausing, lifecycle: {state: paused, pause: inactive, against: "operational_status=temporarily_closed"}}
+        - {name: Dusty, lifecycle: &disused {state: ended, evidence: status tag, tag: disused=yes}}
+        - {name: Mill, lifecycle: {<<: *disused, state: unclear, against: man_made=windmill}}
         - {name: Working, lifecycle: null}
 
   - name: a_leftover_tag_is_no_trade

@@ -65,6 +65,7 @@ unit_tests:
     description: >
       A name that no other business bears within 5 km reaches 990 m (1), and not 1,010 m (2). 3 has a namesake 4 km off,
       and that of 4 is of another trade. A site follows a move to another street and phone (5), but not a chain's (6).
+      On the same spot, a name may lose its first words (7).
     model: business_pairs
     given:
       - input: ref('known_businesses')
@@ -75,6 +76,8 @@ unit_tests:
           - {<<: *ended, known_id: 4, osm_id: 4, lat: 4, category_group: lodging}
           - &moved {<<: *ended, known_id: 5, osm_id: 5, lat: 5, site_keys: [a.mc], phone_keys: ["+1"], address_key: basse|1|}
           - {<<: *moved, known_id: 6, osm_id: 6, lat: 6, site_keys: [b.mc], is_chain: true}
+          - {<<: *ended, known_id: 7, osm_id: 7, lat: 7, name_key: old harbour grill, name_keys: [old harbour grill],
+             category_group: food_drink}
       - input: ref('region_objects')
         rows:
           - {<<: *live, lat: 1.008903}
@@ -84,10 +87,12 @@ unit_tests:
           - {<<: *live, osm_id: 14, lat: 4.001349, category_group: vehicles}
           - &new {<<: *live, osm_id: 15, lat: 5.017986, site_keys: [a.mc], phone_keys: ["+2"], address_key: haute|9|}
           - {<<: *new, osm_id: 16, lat: 6.008, site_keys: [b.mc]}
+          - {<<: *live, osm_id: 17, lat: 7.0, name_key: harbour grill, name_keys: [harbour grill], category_group: food_drink}
     expect:
       rows:
         - {known_osm_id: 1, osm_id: 11, distance_m: 990}
         - {known_osm_id: 5, osm_id: 15, distance_m: 2000}
+        - {known_osm_id: 7, osm_id: 17, distance_m: 0}
 
   - name: a_business_that_is_mapped_twice_is_one
     description: >

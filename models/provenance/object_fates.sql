@@ -1,4 +1,5 @@
 {%- set contact_tags = all_field_tags('phone') + all_field_tags('website') + all_field_tags('email') -%}
+{%- set non_trades = seed_lookup('non_trades', 'tag_value', joined=listed_in('tag_values', 'tag_value')) -%}
 with mapped as not materialized (
     select
         noco_record_id,
@@ -17,7 +18,7 @@ changed as materialized (
         *,
         {{ function('business_name') }}(tags) as name_today,
         {{ function('business_category') }}(tags) as category_today,
-        {{ function('category_group') }}(known_category) is not null as had_known_trade,
+        not {{ non_trades }} ? known_category as had_trade,
         -- `building=hotel` only says what the house was built as.
         known_category <> all({{ function('business_categories') }}(tags) || array(
             select tag.value from jsonb_each_text(mapped.tags) as tag
@@ -42,13 +43,14 @@ changes as (
                     -- A garden or a pool is left, of a business that an extract or the row shows to have been more.
                     when category_today is not null
                         then {{ function('business_trade') }}(business_tags) is not null
-                            or lost_category and had_known_trade
+                            or lost_category and had_trade
                     else not is_business and (business_tags is not null or lost_category)
                 end
                 then case when name_today is null then 'stripped' else 'tradeless' end
             -- Two trades that we know are for `reused_ids` to compare. One kind of shop often becomes another.
             when
-                is_business and lost_category and had_known_trade
+                is_business and lost_category and had_trade
+                and {{ function('category_group') }}(known_category) is not null
                 and {{ function('category_group') }}(category_today) is null
                 and (
                     not tags ?| array['shop', 'office', 'craft', 'healthcare']

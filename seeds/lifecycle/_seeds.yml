@@ -23,11 +23,13 @@ seeds:
       - name: says
         description: >
           `ended` for good; `closed`, which may be for a while; `inactive` or `under_construction`, so it will open;
-          `seasonal`; or `trading` under another key. With `in_words` the seed `closure_words` says what the value
-          means. A `remark` is read that way too, but can only speak against a closure.
+          `seasonal`; `trading` under another key; or a `structure`, such as a mill, which may be what is disused. With
+          `in_words` the seed `closure_words` says what the value means. A `remark` is read that way too, but can only
+          speak against a closure.
         data_tests:
           - accepted_values:
-              arguments: {values: [ended, closed, inactive, under_construction, seasonal, trading, in_words, remark]}
+              arguments:
+                values: [ended, closed, inactive, under_construction, seasonal, trading, structure, in_words, remark]
 
   - name: closure_words
     description: One row for each language and each thing that its words can say about a closure.
