@@ -31,7 +31,7 @@ functions:
   - name: acceptance_obstacle
     description: >
       Why the mapping that a candidate proposes cannot be made, or null if it can or if there is none: `contested`,
-      `side_gone`, `object_taken` or `lead_mapped_since`.
+      `side_gone`, `grounds_gone`, `object_taken` or `lead_mapped_since`.
     config: {volatility: deterministic}
     arguments:
       - name: proposed_outcome
@@ -58,6 +58,9 @@ functions:
       - name: from_object
         data_type: text
         description: The object that a remap would take the lead from; null for other candidates.
+      - name: has_grounds
+        data_type: boolean
+        description: Whether the earlier answer from which the candidate followed, if any, still stands.
     returns: {data_type: text}
 
   - name: acceptance_effect

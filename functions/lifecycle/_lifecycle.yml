@@ -5,19 +5,34 @@ functions:
       the tags speak both ways. If any of them speaks of a closure, `evidence` gives its kind and `tag` the tag.
       `against` is a tag that speaks against it, and `pause` is `under_construction`, `not_yet_open` or `inactive`.
     config: &plpgsql {volatility: deterministic, meta: {language: plpgsql}}
-    arguments: &tags_and_time
+    arguments:
       - &tags {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
-      - name: data_time
+      - &time
+        name: data_time
         data_type: timestamptz
         description: The time of the extract that holds them. If it is null, no date has passed or lies ahead.
     returns: {data_type: jsonb}
 
-  - name: lifecycle_signs
+  - name: word_signs
     description: >
-      All that the tags say about whether the business trades, before it is weighed. Each key is one thing said, such
-      as `closed` or `inactive`, and holds the first `tag` that says it with its kind of `evidence`.
+      The signs in the status tags, the name and the opening hours. Each key is one thing that they say, such as
+      `closed` or `inactive`, and holds the first `tag` that says it, with its kind of `evidence`.
     config: *plpgsql
-    arguments: *tags_and_time
+    arguments: [*tags]
+    returns: {data_type: jsonb}
+
+  - name: prefix_signs
+    description: Likewise the signs in keys such as `disused:shop` and `construction:shop`, and in `shop=vacant`.
+    config: *plpgsql
+    arguments:
+      - *tags
+      - &trade {name: trade, data_type: text, description: The live trade as `business_trade` gives it.}
+    returns: {data_type: jsonb}
+
+  - name: date_signs
+    description: Likewise the signs in the dates on which the business began, ended or was checked.
+    config: *plpgsql
+    arguments: [*tags, *trade, *time]
     returns: {data_type: jsonb}
 
   - name: former_trades

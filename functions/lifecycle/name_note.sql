@@ -1,10 +1,10 @@
 {%- set telling = seed_lookup(
     'closure_words', "(select word from string_to_table(phrase, ' ') as word order by length(word) desc, word limit 1)",
-    where="says in ('closed', 'ended', 'paused')", joined=listed_in('words', 'phrase')
+    where="says in ('closed', 'ended', 'paused', 'perhaps')", joined=listed_in('words', 'phrase')
 ) -%}
 {%- set opening, closing = '[({<（【「［*', '])}>）】」］*' -%}
+{%- set dashes = '-|/,:;!–—：' -%}
 {%- set dash = ' *(?: [-|/]|[-|/] |[,:;!–—：])[-!]*' -%}
-{%- set closures = "'{closed,ended,for_good,for_a_while}'" -%}
 declare
     name text collate "C" := left(btrim(tags ->> 'name'), 500);
     note text collate "C";
@@ -19,30 +19,26 @@ begin
         return null;
     end if;
 
-    -- In brackets it may go on to say anything: (closed after a fire).
-    for note in select (regexp_matches(name, ' *[{{ opening }}]+[^{{ closing }}]+(?:[{{ closing }}]+|$)', 'g'))[1] loop
-        said := array_remove({{ function('closure_words_in') }}(note), 'filler');
-        -- But the hotel is open in (restaurant closed for good).
-        if said[1] <> 'unknown' and said && '{closed,ended,paused}' then
-            return note;
-        end if;
-    end loop;
-
-    -- Beside a dash, other words may well be a name: Closed Door - Café.
-    foreach note in array array[
-        substring(name from '{{ dash }}.*$'),
-        substring(name from '{{ dash }}[^-|/,:;!–—：]+!*$'),
-        substring(name from '^[^-|/,:;!–—：]+{{ dash }}')
+    -- A part in brackets, or beside a dash.
+    foreach note in array array(
+        select (regexp_matches(name, ' *[{{ opening }}]+[^{{ closing }}]+(?:[{{ closing }}]+|$)', 'g'))[1]
+    ) || array[
+        substring(name from '{{ dash }}[^()]*$'),
+        substring(name from '{{ dash }}[^{{ dashes }}()]+!*$'),
+        substring(name from '^[^{{ dashes }}()]+{{ dash }}')
     ] loop
         said := array_remove({{ function('closure_words_in') }}(note), 'filler');
-        if said && '{closed,ended,paused}' and not said && '{unknown}'
-            or said[1:2] <@ {{ closures }} and {{ function('closure_said') }}(note) in ('ended', 'inactive')
-        then
+        if (case
+            when not said && '{unknown}' then said && '{closed,ended,paused,perhaps}'
+            -- With other words it may be a name, which begins and ends with a capital: Closed Door - Café.
+            when note ~ '^\W*[A-Z][a-z]' and note ~ ' [A-Z][^ ]*[a-z][^ ]*\W*$' then false
+            else said && '{closed,ended,paused}' and (said[1] <> 'unknown' or note ~ '^ *[{{ opening }}]')
+        end) then
             return note;
         end if;
     end loop;
 
-    -- With nothing to set it off, it takes two words or capitals to tell it from Case Closed.
+    -- The whole name, or its last or first words. One word must stand out by its case, unlike that of Case Closed.
     foreach note in array array[
         name
         {%- for words in [3, 2, 1] -%}
@@ -50,8 +46,8 @@ begin
         {%- endfor %}
     ] loop
         said := {{ function('closure_words_in') }}(note);
-        if said && '{closed,ended}' and said <@ {{ closures }} and (
-            note = name or note ~ '[^ 0-9] +[^ 0-9]' or note ~ '[A-Z]{4}' and name ~ '[a-z]'
+        if said && '{closed,ended}' and said <@ '{closed,ended,for_good,for_a_while}' and (
+            note = name or note ~ '[^ 0-9] +[^ 0-9]' or note ~ '^ [^A-Z]+$' or note ~ '[A-Z]{4}' and name ~ '[a-z]'
         ) then
             return note;
         end if;

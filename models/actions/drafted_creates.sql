@@ -37,7 +37,7 @@ contested as (
 questioned as (
     select osm_type, osm_id, array_agg(distinct kind || ' candidate') as holds
     from {{ ref('candidates') }}
-    where holds_create and kind not in ('reused_id', 'ended')
+    where holds_create and kind <> 'reused_id'
     group by osm_type, osm_id
 ),
 

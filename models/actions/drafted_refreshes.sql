@@ -67,7 +67,9 @@ select
     md5(concat('refresh', sorted.noco_record_id, sorted.osm_type, sorted.osm_id, sorted.replaced, sorted.changes))
         as fingerprint,
     case
-        when sorted.is_questioned then array['a candidate concerns the lead']
+        -- A lead does not stay closed for as long as its question waits.
+        when sorted.is_questioned and sorted.offered <> '{"business_status": ""}'
+            then array['a candidate concerns the lead']
         when sorted.changes is null and sorted.rejected_fields is not null then {{ rejection_holds() }}
         when sorted.changes is null then sorted.claims
         else '{}'

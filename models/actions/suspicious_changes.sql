@@ -144,7 +144,7 @@ closures as (
     cross join {{ row_by_key(ref('stg_leads'), 'mappings') }} as leads
     where
         not objects.is_live_business and (assessed.decision is distinct from 'safe_to_delete')
-        and 'CLOSED' in (assessed.offered ->> 'business_status', leads.business_status)
+        and coalesce(assessed.offered ->> 'business_status', leads.business_status) = 'CLOSED'
 ),
 
 waves as (

@@ -47,6 +47,8 @@ unit_tests:
               ('{"name": "Checked", "amenity": "cafe", "disused:amenity": "cafe", "check_date": "2025"}'),
               ('{"name": "Successor", "shop": "bakery", "was:amenity": "cafe"}'),
               ('{"name": "Rebuilt", "disused:amenity": "cafe", "construction:amenity": "cafe"}'),
+              ('{"name": "Site", "disused:amenity": "cafe", "construction:shop": "bakery"}'),
+              ('{"name": "Beach", "disused:amenity": "cafe", "seasonal": "summer"}'),
               ('{"name": "Club", "disused:amenity": "bar", "club": "music"}')
           ) as given (tags)
       - {input: ref('object_versions'), format: sql, rows: *disused}
@@ -60,9 +62,11 @@ unit_tests:
           lifecycle:
             {state: unclear, evidence: both live and disused, tag: "disused:amenity=cafe", against: "checked in 2025"}
         - {name: Successor, lifecycle: null}
+        - {name: Beach, lifecycle: &gone {state: ended, evidence: disused trade, tag: "disused:amenity=cafe"}}
+        - {name: Site, lifecycle: {<<: *gone, state: unclear, pause: under_construction, against: a planned bakery}}
         - name: Rebuilt
           lifecycle:
-            {state: paused, pause: under_construction, against: "a planned amenity", evidence: disused trade, tag: "disused:amenity=cafe"}
+            {state: paused, pause: under_construction, against: "a planned cafe", evidence: disused trade, tag: "disused:amenity=cafe"}
         - name: Club
           lifecycle:
             {state: unclear, evidence: disused trade, tag: "disused:amenity=bar", against: "club=music"}
@@ -91,8 +95,8 @@ unit_tests:
         - {name: Gone, lifecycle: {state: ended, evidence: status tag, tag: "operational_status=permanently_closed"}}
         - {name: Over, lifecycle: {state: ended, evidence: status tag, tag: "end_date=yes"}}
         - {name: Pausing, lifecycle: {state: paused, pause: inactive, against: "operational_status=temporarily_closed"}}
-        - {name: Dusty, lifecycle: &disused {state: ended, evidence: status tag, tag: disused=yes}}
-        - {name: Mill, lifecycle: {<<: *disused, state: unclear, against: man_made=windmill}}
+        - {name: Dusty, lifecycle: &dusty {state: ended, evidence: status tag, tag: disused=yes}}
+        - {name: Mill, lifecycle: {<<: *dusty, state: unclear, against: man_made=windmill}}
         - {name: Working, lifecycle: null}
 
   - name: a_leftover_tag_is_no_trade

@@ -42,40 +42,57 @@ crowded as materialized (
     having count(*) > {{ var('twin_block_limit') }}
 ),
 
--- Within a band of latitude that is wider than the search, so that a common name costs little.
-{% for side, key, bands in [('known', 'known_id, standing', '-1, 0, 1'), ('targets', 'is_wanted', '0')] %}
-    {{ side }}_names as (
-        select
-            {{ key }}, osm_type, osm_id, lat, lon, is_chain, category_group, borne_name,
-            floor(lat * 111000 / {{ var('namesake_search_m') }}) + step as band
-        from {{ side }}
-        cross join unnest(name_keys) as borne_name
-        cross join unnest(array[{{ bands }}]) as step
-        {%- if side == 'known' %}
-        where standing in ('ended', 'leadless', 'rejected', 'tombstone') and not is_chain
-        {%- endif %}
-    ),
-{% endfor %}
+-- A business that has left its object is looked for by the longest word of its name, in nearby bands of latitude.
+sought as (
+    select
+        known_id, standing, osm_type, osm_id, lat, lon, category_group, name_keys,
+        floor(lat * 111000 / {{ var('namesake_search_m') }}) + generate_series(-1, 1) as band,
+        (
+            select word from string_to_table({{ function('name_core') }}(name_key), ' ') as word
+            order by length(word) desc, word collate "C" asc limit 1
+        ) as word
+    from known
+    where standing in ('ended', 'leadless', 'rejected', 'tombstone') and not is_chain
+),
 
 namesakes as (
-    select
+    select distinct
         own.known_id,
         other.osm_type,
         other.osm_id,
+        other.lat,
+        other.lon,
+        own.name_keys && other.name_keys as is_exact,
         {{ metres_between('own', 'other') }} <= {{ var('lone_name_reach_m') }}
         and (other.is_wanted or own.standing = 'ended') and not other.is_chain
-        and not {{ function('categories_conflict') }}(own.category_group, other.category_group)
-        -- Objects on one spot are one bearer: a node and its building, or a hotel and its restaurant.
-        and {{ function('distance_m') }}(
-            min(other.lat) over bearers, min(other.lon) over bearers,
-            max(other.lat) over bearers, max(other.lon) over bearers
-        ) <= 100 as is_lone
-    from known_names as own
-    inner join targets_names as other using (borne_name, band)
+        and not {{ function('categories_conflict') }}(own.category_group, other.category_group) as may_succeed
+    from sought as own
+    inner join (
+        select
+            *,
+            floor(lat * 111000 / {{ var('namesake_search_m') }}) as band,
+            string_to_table(array_to_string(name_keys, ' '), ' ') as word
+        from targets
+    ) as other using (word, band)
     where
-        (own.osm_type, own.osm_id) is distinct from (other.osm_type, other.osm_id)
-        and {{ metres_between('own', 'other') }} <= {{ var('namesake_search_m') }}
-    window bearers as (partition by own.known_id)
+        case
+            when (own.osm_type, own.osm_id) = (other.osm_type, other.osm_id) then false
+            when {{ metres_between('own', 'other') }} <= {{ var('namesake_search_m') }}
+                then {{ function('share_a_name') }}(own.name_keys, other.name_keys)
+        end
+),
+
+-- Objects on one spot are one bearer: a node and its building. A reworded name does not count against the very name.
+lone_namesakes as (
+    select
+        known_id,
+        osm_type,
+        osm_id,
+        may_succeed and {{ function('distance_m') }}(
+            min(lat) over bearers, min(lon) over bearers, max(lat) over bearers, max(lon) over bearers
+        ) <= 100 as is_lone
+    from namesakes
+    window bearers as (partition by known_id order by is_exact desc)
 ),
 
 -- Only businesses that share a block are compared. As two joins, each with one small side.
@@ -96,7 +113,7 @@ neighbours as (
             end
         union
     {% endfor %}
-    select known_id, osm_type, osm_id, true as is_lone_namesake from namesakes
+    select known_id, osm_type, osm_id, true as is_lone_namesake from lone_namesakes
     where is_lone
 ),
 

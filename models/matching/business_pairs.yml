@@ -63,8 +63,8 @@ unit_tests:
 
   - name: a_rare_name_or_a_site_finds_a_business_further_away
     description: >
-      A name that no other business bears within 5 km reaches 990 m (1), and not 1,010 m (2). 3 has a namesake 4 km off,
-      and that of 4 is of another trade. A site follows a move to another street and phone (5), but not a chain's (6).
+      A name that no other business bears within 5 km reaches 990 m even if reworded (1), and not 1,010 m (2). 3 has a
+      namesake 4 km off, and that of 4 is of another trade. A site follows a move to another street and phone (5), but not a chain's (6).
       On the same spot, a name may lose its first words (7).
     model: business_pairs
     given:
@@ -80,7 +80,7 @@ unit_tests:
              category_group: food_drink}
       - input: ref('region_objects')
         rows:
-          - {<<: *live, lat: 1.008903}
+          - {<<: *live, lat: 1.008903, name_key: hotel miramar, name_keys: [hotel miramar]}
           - {<<: *live, osm_id: 12, lat: 2.009083}
           - {<<: *live, osm_id: 13, lat: 3.001349}
           - {<<: *live, osm_id: 23, lat: 2.964}

@@ -13,7 +13,8 @@ paired as (
         pairs.*,
         taken.noco_record_id as mapped_record_id,
         coalesce(not leads.is_trashed, false) as has_lead,
-        leads.is_osm_source and not holders.is_osm_source and not holders.is_trashed as is_better_holder,
+        leads.is_osm_source and not leads.is_trashed and taken.noco_record_id is not null
+        and (holders.is_osm_source and not holders.is_trashed) is not true as is_better_holder,
         row_number() over (
             partition by pairs.standing, pairs.noco_record_id
             order by pairs.score desc, pairs.distance_m asc, pairs.osm_type asc, pairs.osm_id asc
@@ -187,7 +188,7 @@ from {{ ref('object_fates') }} as fates
 inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
 cross join {{ todays_values('objects.tags') }} as today
 cross join lateral (
-    select concat_ws('; ', coalesce(fates.closing_tag, fates.doubt), today.name) as sign
+    select concat_ws('; ', fates.object_state, coalesce(fates.closing_tag, fates.doubt), today.name) as sign
 ) as signs
 where
     fates.doubt is not null

@@ -136,7 +136,8 @@ unit_tests:
       - input: ref('object_fates')
         format: sql
         rows: |
-          select n as noco_record_id, 'node' as osm_type, 4 as osm_id, 'both ways' as doubt, null as closing_tag
+          select n as noco_record_id, 'node' as osm_type, 4 as osm_id, 'both ways' as doubt, null as closing_tag,
+              'tradeless' as object_state
           from generate_series(4, 7) as n
       - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: 4, tags: {name: Alba}}]}
       - {input: ref('reused_ids'), rows: [{noco_record_id: 6, is_in_use: true}]}

@@ -13,7 +13,8 @@ evidence as materialized (
         noco_record_id,
         fates.object_state,
         fates.closing_tag,
-        fates.may_be_closed_wrongly,
+        fates.has_our_status,
+        fates.looks_alive,
         doubts.answer,
         doubts.may_have_moved,
         doubts.has_other_object,
@@ -59,9 +60,9 @@ select
     coalesce(may_have_moved, false) as may_have_moved,
     trades or (object_state = 'business' and closure is null) as is_refreshed,
     case
-        when trades or lives_on or object_state = 'paused' then true
+        when trades or lives_on then true
         -- Doubt takes back a closure of ours, but not one that a person vouched for.
-        when closure is null and may_be_closed_wrongly
+        when has_our_status and (may_have_moved or (closure is null and looks_alive))
             then noco_record_id not in (
                 select answers.noco_record_id from {{ ref('stg_decided_candidates') }} as answers
                 where answers.kind = 'ended' and answers.decision = 'accepted'

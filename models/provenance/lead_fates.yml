@@ -15,7 +15,7 @@ models:
       - name: closing_tag
         description: "{{ doc('leads_closing_tag') }}"
       - name: may_have_moved
-        description: A person has yet to say whether another object is the business. Until then nothing is written.
+        description: A person has yet to say whether another object is the business. Until then it is not closed.
       - name: is_refreshed
         description: The object's tags describe the lead's business, so their values are offered to it.
       - name: is_open
@@ -25,7 +25,7 @@ unit_tests:
   - name: a_business_that_lives_on_in_another_lead_has_not_ended
     description: >
       Each object is closed or stale. 2 is the duplicate of the live lead 9, and a person said that 3 has another
-      object. But 4 duplicates 1, which has ended too. Whether 5 has moved is still to be answered.
+      object. But 4 duplicates 1, which has ended too. 5 may have moved, and so may 6, which we closed.
     model: lead_fates
     given:
       - input: ref('object_fates')
@@ -35,6 +35,7 @@ unit_tests:
           - {<<: *closed, noco_record_id: 3, osm_id: 2, object_state: absent, closure: null}
           - {<<: *closed, noco_record_id: 4, osm_id: 2, object_state: absent, closure: null}
           - {<<: *closed, noco_record_id: 5}
+          - {<<: *closed, noco_record_id: 6, has_our_status: true}
       - &presence
         input: ref('source_presence')
         rows: [{osm_type: node, osm_id: 1}, {osm_type: node, osm_id: 2, source_presence_state: stale_confirmed}]
@@ -44,6 +45,7 @@ unit_tests:
         rows:
           - {noco_record_id: 3, kind: duplicate, decision: accepted}
           - {noco_record_id: 5, kind: remap, holds_lead: true}
+          - {noco_record_id: 6, kind: remap, holds_lead: true}
       - {input: ref('stg_decided_candidates'), rows: []}
     expect:
       rows:
@@ -52,6 +54,7 @@ unit_tests:
         - {noco_record_id: 3, closure: null, is_open: true, may_have_moved: false}
         - {noco_record_id: 4, closure: object gone, is_open: false, may_have_moved: false}
         - {noco_record_id: 5, closure: disused trade, is_open: false, may_have_moved: true}
+        - {noco_record_id: 6, closure: disused trade, is_open: true, may_have_moved: true}
 
   - name: where_the_evidence_disagrees_only_a_person_closes
     description: >
@@ -64,9 +67,9 @@ unit_tests:
           - &doubted {noco_record_id: 1, osm_type: node, osm_id: 1, object_state: tradeless}
           - {<<: *doubted, noco_record_id: 2}
           - {<<: *doubted, noco_record_id: 3, object_state: other_use}
-          - {<<: *doubted, noco_record_id: 4, may_be_closed_wrongly: true}
-          - {<<: *doubted, noco_record_id: 5, may_be_closed_wrongly: true}
-          - {<<: *doubted, noco_record_id: 6, object_state: paused}
+          - {<<: *doubted, noco_record_id: 4, has_our_status: true, looks_alive: true}
+          - {<<: *doubted, noco_record_id: 5, has_our_status: true, looks_alive: true}
+          - {<<: *doubted, noco_record_id: 6, object_state: paused, has_our_status: true, looks_alive: true}
       - *presence
       - {input: ref('standing_duplicates'), rows: []}
       - input: ref('answered_doubts')

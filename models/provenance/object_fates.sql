@@ -1,12 +1,23 @@
 {%- set contact_tags = all_field_tags('phone') + all_field_tags('website') + all_field_tags('email') -%}
 {%- set non_trades = seed_lookup('non_trades', 'tag_value', joined=listed_in('tag_values', 'tag_value')) -%}
+{%- set business_keys = 'array[' ~ business_key_literals() | join(', ') ~ ']' -%}
 with mapped as not materialized (
     select
         noco_record_id,
         objects.*,
         baselines.evidence ->> 'business_name' as known_name,
         nullif(baselines.field_values ->> 'category', '') as known_category,
-        coalesce(baselines.evidence #>> '{proofs,business_status}' = 'refresh', false) as has_our_status
+        coalesce(baselines.evidence #>> '{proofs,business_status}' = 'refresh', false) as has_our_status,
+        case
+            when not objects.is_closed then false
+            when objects.lifecycle ->> 'evidence' <> 'disused trade' then true
+            -- A tag that was there while this business traded is an earlier tenant's.
+            else (
+                {{ function('former_trades') }}(objects.tags) <@ {{ function('former_trades') }}(objects.business_tags)
+                and not objects.tags ?| {{ business_keys }}
+                and objects.lifecycle ->> 'tag' not like '%=' || objects.category
+            ) is not true
+        end as says_closed
     from {{ ref('lead_mappings') }}
     inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
     inner join {{ ref('lead_baselines') }} as baselines using (noco_record_id)
@@ -17,6 +28,7 @@ changed as materialized (
     select
         *,
         {{ function('business_name') }}(tags) as name_today,
+        tags::text ~* '"(brand|name(:[a-z]{2,3})?)": ' as has_a_name,
         {{ function('business_category') }}(tags) as category_today,
         not {{ non_trades }} ? known_category as had_trade,
         -- `building=hotel` only says what the house was built as.
@@ -25,7 +37,7 @@ changed as materialized (
             where tag.key <> 'building' and tag.key not like '%:%'
         )) as lost_category
     from mapped
-    where is_live and not is_closed and (not is_business or known_category <> category)
+    where is_live and not says_closed and (not is_business or known_category <> category)
 ),
 
 changes as (
@@ -46,7 +58,7 @@ changes as (
                             or lost_category and had_trade
                     else not is_business and (business_tags is not null or lost_category)
                 end
-                then case when name_today is null then 'stripped' else 'tradeless' end
+                then case when has_a_name then 'tradeless' else 'stripped' end
             -- Two trades that we know are for `reused_ids` to compare. One kind of shop often becomes another.
             when
                 is_business and lost_category and had_trade
@@ -82,7 +94,7 @@ losses as (
                 case when not changes.is_business then changes.business_seen_at end,
                 max(coalesce(spans.last_seen_at, 'infinity')) filter (
                     where {{ function('business_category') }}(spans.tags) <> coalesce(changes.category_today, '')
-                    or changes.name_today is null and {{ function('business_name') }}(spans.tags) is not null
+                    or not changes.has_a_name and {{ function('business_name') }}(spans.tags) is not null
                 )
             ) as had_it_at,
             bool_or(
@@ -119,7 +131,7 @@ states as (
         losses.said_ended,
         case
             when not mapped.is_live then 'absent'
-            when mapped.is_closed then 'closed'
+            when mapped.says_closed then 'closed'
             when changes.object_state = 'tradeless' and mapped.lifecycle ->> 'state' = 'paused' then 'paused'
             else coalesce(changes.object_state, 'business')
         end as object_state
@@ -137,9 +149,9 @@ doubted as (
                 then coalesce((lifecycle ->> 'tag') || ', but ' || (lifecycle ->> 'against'), lifecycle ->> 'tag')
             when object_state = 'other_use' then 'the ' || known_category || ' is now tagged as ' || category_today
             when object_state = 'tradeless' and is_lasting then 'the object has lost its trade, but keeps a name'
-            when object_state = 'stripped' and is_lasting and lifecycle is not null
+            when object_state = 'stripped' and is_lasting and lifecycle ? 'pause'
                 then 'the object has lost name and trade, but something is to open there'
-            when object_state = 'name_given_up' and (has_contact or lifecycle is not null)
+            when object_state = 'name_given_up' and (has_contact or lifecycle ? 'pause')
                 then 'its name has become the old_name, but other tags remain'
         end as doubt
     from states
@@ -158,5 +170,8 @@ select
         when object_state = 'stripped' and is_lasting then 'no name and no trade'
     end as closure,
     case when object_state = 'closed' or lifecycle ->> 'state' = 'unclear' then lifecycle ->> 'tag' end as closing_tag,
-    has_our_status and object_state in ('business', 'tradeless') and said_ended is not true as may_be_closed_wrongly
+    has_our_status,
+    object_state = 'business'
+    or object_state in ('tradeless', 'paused') and (said_ended or lifecycle ->> 'state' = 'unclear') is not true
+        as looks_alive
 from doubted

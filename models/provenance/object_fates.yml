@@ -21,8 +21,10 @@ models:
         description: "{{ doc('leads_closure') }}"
       - name: closing_tag
         description: "{{ doc('leads_closing_tag') }}"
-      - name: may_be_closed_wrongly
-        description: The lead's status is one that we wrote, and the object gives no sure ground for `CLOSED`.
+      - name: has_our_status
+        description: The lead's `business_status` is one that a refresh wrote.
+      - name: looks_alive
+        description: The object still has the trade, or has a name and has not said since that the business ended.
 
 unit_tests:
   - name: each_fate_of_an_object_has_its_state
@@ -120,6 +122,7 @@ unit_tests:
     description: >
       The hotel Alba has lost name and trade (1), and closes. It keeps its name under an unknown key (2), a mistyped one
       (3), or on its pool (4), of which only the row knows that it was more (5). The tags of 6 had said "disused" since.
+      The bank of 7 had left before the hotel came.
     model: object_fates
     overrides: *here
     given:
@@ -131,6 +134,13 @@ unit_tests:
           - {<<: *stripped, osm_id: 4, tags: &pool {name: Alba, leisure: swimming_pool}}
           - {<<: *stripped, osm_id: 5, tags: *pool, business_tags: *pool, is_business: true, category: swimming_pool}
           - {<<: *stripped, osm_id: 6, tags: {name: Alba}}
+          - <<: *stripped
+            osm_id: 7
+            is_closed: true
+            lifecycle: {state: ended, evidence: disused trade, tag: "was:amenity=bank"}
+            category: hotel
+            tags: {name: Alba, "was:amenity": bank}
+            business_tags: {tourism: hotel, "was:amenity": bank}
       - input: source('raw', 'osm_object')
         rows: [{region_id: here, osm_type: node, osm_id: 6, tags: {"disused:tourism": hotel}, last_seen_at: "2026-02-01"}]
       - *hotels
@@ -139,16 +149,17 @@ unit_tests:
       - *settings
     expect:
       rows:
-        - {noco_record_id: 1, closure: no name and no trade, doubt: null, may_be_closed_wrongly: false}
+        - {noco_record_id: 1, closure: no name and no trade, doubt: null, looks_alive: false}
         - &asked
           noco_record_id: 2
           closure: null
           doubt: the object has lost its trade, but keeps a name
-          may_be_closed_wrongly: true
+          looks_alive: true
         - {<<: *asked, noco_record_id: 3}
         - {<<: *asked, noco_record_id: 4}
         - {<<: *asked, noco_record_id: 5}
-        - {<<: *asked, noco_record_id: 6, may_be_closed_wrongly: false}
+        - {<<: *asked, noco_record_id: 7}
+        - {<<: *asked, noco_record_id: 6, looks_alive: false}
 
   - name: a_name_that_is_given_up_closes_and_another_use_is_a_question
     description: >

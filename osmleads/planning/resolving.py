@@ -30,6 +30,7 @@ _ANSWER_OBSTACLES = {
 _ACCEPTANCE_OBSTACLES = {
     "contested": "another accepted candidate has lead {noco_record_id} or {object} too; choose one",
     "side_gone": "lead {noco_record_id} is gone, or {object} was never seen; plan again",
+    "grounds_gone": "lead {noco_record_id} is no longer said to be the business of {object}; plan again",
     "object_taken": "{object} belongs to lead {object_lead}; --detach that lead first",
     "lead_mapped_since": "lead {noco_record_id} has been mapped to {mapped_object} since; plan again",
 }

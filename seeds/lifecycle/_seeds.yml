@@ -25,7 +25,7 @@ seeds:
           `ended` for good; `closed`, which may be for a while; `inactive` or `under_construction`, so it will open;
           `seasonal`; `trading` under another key; or a `structure`, such as a mill, which may be what is disused. With
           `in_words` the seed `closure_words` says what the value means. A `remark` is read that way too, but can only
-          speak against a closure.
+          raise a doubt.
         data_tests:
           - accepted_values:
               arguments:
@@ -42,10 +42,13 @@ seeds:
         description: Only for the reader. Every text is held against all languages.
       - name: says
         description: >
-          `closed`, `ended` and `paused` mean something alone. `for_good`, `for_a_while` and `at_times` only say what
-          kind of closure one of those is. A `filler` says nothing.
+          `closed`, `ended`, `paused` and `perhaps` mean something alone. `for_good`, `for_a_while` and `at_times` only
+          say what kind of closure one of those is. A `filler` says nothing. `also_a_name` repeats, with its capital,
+          a word that is a place too.
         data_tests:
-          - accepted_values: {arguments: {values: [closed, ended, paused, for_good, for_a_while, at_times, filler]}}
+          - accepted_values:
+              arguments:
+                values: [closed, ended, paused, perhaps, for_good, for_a_while, at_times, filler, also_a_name]
       - name: words
         description: >
           Words and phrases of up to four words, separated by `|`. They are in lower case, with a space for any

@@ -80,6 +80,7 @@ def story(noco_story_town):
 
     town.resolve(leads["shelter"], objects["shelter"])
     town.resolve(leads["castle"], objects["castle"], "reject")
+    duplicate = town.candidate_id(leads["handed"], "w52")
     town.resolve(leads["handed"], "w52")
     town.resolve(leads["kept"], "w53")
     town.retag(objects["castle"], email="desk@castle.example")
@@ -91,7 +92,11 @@ def story(noco_story_town):
     gone = {row["noco_record_id"] for row in town.sql("select * from reports.leads_gone_but_kept")}
 
     handover = town.candidate_id(leads["handed"], "w52")
-    town.resolve(leads["handed"], "w52")
+    town.must("resolve", "--by", "tester", "--reject", duplicate)
+    after_no = town.run("resolve", "--by", "tester", "--accept", handover)
+    town.must("resolve", "--by", "tester", "--accept", duplicate)
+    town.must("resolve", "--by", "tester", "--accept", handover)
+    under_handover = town.run("resolve", "--by", "tester", "--reject", duplicate)
     town.must("resolve", "--by", "tester", "--reopen", handover)
     taken_back = town.plan()
     town.resolve(leads["handed"], "w52")
@@ -157,6 +162,12 @@ def test_a_handover_that_is_taken_back_is_offered_again_and_closes_nothing(story
     assert story.taken_back.object_of(story.google["handed"]) == "w52"
     assert asked(story.taken_back, story.leads["handed"]) == [("handover", "w52")]
     assert story.taken_back.actions_for(story.leads["handed"]) == []
+
+
+def test_a_handover_stands_and_falls_with_the_answer_that_both_are_one_business(story):
+    assert (story.after_no.exit_code, story.under_handover.exit_code) == (3, 3)
+    assert "no longer said to be the business" in story.after_no.stderr
+    assert "built on it" in story.under_handover.stderr
 
 
 def test_whichever_row_has_the_object_the_other_is_its_duplicate(story):

@@ -10,7 +10,7 @@ def listed(text):
 
 ENDED = listed("""
     X (geschlossen) | X (dauerhaft geschlossen) | X (fermé définitivement) | X - FERMÉ
-    X (chiuso) | CLOSED - X | Closed: X | X [closed] | X (Closed 2021) | X (closed since March)
+    X (chiuso) | CLOSED - X | Closed: X | X [closed] | X (Closed 2021) | X (closed since 03/2021)
     X, now closed | X - permanently closed | X permanently closed | ***CLOSED*** X
     X (out of business) | (Closed) X | X (cerrado permanentemente) | X (encerrado)
     X (gesloten) | X (nieczynne) | X (zavřeno) | X (Закрыто) | X — закрыт навсегда | X（閉店）
@@ -25,12 +25,15 @@ PAUSED = listed("""
 """)
 UNCLEAR = listed("""
     X (closed?) | X (closed after a fire) | X (permanently closed for renovation)
+    X (restaurant permanently closed) | X (ex Luna, closed 2019) | X - closed in March 2020 | X (moved)
+    X (closed down for winter) | X (chiuso dal 1 al 15 agosto) | X (closed 2025-2027) | X geschlossen
+    X CLOSED | SHUT X | X 폐업 | Cerrado - X | X, Chiusa
 """)
 OPEN = listed("""
     Closed Door Café | The Closed Book | Case Closed | Never Closed | Closed Door - Tapas
     Chiuso per Ferie | La Ferme | Ferme - Auberge du Lac | Gîte (Ferme) | Sabores do Cerrado
     Bar (Puerta Cerrada) | Winter - Café | Shut Up and Eat | Business Hotel (Annex)
-    Forever Young | CASE CLOSED | Bar (1921) | Hotel Post (restaurant permanently closed)
+    Forever Young | CASE CLOSED | Bar (1921) | Tacos (Cerrada de Hidalgo) | Escape (Abandoned Asylum)
 """)
 
 
@@ -73,8 +76,39 @@ def test_a_brand_or_a_town_is_no_note(story_town, tags):
         ("closed in winter", None),
         ("Oct-Apr off", None),
         ("Su closed", None),
+        ("dal martedì alla domenica, lunedì chiuso", None),
+        ("Mo-Fr 9 bis 18 Uhr, Sonntag geschlossen", None),
+        ("9-18, closed 13-14", None),
+        ("10時 - 閉店", None),
+        ("closed; PH off", "ended"),
         ('Tu-Su 12:00-22:00; Jan off "closed for renovation"', None),
     ],
 )
 def test_opening_hours_are_read_in_words(story_town, hours, state):
     assert read(story_town, {"name": "Sol", "opening_hours": hours})[0] == state
+
+
+@pytest.mark.parametrize(
+    ("tags", "state"),
+    [
+        ({"end_date": "31.12.2021"}, "ended"),
+        ({"end_date": "unknown"}, None),
+        ({"end_date": "2025-10-31", "seasonal": "summer"}, "unclear"),
+        ({"disused:amenity": "cafe", "disused:name": "Sol"}, "ended"),
+        ({"disused:amenity": "cafe", "disused:name": "Luna"}, None),
+        ({"disused": "yes", "start_date": "2024"}, "unclear"),
+        (
+            {"amenity": "", "disused:amenity": "cafe", "opening_date": "2012", "note": "a café until 2025"},
+            "ended",
+        ),
+        ({"amenity": "", "demolished:amenity": "cafe", "landuse": "construction"}, "unclear"),
+        ({"opening_hours": "off", "construction:amenity": "cafe"}, "paused"),
+        ({"opening_hours": "off", "opening_hours:summer": "10:00-22:00"}, "paused"),
+        ({"opening_hours": "off", "note:de": "wegen Umbau geschlossen"}, "unclear"),
+        ({"note": "permanently closed"}, "unclear"),
+        ({"note": "kitchen closed after 22:00"}, None),
+    ],
+    ids=str,
+)
+def test_one_tag_is_weighed_against_another(story_town, tags, state):
+    assert read(story_town, {"name": "Sol"} | tags)[0] == state

@@ -1,7 +1,10 @@
 -- The mapping that each answer made, those that it ended, and whether they have stayed so.
 select
     candidate.id, made.id as mapping_id, displaced.ids as displaced_ids,
-    made.active is false or displaced.is_taken is true as is_built_on
+    made.active is false or displaced.is_taken is true or (candidate.kind = 'duplicate' and exists (
+        select from ledger.noco_lead_mapping
+        where active and adoption_rule = 'accepted_handover' and noco_record_id = candidate.noco_record_id
+    )) as is_built_on
 from ledger.stored_candidate as candidate
 left join lateral (
     select id, active from ledger.noco_lead_mapping

@@ -16,6 +16,13 @@ with found as (
             select from ledger.osm_source_object
             where (osm_type, osm_id) = (candidate.candidate_osm_type, candidate.candidate_osm_id)
         ) as has_object,
+        -- A handover rests on the lead's mapping, and on the answer that the two are one business.
+        candidate.kind <> 'handover' or of_lead.id is not null and (
+            select review_outcome = 'accepted' from ledger.stored_candidate as said
+            where said.kind = 'duplicate' and (said.noco_record_id, said.candidate_osm_type, said.candidate_osm_id)
+                = (candidate.noco_record_id, candidate.candidate_osm_type, candidate.candidate_osm_id)
+            order by id desc limit 1
+        ) is true as has_grounds,
         of_lead.id as mapping_id,
         of_lead.osm_type || '/' || of_lead.osm_id as mapped_object,
         case when of_lead.first_mapped_at > candidate.created_at then of_lead.osm_type || '/' || of_lead.osm_id end
@@ -78,7 +85,8 @@ select
         answer, review_outcome, is_reopened, is_listed, object, linked_object, newly_mapped_object
     ) as answer_obstacle,
     {{ shared }}.acceptance_obstacle(
-        proposed_outcome, is_contested, has_lead, has_object, object_lead, mapped_object, holds_lead, from_object
+        proposed_outcome, is_contested, has_lead, has_object, object_lead, mapped_object, holds_lead, from_object,
+        has_grounds
     ) as acceptance_obstacle,
     {{ shared }}.acceptance_effect(kind, proposed_outcome, object, mapped_object, has_lead, object_lead)
         as acceptance_effect,
