@@ -52,7 +52,7 @@ sought as (
             order by length(word) desc, word collate "C" asc limit 1
         ) as word
     from known
-    where standing in ('ended', 'leadless', 'rejected', 'tombstone') and not is_chain
+    where standing in ('ended', 'leadless', 'rejected') and not is_chain
 ),
 
 namesakes as (

@@ -61,8 +61,15 @@ select
     trades or (object_state = 'business' and closure is null) as is_refreshed,
     case
         when trades or lives_on then true
+        when not has_our_status then false
+        -- A closure that names its evidence was made when no other object could be the business.
+        when may_have_moved
+            then not exists (
+                select 1 from {{ source('ledger', 'action') }} as actions
+                where actions.noco_record_id = fates.noco_record_id and actions.pattern like 'marked CLOSED (%'
+            )
         -- Doubt takes back a closure of ours, but not one that a person vouched for.
-        when has_our_status and (may_have_moved or (closure is null and looks_alive))
+        when closure is null and looks_alive
             then noco_record_id not in (
                 select answers.noco_record_id from {{ ref('stg_decided_candidates') }} as answers
                 where answers.kind = 'ended' and answers.decision = 'accepted'

@@ -25,17 +25,19 @@ unit_tests:
   - name: a_business_that_lives_on_in_another_lead_has_not_ended
     description: >
       Each object is closed or stale. 2 is the duplicate of the live lead 9, and a person said that 3 has another
-      object. But 4 duplicates 1, which has ended too. 5 may have moved, and so may 6, which we closed.
+      object. But 4 duplicates 1, which has ended too. 5 and 6 may have moved, but only 5 was closed on
+      named evidence.
     model: lead_fates
     given:
       - input: ref('object_fates')
         rows:
-          - &closed {noco_record_id: 1, osm_type: node, osm_id: 1, object_state: closed, closure: disused trade}
+          - &closed {noco_record_id: 1, osm_type: node, osm_id: 1, object_state: closed, closure: disused trade,
+                     has_our_status: true}
           - {<<: *closed, noco_record_id: 2}
           - {<<: *closed, noco_record_id: 3, osm_id: 2, object_state: absent, closure: null}
           - {<<: *closed, noco_record_id: 4, osm_id: 2, object_state: absent, closure: null}
           - {<<: *closed, noco_record_id: 5}
-          - {<<: *closed, noco_record_id: 6, has_our_status: true}
+          - {<<: *closed, noco_record_id: 6}
       - &presence
         input: ref('source_presence')
         rows: [{osm_type: node, osm_id: 1}, {osm_type: node, osm_id: 2, source_presence_state: stale_confirmed}]
@@ -47,6 +49,9 @@ unit_tests:
           - {noco_record_id: 5, kind: remap, holds_lead: true}
           - {noco_record_id: 6, kind: remap, holds_lead: true}
       - {input: ref('stg_decided_candidates'), rows: []}
+      - &closures
+        input: source('ledger', 'action')
+        rows: [{noco_record_id: 5, pattern: marked CLOSED (name)}, {noco_record_id: 6, pattern: marked CLOSED}]
     expect:
       rows:
         - {noco_record_id: 1, closure: disused trade, is_open: false, may_have_moved: false}
@@ -71,6 +76,7 @@ unit_tests:
           - {<<: *doubted, noco_record_id: 5, has_our_status: true, looks_alive: true}
           - {<<: *doubted, noco_record_id: 6, object_state: paused, has_our_status: true, looks_alive: true}
       - *presence
+      - *closures
       - {input: ref('standing_duplicates'), rows: []}
       - input: ref('answered_doubts')
         rows:

@@ -70,7 +70,8 @@ found as (
         end as limited_by,
         leads.is_osm_source and not leads.belongs_elsewhere as is_counted,
         case when mappings.noco_record_id is not null then claimed.unnamed_user end as unnamed_user,
-        coalesce(leads.is_osm_source and fates.object_state = 'business' and wanted.osm_id is null, false) as is_outside_profiles,
+        coalesce(leads.is_osm_source and fates.object_state = 'business' and wanted.osm_id is null, false)
+            as is_outside_profiles,
         coalesce(
             case when replaced.noco_record_id is not null then 'another business has its place' end,
             case when not endings.may_have_moved then endings.gone_reason end

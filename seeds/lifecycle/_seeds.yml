@@ -28,6 +28,7 @@ seeds:
           raise a doubt.
         data_tests:
           - accepted_values:
+              name: each_lifecycle_tag_says_something_known
               arguments:
                 values: [ended, closed, inactive, under_construction, seasonal, trading, structure, in_words, remark]
 
@@ -47,6 +48,7 @@ seeds:
           a word that is a place too.
         data_tests:
           - accepted_values:
+              name: each_closure_word_says_something_known
               arguments:
                 values: [closed, ended, paused, perhaps, for_good, for_a_while, at_times, filler, also_a_name]
       - name: words

@@ -20,6 +20,8 @@ SPOILS = {
         f"update source_presence set source_presence_state = 'missing' where {STALE}",
         "insert into actions select * from actions limit 1",
     ],
+    "each_closure_word_says_something_known": ["update closure_words set says = 'clsoed'"],
+    "each_lifecycle_tag_says_something_known": ["update lifecycle_tags set says = 'clsoed'"],
     "each_marker_claims_source_columns": ["update workflow_markers set claims = 'websight'"],
     "each_marker_names_a_safety_check": ["update workflow_markers set safety_check = 'enrichmnt'"],
     "every_inspected_lead_is_accounted_for": ["delete from lead_protections", "delete from lead_mappings"],

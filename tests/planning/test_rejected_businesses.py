@@ -83,7 +83,7 @@ def test_a_rejected_phone_stays_out_after_a_remap_and_a_person_lets_the_rest_in(
 def test_after_a_rejected_delete_a_person_is_asked_about_the_closure_and_no_sample(story):
     assert (story.unattended["Kept"]["business_status"], "Newcomer" in story.unattended) == ("", True)
     assert story.asked == [
-        {"pattern": "marked CLOSED", "can_be_sampled": False},
+        {"pattern": "marked CLOSED (object gone)", "can_be_sampled": False},
         {"pattern": "website added", "can_be_sampled": False},
     ]
 

@@ -8,9 +8,9 @@ from osmleads_core.sidecar.errors import Refused
 
 @pytest.fixture(scope="module")
 def ask(new_atlas):
-    def call(function, tags):
+    def call(function, tags, more=""):
         pairs = dict(tag.split("=") for tag in tags.split(", ") if tag)
-        return atlas.sql(f"select {function}(%s) as answer", Jsonb(pairs))[0]["answer"]
+        return atlas.sql(f"select {function}(%s{more}) as answer", Jsonb(pairs))[0]["answer"]
 
     with new_atlas() as atlas:
         yield call
@@ -33,7 +33,7 @@ def ask(new_atlas):
     ],
 )
 def test_a_closed_business_is_recognised(ask, tags):
-    assert ask("is_closed", tags) is True
+    assert ask("lifecycle", tags, ", null")["state"] == "ended"
 
 
 @pytest.mark.parametrize(
@@ -46,13 +46,13 @@ def test_a_closed_business_is_recognised(ask, tags):
         "amenity=cafe, disused:shop=bakery",
         "amenity=cafe, shop=vacant",
         "amenity=cafe, was:amenity=cafe",
-        "amenity=cafe, disused:amenity=cafe, disused:name=Red Door",
+        "amenity=cafe, disused:amenity=cafe, name=Blue Door, disused:name=Red Door",
         "disused:railway=station",
-        "shop=clothes, name=Closed",
+        "shop=clothes, name=Closed, brand=Closed",
     ],
 )
 def test_an_earlier_tenant_or_a_day_off_closes_nothing(ask, tags):
-    assert ask("is_closed", tags) is False
+    assert ask("lifecycle", tags, ", null") is None
 
 
 def test_name_and_category_follow_the_order_of_their_keys(ask):

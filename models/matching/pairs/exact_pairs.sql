@@ -72,6 +72,7 @@ compared as (
         leads.phone_keys,
         leads.website as lead_site,
         objects.website as object_site,
+        objects.city_key as object_city,
         leads.city_key = objects.city_key as same_city,
         leads.postcode_key = objects.postcode_key as same_postcode,
         leads.country = objects.country as same_country,
@@ -97,13 +98,13 @@ ranked as materialized (
         distance_m,
         objections,
         elsewhere or objections && {{ objections_of_place() }} as is_other_branch,
-        -- Where OSM has only one branch, a hotline or a page of its own still shows that there are more.
+        -- Where OSM has only one branch, a hotline or a page for its town still shows that there are more.
         case
             when is_chain then true
             when same_site and same_phone and (same_number or distance_m <= {{ var('nearby_m') }}) is not true
                 then
                     {{ function('is_number_of_kind') }}('hotline', phone_keys[1])
-                    or {{ function('page_words') }}(object_site) <> '{}'
+                    or object_city = any({{ function('page_words') }}(object_site))
                     and {{ function('page_words') }}(lead_site) = '{}'
         end as is_chain,
         coalesce(same_name and same_address, false) as is_settled,
