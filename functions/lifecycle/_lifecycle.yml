@@ -37,7 +37,7 @@ functions:
 
   - name: former_trades
     description: The tags that name a trade which has ended here, such as `was:amenity=cafe`. Null if there are none.
-    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    config: *plpgsql
     arguments: [*tags]
     returns: {data_type: jsonb}
 

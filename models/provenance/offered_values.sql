@@ -11,7 +11,7 @@ with offers as (
             -- What is left of a closed or stripped object describes the premises, not the business.
             when
                 not fates.is_refreshed
-                or objects.is_business
+                or objects.business_payload_key = objects.payload_key
                 {%- for field in source_value_fields() if field != 'business_status' %}
                 and coalesce(leads.{{ field }}, '') = coalesce(objects.{{ field }}, '')
                 {%- endfor %}
