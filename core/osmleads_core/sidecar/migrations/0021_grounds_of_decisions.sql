@@ -161,7 +161,7 @@ select
     listed.region_id,
     null::bigint as plan_id,
     candidate.is_question is false as is_finding,
-    -- Accepting the others ends a mapping or a tombstone, which cannot be taken back in bulk.
+    -- Accepting the others closes a lead unseen, or ends a mapping or a tombstone, which cannot be taken back in bulk.
     candidate.is_question is not false and kind not in ('ended', 'tombstone', 'removed_lead')
     and not (holds_lead and proposed_outcome is not null) as can_be_sampled,
     candidate.confidence as score,
