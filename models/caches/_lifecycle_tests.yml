@@ -111,6 +111,9 @@ unit_tests:
               'MC' as country, tags::jsonb
           from (values
               ('{"name": "Garden", "disused:amenity": "restaurant", "leisure": "garden"}'),
+              ('{"name": "Terrace", "disused:amenity": "restaurant", "leisure": "outdoor_seating"}'),
+              ('{"name": "Pool", "disused:amenity": "restaurant", "leisure": "swimming_pool"}'),
+              ('{"name": "View", "disused:amenity": "restaurant", "tourism": "viewpoint"}'),
               ('{"name": "Park", "disused:amenity": "fountain", "leisure": "park"}'),
               ('{"name": "Hotel", "disused:amenity": "restaurant", "tourism": "hotel"}'),
               ('{"name": "Inn", "amenity": "parking", "tourism": "hotel"}')
@@ -122,7 +125,10 @@ unit_tests:
         - name: Garden
           has_trade: false
           category: garden
-          lifecycle: {state: ended, evidence: disused trade, tag: "disused:amenity=restaurant"}
+          lifecycle: &left {state: ended, evidence: disused trade, tag: "disused:amenity=restaurant"}
+        - {name: Terrace, has_trade: false, category: outdoor_seating, lifecycle: *left}
+        - {name: Pool, has_trade: false, category: swimming_pool, lifecycle: *left}
+        - {name: View, has_trade: false, category: viewpoint, lifecycle: *left}
         - {name: Park, has_trade: false, category: park, lifecycle: null}
         - {name: Hotel, has_trade: true, category: hotel, lifecycle: null}
         - {name: Inn, has_trade: true, category: hotel, lifecycle: null}

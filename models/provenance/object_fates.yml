@@ -122,7 +122,7 @@ unit_tests:
     description: >
       The hotel Alba has lost name and trade (1), and closes. It keeps its name under an unknown key (2), a mistyped one
       (3), or on its pool (4), of which only the row knows that it was more (5). The tags of 6 had said "disused" since.
-      The bank of 7 had left before the hotel came.
+      The bank of 7 had left before the hotel came. 8 is a club, and 9 a building with stars.
     model: object_fates
     overrides: *here
     given:
@@ -141,6 +141,8 @@ unit_tests:
             category: hotel
             tags: {name: Alba, "was:amenity": bank}
             business_tags: {tourism: hotel, "was:amenity": bank}
+          - {<<: *stripped, osm_id: 8, tags: {name: Alba, club: music, phone: "1"}}
+          - {<<: *stripped, osm_id: 9, tags: {name: Alba, building: hotel, stars: "3"}}
       - input: source('raw', 'osm_object')
         rows: [{region_id: here, osm_type: node, osm_id: 6, tags: {"disused:tourism": hotel}, last_seen_at: "2026-02-01"}]
       - *hotels
@@ -159,6 +161,8 @@ unit_tests:
         - {<<: *asked, noco_record_id: 4}
         - {<<: *asked, noco_record_id: 5}
         - {<<: *asked, noco_record_id: 7}
+        - {<<: *asked, noco_record_id: 8}
+        - {<<: *asked, noco_record_id: 9}
         - {<<: *asked, noco_record_id: 6, looks_alive: false}
 
   - name: a_name_that_is_given_up_closes_and_another_use_is_a_question
