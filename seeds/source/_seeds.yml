@@ -26,3 +26,15 @@ seeds:
         description: A key of the seed `business_keys`.
       - name: tag_values
         description: The values, separated by `|`.
+
+  - name: name_tags
+    description: The tags that name a business which has no `name`. `load osm` keeps objects by them too.
+    config:
+      column_types: {position: integer, keys: text}
+    data_tests:
+      - grain: {arguments: {columns: [position]}}
+    columns:
+      - name: position
+        description: The lowest that an object has gives its name.
+      - name: keys
+        description: The tag keys, separated by `|`. Of several, the first in the alphabet is taken.
