@@ -13,7 +13,7 @@ Ring = Sequence[tuple[float, float]]
 
 # Members and filler take ids that OpenStreetMap has not reached.
 _FIRST_SPARE_ID = 50_000_000_000
-_HALF_A_BUILDING = 0.00005
+_DEGREES_A_SIZE = 0.0001
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class OsmObject:
     """`type` is node, way or relation. A way or a relation becomes a small building around its position.
 
     A relation with `parts`, each (longitude, latitude), has one such building at each of them instead.
+    One with `members`, each (type letter, id, role), has those and no building.
     """
 
     type: str
@@ -30,6 +31,9 @@ class OsmObject:
     lon: float
     version: int = 1
     parts: Ring = ()
+    size: float = 0.5
+    """Half a building's side, in 1/10,000 degrees."""
+    members: Sequence[tuple[str, int, str]] = ()
 
 
 def write_extract(
@@ -94,17 +98,21 @@ class _Contents:
                 id=item.id, version=item.version, tags=tags, location=(item.lon, item.lat)
             )
         elif item.type == "way":
+            half = item.size * _DEGREES_A_SIZE
             corners = [
-                self._spare("node", item.lat + north * _HALF_A_BUILDING, item.lon + east * _HALF_A_BUILDING)
+                self._spare("node", item.lat + north * half, item.lon + east * half)
                 for north, east in ((-1, -1), (-1, 1), (1, 1), (1, -1))
             ]
             self.ways[item.id] = mutable.Way(
                 id=item.id, version=item.version, tags=tags, nodes=[*corners, corners[0]]
             )
         elif item.type == "relation":
-            outlines = [self._spare("way", lat, lon) for lon, lat in item.parts or [(item.lon, item.lat)]]
+            members = [(kind, number, role) for kind, number, role in item.members] or [
+                ("w", self._spare("way", lat, lon, item.size), "outer")
+                for lon, lat in item.parts or [(item.lon, item.lat)]
+            ]
             self.relations[item.id] = mutable.Relation(
-                id=item.id, version=item.version, tags=tags, members=[("w", way, "outer") for way in outlines]
+                id=item.id, version=item.version, tags=tags, members=members
             )
         else:
             raise ValueError(f"An object is a node, a way or a relation, not {item.type}.")
@@ -115,5 +123,5 @@ class _Contents:
             for _ in range(number):
                 self._spare(kind, lat, lon)
 
-    def _spare(self, kind: str, lat: float, lon: float) -> int:
-        return self.add(OsmObject(kind, next(self._spare_ids), {}, lat, lon))
+    def _spare(self, kind: str, lat: float, lon: float, size: float = OsmObject.size) -> int:
+        return self.add(OsmObject(kind, next(self._spare_ids), {}, lat, lon, size=size))
