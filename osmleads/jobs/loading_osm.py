@@ -95,7 +95,22 @@ def _kept(workspace: Workspace, region: str) -> KeptTags:
     business_keys = {row["key"].strip() for row in read_seed(workspace.rules.folder, "business_keys")} - {""}
     prefixes = {row["prefix"].strip() for row in read_seed(workspace.rules.folder, "ended_prefixes")}
     closed = {f"{prefix}:{key}" for prefix in prefixes for key in business_keys}
-    return KeptTags(kept_tags(workspace, region), closed)
+    names = [
+        key.strip()
+        for row in read_seed(workspace.rules.folder, "name_tags")
+        for key in row["keys"].split("|")
+    ]
+    return KeptTags(kept_tags(workspace, region), closed, filter(None, names), _reaches(workspace))
+
+
+def _reaches(workspace: Workspace) -> dict[str, float]:
+    rows = read_seed(workspace.rules.folder, "place_kinds")
+    try:
+        return {row["place"].strip(): float(row["reach_m"]) for row in rows if row["place"].strip()}
+    except (KeyError, ValueError):
+        raise WrongCall(
+            "Each row of place_kinds.csv needs a place, and a number in reach_m; mend that."
+        ) from None
 
 
 def _readable(file: PathName) -> Path:

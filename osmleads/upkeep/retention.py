@@ -23,7 +23,7 @@ DAY = 86_400
 RULE_COPY_DAYS = 30
 _DOWNLOAD = re.compile(r".+-[0-9a-f]{12}\.osm\.pbf|[0-9a-f]{32}\.part")
 _REWRITTEN_TABLES = (
-    "raw.osm_span, raw.osm_staged, raw.lead, raw.downstream_row, ledger.stored_object, "
+    "raw.osm_span, raw.osm_staged, raw.osm_surroundings, raw.lead, raw.downstream_row, ledger.stored_object, "
     "ledger.stored_presence, ledger.osm_profile_eligibility, ledger.stored_mapping, ledger.osm_tags"
 )
 
@@ -33,6 +33,13 @@ _DELETE = f"""
     where span.region_id = %(region)s
         and (span.osm_id, span.osm_type) = (spent.osm_id, spent.osm_type)
         and span.first_seen_at = spent.first_seen_at
+"""
+_DELETE_SURROUNDINGS = """
+    delete from raw.osm_surroundings where surroundings_hash in (
+        select surroundings_hash from raw.osm_surroundings
+        except select surroundings_hash from raw.osm_span
+        except select surroundings_hash from raw.osm_staged
+    )
 """
 
 log = logging.getLogger("osmleads")
@@ -111,13 +118,14 @@ def _prune_spans(connection: Connection, region: str, pruned: Pruned) -> None:
 
 
 def _prune_tags(connection: Connection) -> None:
-    """A load, a plan or an apply may be about to refer to tags that it has found stored."""
+    """A load, a plan or an apply may be about to refer to tags or surroundings that it has found stored."""
     busy = "Other work is under way, so unused tags stay until the next prune"
     with snapshot_lock(connection, refusal=busy), recording_lock(connection), watch_lock(connection):
         connection.execute(
             "delete from ledger.osm_tags where tags_hash in "
             "(select tags_hash from ledger.osm_tags except select tags_hash from ledger.tags_in_use)"
         )
+        connection.execute(_DELETE_SURROUNDINGS)
 
 
 def _prune_downloads(folder: Path, pruned: Pruned) -> None:

@@ -10,7 +10,7 @@ import osmium
 import pytest
 from backports import zstd
 
-from osmleads_loader.osm import blocks, scan
+from osmleads_loader.osm import batches, blocks, scan
 from osmleads_loader.osm.blocks import TYPES
 from osmleads_loader.osm.boundary import parse_poly
 from osmleads_loader.osm.elements import KeptTags
@@ -18,7 +18,7 @@ from osmleads_loader.osm.files import BadFile, inspect_file
 
 pytestmark = pytest.mark.quick
 
-KEPT = KeptTags(["amenity", "shop", "tourism"], ["disused:shop"])
+KEPT = KeptTags(["amenity", "shop", "tourism"], ["disused:shop"], [], {})
 CAFE = '<tag k="amenity" v="cafe"/><tag k="name" v="Blue Door"/>'
 
 
@@ -147,7 +147,7 @@ def test_counts_tags_and_watched_ids_agree_with_pyosmium(real, tmp_path, monkeyp
     watched = set(random.Random(4).sample(sorted(everything), 3000))
     ids = {kind: {13_000_000_123, *(id_ for its, id_ in watched if its == kind[0])} for kind in TYPES}
     in_memory = read(path, tmp_path / "a", **ids)
-    monkeypatch.setattr(scan, "BATCH_BLOCKS", 1)
+    monkeypatch.setattr(batches, "BATCH_BLOCKS", 1)
     monkeypatch.setattr(scan, "INDEX_ON_DISK_FROM_BYTES", 0)
 
     found, counts = read(path, tmp_path / "with, comma", **ids)

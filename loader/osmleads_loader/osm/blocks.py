@@ -1,8 +1,8 @@
 """The blocks of a PBF file and the ids in them.
 
 pyosmium can count objects, check their order or test them against a sparse set of ids only by handing each
-one to Python, at five seconds a million. So the ids alone are read here. Everything else is decoded by
-libosmium, from the blocks as they are unpacked here, so that nothing is unpacked twice.
+one to Python, at five seconds a million. So the ids and the boxes of ways are read here. Everything else is
+decoded by libosmium, from the blocks as they are unpacked here, so that nothing is unpacked twice.
 """
 
 import lzma
@@ -35,7 +35,8 @@ _BLOB_TYPE, _BLOB_SIZE = 1, 3
 _RAW, _RAW_SIZE, _ZLIB, _LZMA, _LZ4, _ZSTD = 1, 2, 3, 4, 6, 7
 _STRINGS, _GROUP = 1, 2
 _PLAIN_NODE, _DENSE_NODES, _WAY, _RELATION = 1, 2, 3, 4
-_ID = 1
+_ID, _LATS, _LONS = 1, 9, 10
+_UNITS_A_DEGREE = 10_000_000
 _INFLATERS: dict[int, Callable[[], Any]] = {
     _ZLIB: isal_zlib.decompressobj,
     _LZMA: lzma.LZMADecompressor,
@@ -101,6 +102,15 @@ def narrowed(block: Block, kind: str, wanted: Ids) -> Block:
     return Block(block.offset, block.kind, b"".join([content, *elements]))
 
 
+def way_boxes(blocks: Iterable[Block]) -> tuple[Ids, NDArray[np.float64]]:
+    """The ids of ways, and their west, south, east and north. libosmium wrote them, with their positions."""
+    groups = (
+        part for block in blocks for number, part in _fields(memoryview(block.content)) if number == _GROUP
+    )
+    found = [_boxes(bytes(group)) for group in groups]
+    return np.concatenate([ids for ids, _ in found]), np.concatenate([boxes for _, boxes in found])
+
+
 def write_blocks(path: Path, blocks: Iterable[Block]) -> None:
     """An uncompressed PBF file. It is written over in place, which reuses its pages."""
     path.touch()
@@ -163,8 +173,7 @@ def _ids(content: bytes) -> Iterator[tuple[str, Ids]]:
                 deltas = dict(_fields(dense)).get(_ID) if isinstance(dense, memoryview) else None
                 if isinstance(deltas, memoryview) and deltas:
                     octets = np.frombuffer(deltas, np.uint8)
-                    starts = np.concatenate(([0], np.flatnonzero(octets[:-1] < 0x80) + 1))
-                    yield "node", _signed(_varints(octets, starts)).cumsum()
+                    yield "node", _signed(_varints(octets, _varint_starts(octets))).cumsum()
         elif kind == _PLAIN_NODE:
             yield "node", _signed(_elements(bytes(group))[0])
         elif kind in (_WAY, _RELATION):
@@ -204,12 +213,38 @@ def _elements(group: bytes) -> tuple[Ids, NDArray[np.intp]]:
     """Each element's id, which is its first field, and its place."""
     octets = np.frombuffer(group, np.uint8)
     starts = _element_starts(octets)
-    firsts = starts + 2
-    while (is_within_size := octets[firsts - 1] >= 0x80).any():
-        firsts += is_within_size
+    firsts = _after_varints(octets, starts + 1)
     if (octets[firsts] != _ID << 3).any():
         raise ValueError("an object does not begin with its id")
     return _varints(octets, firsts + 1), starts
+
+
+def _boxes(group: bytes) -> tuple[Ids, NDArray[np.float64]]:
+    """All ways step through their fields together. One without nodes gets an empty box at zero."""
+    octets = np.frombuffer(group, np.uint8)
+    ids, starts = _elements(group)
+    ends, boxes = np.append(starts[1:], len(octets)), np.zeros((len(ids), 4))
+    ways, places = np.arange(len(ids)), _after_varints(octets, starts + 1)
+    while ways.size:
+        keys, firsts = octets[places], _after_varints(octets, places + 1)
+        sizes = np.where(keys & 7 == 2, _varints(octets, places + 1), 0)
+        for field, axis in ((_LONS, 0), (_LATS, 1)):
+            if (has := (keys >> 3 == field) & (sizes > 0)).any():
+                boxes[ways[has], axis::2] = _ranges(octets, firsts[has], sizes[has]) / _UNITS_A_DEGREE
+        has_more = firsts + sizes < ends[ways]
+        ways, places = ways[has_more], (firsts + sizes)[has_more]
+    return ids, boxes
+
+
+def _ranges(octets: NDArray[np.uint8], firsts: NDArray[np.intp], sizes: Ids) -> Ids:
+    """The least and the greatest number of each packed list of differences."""
+    offsets = sizes.cumsum() - sizes
+    packed = octets[np.repeat(firsts - offsets, sizes) + np.arange(sizes.sum())]
+    starts = _varint_starts(packed)
+    steps, lists = _signed(_varints(packed, starts)), starts.searchsorted(offsets)
+    sums = steps.cumsum()
+    extremes = np.column_stack([np.minimum.reduceat(sums, lists), np.maximum.reduceat(sums, lists)])
+    return extremes - (sums[lists] - steps[lists])[:, None]
 
 
 def _element_starts(octets: NDArray[np.uint8]) -> NDArray[np.intp]:
@@ -242,6 +277,17 @@ def _varints(octets: NDArray[np.uint8], starts: NDArray[np.intp]) -> Ids:
         values[unfinished] |= (last & 0x7F).astype(np.int64) << (7 * place)
         unfinished = unfinished[last >= 0x80]
     return values
+
+
+def _varint_starts(octets: NDArray[np.uint8]) -> NDArray[np.intp]:
+    return np.concatenate(([0], np.flatnonzero(octets[:-1] < 0x80) + 1))
+
+
+def _after_varints(octets: NDArray[np.uint8], starts: NDArray[np.intp]) -> NDArray[np.intp]:
+    ends = starts + 1
+    while (is_unfinished := octets[ends - 1] >= 0x80).any():
+        ends += is_unfinished
+    return ends
 
 
 def _signed(values: Ids) -> Ids:

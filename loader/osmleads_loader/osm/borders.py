@@ -17,8 +17,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-Points: TypeAlias = NDArray[np.float64]
-"""Rows of longitude and latitude."""
+from osmleads_loader.osm.outlines import Points
+
 Countries: TypeAlias = tuple[str, ...]
 
 CODE_KEYS = ("ISO3166-1:alpha2", "ISO3166-1", "ISO3166-2")
@@ -43,10 +43,21 @@ class Territory:
 
 @dataclass(frozen=True)
 class Placing:
+    positions: Points
     countries: list[Countries | None]
     """For each position, the innermost first. None where the boundaries say nothing."""
     held: set[str]
     """The countries of which the extract has a closed outline or a centre."""
+
+    def at(self, points: Points) -> list[Countries | None]:
+        """For some of the positions, in any order."""
+        if not self.countries:
+            return [None] * len(points)
+        known, asked = self.positions @ [1, 1j], points @ [1, 1j]
+        order = known.argsort()
+        return [
+            self.countries[row] for row in order.take(known[order].searchsorted(asked), mode="clip").tolist()
+        ]
 
 
 def country_of_boundary(tags: Mapping[str, str]) -> tuple[str, bool] | None:
@@ -81,7 +92,7 @@ class Borders:
         held = {country for known in set(countries) for country in known or ()}
         if held:
             self._reach_the_rest(points, countries)
-        return Placing(countries[: len(positions)], held)
+        return Placing(positions, countries[: len(positions)], held)
 
     def _reach_the_rest(self, points: Points, countries: list[Countries | None]) -> None:
         is_known = np.array([known is not None for known in countries])

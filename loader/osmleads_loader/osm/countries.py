@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from osmleads_core.sidecar.connection import Connection, scalar
-from osmleads_loader.osm.borders import Borders, Points
+from osmleads_loader.osm.borders import Borders, Placing
+from osmleads_loader.osm.outlines import Points
 
 _ROWS_AT_ONCE = 5000
 # With less of an extract than this, a country is a strip beyond the border.
@@ -57,8 +58,10 @@ class CountriesSeen:
         return [country for country in self.main if country not in countries]
 
 
-def fill_placed(connection: Connection, region: str, borders: Borders) -> CountriesSeen | None:
-    """Fills the temporary table `placed`. None unless the boundaries place most of what was found."""
+def fill_placed(
+    connection: Connection, region: str, borders: Borders
+) -> tuple[Placing, CountriesSeen | None]:
+    """Fills the temporary table `placed`. Nothing is seen unless the boundaries place most of what was found."""
     connection.execute(
         """
         drop table if exists pg_temp.placed;
@@ -66,7 +69,7 @@ def fill_placed(connection: Connection, region: str, borders: Borders) -> Countr
         """
     )
     if not borders.named:
-        return None
+        return Placing(np.empty((0, 2)), [], set()), None
     found = _positions(connection, _FOUND)
     positions = np.concatenate([found, _positions(connection, _UNPLACED, region)])
     placing = borders.place(positions)
@@ -81,11 +84,11 @@ def fill_placed(connection: Connection, region: str, borders: Borders) -> Countr
     connection.execute("analyze placed (lat, lon)")
     placed = list(filter(None, placing.countries[: len(found)]))
     if len(placed) * 2 <= len(found):
-        return None
+        return placing, None
     counts = Counter(itertools.chain.from_iterable(placed))
     shares = {country: count / len(placed) for country, count in counts.items()}
     held = [country for country in shares if country in placing.held or shares[country] >= _LARGE_SHARE]
-    return CountriesSeen(sorted(borders.named), sorted(held), shares)
+    return placing, CountriesSeen(sorted(borders.named), sorted(held), shares)
 
 
 def store_placed(connection: Connection, *, is_newest: bool) -> None:

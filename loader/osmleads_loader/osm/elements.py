@@ -5,7 +5,7 @@ OPL escapes each space, comma and equals sign inside a tag as `%hex%`, so plain 
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,7 +13,6 @@ from osmleads_loader.osm.blocks import UNREADABLE
 from osmleads_loader.osm.boundary import Point
 
 OPL_FORMAT = "opl,add_metadata=version,locations_on_ways=true"
-NAME_KEYS = ("name", "brand")
 
 Key = tuple[str, int]
 
@@ -31,6 +30,17 @@ class Element:
     tags: str
     """As in OPL, with a comma before each tag."""
     geometry: str
+    extent: float = 0
+    """The width and height of its box together, in degrees, once it has been placed."""
+
+    def tag(self, key: str) -> str:
+        """Its value as in OPL. Empty if it is missing or unreadable."""
+        value = self.tags.partition(f",{key}=")[2].partition(",")[0]
+        return "" if value == _UNREADABLE else value
+
+    def readable_tags(self) -> dict[str, str]:
+        tags: dict[str, str] = json.loads(self.tags_json())
+        return tags if self.is_readable else dict(tag for tag in tags.items() if UNREADABLE not in tag)
 
     def tags_json(self) -> str:
         if self.tags == ",":
@@ -52,6 +62,17 @@ class Element:
         listed = (one.split("@") for one in self.geometry[1:].rstrip().split(",") if one)
         return [(_TYPE_OF[name[0]], int(name[1:])) for name, role in listed if not roles or role in roles]
 
+    def member_ids(self, kind: str, *roles: str) -> list[int]:
+        """Sorted, and each once."""
+        return sorted({number for its, number in self.members(*roles) if its == kind})
+
+    def place_amid(self, points: Iterable[Point]) -> Point | None:
+        """Notes the extent of a way or relation, and returns its centre."""
+        if corners := corners_of(points):
+            (west, south), (east, north) = corners
+            self.extent = east - west + north - south
+        return centre_of(corners)
+
     def position(self) -> Point | None:
         """Of a node."""
         found = _POINT.match(self.geometry)
@@ -61,18 +82,25 @@ class Element:
 class KeptTags:
     """What a load keeps besides the watched ids.
 
-    An object with one of `keys` needs a name or a brand. One with any of `closed_keys` does not, as
-    closing often takes the name away.
+    An object with one of `keys` needs a name, a brand or one of `other_names`. One with any of `closed_keys`
+    does not, as closing often takes the name away. `reach_m` says how far each kind of place is looked for.
     """
 
-    def __init__(self, keys: Iterable[str], closed_keys: Iterable[str]) -> None:
+    def __init__(
+        self,
+        keys: Iterable[str],
+        closed_keys: Iterable[str],
+        other_names: Iterable[str],
+        reach_m: Mapping[str, float],
+    ) -> None:
         self.keys, self.closed_keys = sorted(keys), sorted(closed_keys)
         self._has_key, self._is_closed = _any_key(self.keys).search, _any_key(self.closed_keys).search
-        self._is_named = _any_key(NAME_KEYS).search
+        self.name_keys, self.reach_m = ["name", "brand", *other_names], reach_m
+        self._is_named = _any_key(self.name_keys).search
 
     def wants(self, element: Element) -> bool:
         tags = element.tags
-        return bool((self._is_named(tags) and self._has_key(tags)) or self._is_closed(tags))
+        return bool((self._has_key(tags) and self._is_named(tags)) or self._is_closed(tags))
 
 
 def parse_element(line: str) -> Element:

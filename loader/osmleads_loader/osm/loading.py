@@ -30,6 +30,7 @@ from osmleads_loader.osm.files import (
 )
 from osmleads_loader.osm.scan import Scan
 from osmleads_loader.osm.snapshots import Snapshot
+from osmleads_loader.osm.surroundings import KeptObjects, Surroundings
 from osmleads_loader.osm.watch import read_watched, watch_found
 
 log = logging.getLogger("osmleads")
@@ -149,7 +150,7 @@ def accept_snapshot(connection: Connection, snapshot_id: str, by: str, reason: s
                 f"Snapshot {snapshot_id} is not the newest of {region}. Nothing was changed; "
                 f"go on with {newest.id}."
             )
-        spans.fill_found_from_stage(connection, snapshot_id)
+        spans.fill_found_from_stage(connection, region, snapshot_id)
         # Its sightings count from now on.
         connection.execute("delete from raw.osm_late_sighting where snapshot_id = %s", [snapshot_id])
         snapshots.record(
@@ -230,18 +231,23 @@ def _read(
     watched = read_watched(connection)
     with _scratch(request.folder) as scratch:
         scan = Scan(file, request.kept, watched.ids, scratch)
+        noted = KeptObjects()
         with damage_reported(file.path), closing(scan.objects()) as objects:
-            kept = spans.fill_found(connection, objects)
+            kept = spans.fill_found(connection, noted.passing(objects))
+        edited = sorted(scan.additions.edited)
+        unread = scan.unreadable + [(kind, number) for kind, number in edited if number > 0]
+        if unread:
+            spans.add_unreadable(connection, request.region, unread)
+        placing, seen = countries.fill_placed(connection, request.region, scan.borders)
+        with damage_reported(file.path):
+            spans.fill_surrounded(connection, Surroundings(scan, noted, placing).of_each())
     warnings = []
     if scan.unreadable:
         warnings.append(_about_unread(scan.unreadable, "are not valid UTF-8 and were not read"))
-    if edited := sorted(scan.additions.edited):
+    if edited:
         warnings.append(
             _about_unread(edited, "were not read: an editor's change or deletion was not uploaded")
         )
-    if unread := scan.unreadable + [(kind, number) for kind, number in edited if number > 0]:
-        spans.add_unreadable(connection, request.region, unread)
-    seen = countries.fill_placed(connection, request.region, scan.borders)
     earlier = last.extract_metadata_json.get("countries", []) if last else []
     metadata = {
         "file_name": file.path.name.encode(errors="replace").decode(),

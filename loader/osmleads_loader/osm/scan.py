@@ -2,46 +2,33 @@
 
 import itertools
 import json
-import os
 import shutil
-from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 import osmium
+import shapely
 from tqdm import tqdm
 
 from osmleads_loader.osm import xml_extract
-from osmleads_loader.osm.blocks import (
-    TYPES,
-    Blob,
-    Block,
-    Ids,
-    among,
-    narrowed,
-    read_blob,
-    unpack,
-    write_blocks,
-)
-from osmleads_loader.osm.borders import CODE_KEYS, Borders, Territory, country_of_boundary
+from osmleads_loader.osm.batches import THREADS, Batches
+from osmleads_loader.osm.blocks import TYPES, Block, Ids, among, narrowed, way_boxes, write_blocks
+from osmleads_loader.osm.borders import Borders, Territory, country_of_boundary
 from osmleads_loader.osm.boundary import Point
 from osmleads_loader.osm.elements import (
-    NAME_KEYS,
     OPL_FORMAT,
     Element,
     KeptTags,
     Key,
-    centre_of,
     corners_of,
     parse_element,
 )
 from osmleads_loader.osm.files import BadFile, OsmFile, damage_reported, disk_is_full, history_file, writing
+from osmleads_loader.osm.landmarks import ADDRESS_KEYS, LANDMARK_KEYS, Landmarks
+from osmleads_loader.osm.outlines import INNER_ROLES, OUTER_ROLES, Assembler, Boxes
 
-BATCH_BYTES = 4_000_000
-BATCH_BLOCKS = 200
 INDEX_ON_DISK_FROM_BYTES = 64_000_000
 
 # IdFilter is a bitmap that takes 4 MB for each stretch of 2**25 ids that it touches.
@@ -52,24 +39,24 @@ _FILE_BYTES_A_NODE = 8
 _ROOM_FOR_A_BATCH = 128_000_000
 _MAX_ID = 2**44
 _RELATION_DEPTH = 3
-_THREADS = min(os.cpu_count() or 1, 4)
+_WITH_POSITIONS = "pbf,pbf_compression=none,add_metadata=version,locations_on_ways=true"
+_BITS = {"node": osmium.osm.NODE, "way": osmium.osm.WAY, "relation": osmium.osm.RELATION}
 
 
 class Scan:
     def __init__(self, file: OsmFile, kept: KeptTags, watched: Mapping[str, Ids], scratch: Path) -> None:
         self.counts = dict.fromkeys(TYPES, 0)
         self.borders = Borders([], {})
+        self.landmarks = Landmarks(kept.reach_m)
         self.unreadable: list[Key] = []
         self.additions = xml_extract.Additions()
-        self._boundaries: list[Element] = []
+        self._territories: list[Element] = []
         self._file, self._kept, self._watched, self._scratch = file, kept, watched, scratch
         self._last = (0, -1)
-        # Where the ways and relations are: (offset, first id, last id) of each block.
-        self._places: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
-        self._pool = osmium.io.ThreadPool(_THREADS)
+        self._pool = osmium.io.ThreadPool(THREADS)
 
     def objects(self) -> Generator[tuple[Element, Point | None], None, None]:
-        """`counts`, `borders`, `unreadable` and `additions` are final when this ends."""
+        """The scan's attributes are final when this ends."""
         with damage_reported(self._file.path):
             path = self._file.path if self._file.is_pbf else self._converted()
             size = path.stat().st_size
@@ -79,14 +66,15 @@ class Scan:
             self._locations.ignore_errors()
             # A lookup would blank the positions that such ways bring along.
             self._locations.apply_nodes_to_ways = not self._file.has_locations_on_ways
+            self._source = Batches(path)
             relations = []
             with (
-                path.open("rb") as self._source,
+                writing(self._scratch / "ways.pbf", _WITH_POSITIONS, self._pool) as ways,
                 tqdm(desc="Reading", total=size, unit="B", unit_scale=True, leave=False, disable=None) as bar,
             ):
-                self._header = self._block_at(0)
-                for blocks in _unpacked(_batches(self._source)):
-                    for element in self._keep(blocks):
+                chains = self._chains(ways)
+                for blocks in self._source:
+                    for element in self._keep(blocks, chains):
                         if element.is_deleted:
                             raise history_file(self._file.path)
                         if (key := (element.type, element.id)) in self.additions.edited:
@@ -95,13 +83,42 @@ class Scan:
                             self.unreadable.append(key)
                         elif element.type == "relation":
                             relations.append(element)
-                        elif element.type == "way":
-                            yield element, centre_of(corners_of(self._points(element)))
                         else:
-                            yield element, element.position()
+                            yield element, self._centre(element)
                     bar.update(blocks[-1].offset - bar.n)
-                yield from self._placed(relations)
-                self.borders = self._read_borders()
+            members = self._members_of(relations)
+            self._members = self._copy_of_ways(
+                _of_type("way", members.values()).union(
+                    *(
+                        one.member_ids("way")
+                        for one in self._territories + self.landmarks.outlined["relation"]
+                    )
+                )
+            )
+            yield from self._placed(relations, members)
+            self.borders = self._read_borders()
+            # The index is the larger part of a load's memory.
+            del chains, self._locations, self._index
+
+    def outlines(
+        self, choose: Callable[[Ids, Boxes], Ids]
+    ) -> Iterator[list[tuple[Element, shapely.Geometry]]]:
+        """Of the landmarks, and of the ways that `choose` picks by their boxes. Only after `objects`."""
+        listed = np.array([way.id for way in self.landmarks.outlined["way"]], np.int64)
+        assembler = Assembler()
+        for blocks in Batches(self._scratch / "ways.pbf"):
+            ids, boxes = way_boxes(blocks)
+            chosen = np.union1d(choose(ids, boxes), listed)
+            blocks = [narrowed(block, "way", chosen) for block in blocks]
+            ways = {way.id: way for way in self._read(blocks, "way", assembler.handler)}
+            yield [(ways[number], outline) for number, outline in assembler.take("way").items()]
+        yield from self._assembled(self.landmarks.outlined["relation"])
+
+    def _assembled(self, relations: list[Element]) -> Iterator[list[tuple[Element, shapely.Geometry]]]:
+        assembler, by_id = Assembler(relations), {relation.id: relation for relation in relations}
+        for blocks in self._members.only("way", assembler.member_ways):
+            self._apply(blocks, "way", assembler.handler)
+            yield [(by_id[number], outline) for number, outline in assembler.take("relation").items()]
 
     def _converted(self) -> Path:
         """XML takes the same road as PBF. The history format keeps the mark of a deleted object."""
@@ -125,35 +142,43 @@ class Scan:
                 OSError(f"the node index needs {needed / 1e6:,.0f} MB in {self._scratch.parent}")
             )
 
-    def _keep(self, blocks: list[Block]) -> Iterator[Element]:
-        unseen: dict[str, set[int]] = {kind: set() for kind in TYPES}
+    def _chains(self, ways: osmium.SimpleWriter) -> dict[str, list[Any]]:
+        """Every node enters the index, but only the ways that may matter are looked up in it, and copied."""
+        kept, any_key = self._kept, osmium.filter.KeyFilter
+        keys = [*kept.keys, *LANDMARK_KEYS, *kept.closed_keys]
+        is_tagged, has_key = osmium.filter.EmptyTagFilter(), any_key(*keys)
+        is_named = any_key(*kept.name_keys, *kept.closed_keys)
+        return {
+            "node": [self._locations, is_tagged, has_key, is_named],
+            "way": [any_key(*ADDRESS_KEYS, *keys), self._locations, ways, has_key, is_named],
+            "relation": [],
+        }
+
+    def _keep(self, blocks: list[Block], chains: Mapping[str, list[Any]]) -> Iterator[Element]:
+        unseen: dict[str, set[int]] = {}
         for block in blocks:
             for kind, ids in block.ids:
-                self._count(block, kind, ids)
-                unseen[kind].update(among(ids, self._watched[kind]).tolist())
+                self._count(kind, ids)
+                unseen.setdefault(kind, set()).update(among(ids, self._watched[kind]).tolist())
         if self._index_is_on_disk:
             self._check_room(_ROOM_FOR_A_BATCH)
-        # Every node enters the index, but only the ways that pass are looked up in it.
-        handlers = (
-            *self._key_filters(osmium.osm.WAY | osmium.osm.RELATION),
-            self._locations,
-            *self._key_filters(osmium.osm.NODE),
-        )
-        for element in self._read(blocks, osmium.osm.OBJECT, *handlers):
-            if element.type == "relation" and ",ISO3166-" in element.tags:
-                self._boundaries.append(element)
-            if element.id in unseen[element.type] or self._kept.wants(element):
-                unseen[element.type].discard(element.id)
-                yield element
-        # What is left is watched and in these blocks, but has none of the keys or no name.
         for kind, left in unseen.items():
+            holders = [block for block in blocks if kind in dict(block.ids)]
+            for element in self._read(holders, kind, *chains[kind]):
+                self.landmarks.note(element, self._centre)
+                if kind == "relation" and ",ISO3166-" in element.tags:
+                    self._territories.append(element)
+                if element.id in left or self._kept.wants(element):
+                    left.discard(element.id)
+                    yield element
+            # What is left is watched and in these blocks, but has none of the keys or no name.
             ids = np.array(sorted(left), np.int64)
             if kind == "node":
-                yield from self._pick_nodes(blocks, ids)
-            else:
-                yield from self._pick(_holders(blocks, kind, ids), kind, ids)
+                yield from self._pick_nodes(holders, ids)
+            elif holders := _holders(holders, kind, ids):
+                yield from self._read([narrowed(one, kind, ids) for one in holders], kind, self._locations)
 
-    def _count(self, block: Block, kind: str, ids: Ids) -> None:
+    def _count(self, kind: str, ids: Ids) -> None:
         path, rank = self._file.path, TYPES.index(kind)
         if ids.min() < 0 or ids.max() > _MAX_ID:
             raise BadFile(
@@ -171,47 +196,52 @@ class Scan:
             )
         self._last = (rank, int(ids[-1]))
         self.counts[kind] += len(ids)
-        if kind != "node":
-            self._places[kind].append((block.offset, int(ids[0]), int(ids[-1])))
-
-    def _key_filters(self, types: osmium.osm.osm_entity_bits) -> Iterator[osmium.BaseFilter]:
-        for keys in (self._kept.keys, NAME_KEYS):
-            either = osmium.filter.KeyFilter(*keys, *self._kept.closed_keys, *CODE_KEYS)
-            either.enable_for(types)
-            yield either
 
     def _pick_nodes(self, blocks: list[Block], ids: Ids) -> Iterator[Element]:
         stretch_starts = np.flatnonzero(np.diff(ids >> _STRETCH_BITS)) + 1
         for some in np.split(ids, stretch_starts[_STRETCHES_AT_ONCE - 1 :: _STRETCHES_AT_ONCE]):
             if holders := _holders(blocks, "node", some):
-                yield from self._read(holders, osmium.osm.NODE, osmium.filter.IdFilter(some.tolist()))
+                yield from self._read(holders, "node", osmium.filter.IdFilter(some.tolist()))
 
-    def _pick(self, holders: list[Block], kind: str, ids: Ids) -> Iterator[Element]:
-        if holders:
-            blocks = [narrowed(block, kind, ids) for block in holders]
-            yield from self._read(blocks, osmium.osm.OBJECT, self._locations)
+    def _apply(self, blocks: list[Block], kind: str, *handlers: Any) -> None:
+        batch = self._scratch / "batch.pbf"
+        write_blocks(batch, [self._source.header, *blocks])
+        with osmium.io.Reader(batch, _BITS[kind], self._pool) as reader:
+            osmium.apply(reader, *handlers)
 
-    def _read(
-        self, blocks: list[Block], types: osmium.osm.osm_entity_bits, *handlers: Any
-    ) -> Iterator[Element]:
-        batch, passed = self._scratch / "batch.pbf", self._scratch / "passed.opl"
-        write_blocks(batch, [self._header, *blocks])
-        with (
-            osmium.io.Reader(batch, types, self._pool) as reader,
-            writing(passed, OPL_FORMAT, self._pool) as writer,
-        ):
-            osmium.apply(reader, *handlers, writer)
+    def _read(self, blocks: list[Block], kind: str, *handlers: Any) -> Iterator[Element]:
+        passed = self._scratch / "passed.opl"
+        with writing(passed, OPL_FORMAT, self._pool) as writer:
+            self._apply(blocks, kind, *handlers, writer)
         with passed.open(encoding="utf-8", newline="\n") as lines:
             yield from map(parse_element, lines)
         passed.unlink()
 
-    def _placed(self, relations: list[Element]) -> Iterator[tuple[Element, Point | None]]:
-        """A relation lies amid those of its members that the extract holds."""
+    def _fetch(self, file: Batches, kind: str, wanted: set[int]) -> Iterator[Element]:
+        for blocks in file.only(kind, wanted):
+            yield from self._read(blocks, kind)
+
+    def _copy_of_ways(self, wanted: set[int]) -> Batches:
+        """The members of relations are spread over all blocks of ways, which are thus unpacked only once more."""
+        path = self._scratch / "members.pbf"
+        with writing(path, _WITH_POSITIONS, self._pool) as writer:
+            for blocks in self._source.only("way", wanted):
+                self._apply(blocks, "way", self._locations, writer)
+        return Batches(path).indexed()
+
+    def _members_of(self, relations: list[Element]) -> dict[int, list[Key]]:
+        """Also of the relations among them."""
         members = {relation.id: relation.members() for relation in relations}
         for _ in range(_RELATION_DEPTH):
             nested = _of_type("relation", members.values()) - members.keys()
-            members |= {relation.id: relation.members() for relation in self._fetch("relation", nested)}
-        held = self._fetch("way", _of_type("way", members.values()))
+            members |= {one.id: one.members() for one in self._fetch(self._source, "relation", nested)}
+        return members
+
+    def _placed(
+        self, relations: list[Element], members: Mapping[int, list[Key]]
+    ) -> Iterator[tuple[Element, Point | None]]:
+        """A relation lies amid those of its members that the extract holds."""
+        held = self._fetch(self._members, "way", _of_type("way", members.values()))
         ways = {way.id: corners_of(self._points(way)) for way in held}
         for relation in relations:
             points = self._carried(relation)
@@ -220,20 +250,22 @@ class Scan:
                     points += ways.get(number, [])
                 elif kind == "node":
                     points += self._node_position(number)
-            yield relation, centre_of(corners_of(points))
+            yield relation, relation.place_amid(points)
 
     def _read_borders(self) -> Borders:
         territories = []
-        for relation in self._boundaries:
+        for relation in self._territories:
             if coded := country_of_boundary(json.loads(relation.tags_json())):
-                outer = _of_type("way", [relation.members("outer", "exclave", "")])
-                inner = _of_type("way", [relation.members("inner", "enclave")])
-                nodes = sorted(_of_type("node", [relation.members("admin_centre", "label")]))
+                outer, inner = (relation.member_ids("way", *roles) for roles in (OUTER_ROLES, INNER_ROLES))
+                nodes = relation.member_ids("node", "admin_centre", "label")
                 centres = [point for node in nodes for point in self._node_position(node)]
-                territories.append(Territory(*coded, sorted(outer), sorted(inner), centres))
+                territories.append(Territory(*coded, outer, inner, centres))
         wanted = {way for territory in territories for way in territory.outer_ways + territory.inner_ways}
-        ways = {way.id: np.array(self._points(way)) for way in self._fetch("way", wanted)}
+        ways = {way.id: np.array(self._points(way)) for way in self._fetch(self._members, "way", wanted)}
         return Borders(territories, ways)
+
+    def _centre(self, element: Element) -> Point | None:
+        return element.position() if element.type == "node" else element.place_amid(self._points(element))
 
     def _points(self, way: Element) -> list[Point]:
         return self._carried(way) or way.points()
@@ -248,55 +280,6 @@ class Scan:
         except KeyError:
             return []
         return [(location.lon, location.lat)] if location.valid() else []
-
-    def _fetch(self, kind: str, wanted: set[int]) -> Iterator[Element]:
-        ids = np.array(sorted(wanted), np.int64)
-        places = self._places[kind]
-        offsets = sorted(
-            {
-                offset
-                for offset, low, high in places
-                if ids.searchsorted(low) < ids.searchsorted(high, "right")
-            }
-        )
-        for blocks in _unpacked(_batches(self._source, offsets)):
-            yield from self._pick(blocks, kind, ids)
-
-    def _block_at(self, offset: int) -> Block:
-        self._source.seek(offset)
-        if (blob := read_blob(self._source)) is None:
-            raise ValueError("it was emptied while it was read")
-        return unpack(blob)
-
-
-def _batches(file: BinaryIO, offsets: Iterable[int] | None = None) -> Iterator[list[Blob]]:
-    """The blocks at these offsets, or all from here on."""
-    batch: list[Blob] = []
-    size = 0
-    for offset in itertools.repeat(None) if offsets is None else offsets:
-        if offset is not None:
-            file.seek(offset)
-        if (blob := read_blob(file)) is None:
-            break
-        batch.append(blob)
-        size += len(blob.packed)
-        if size >= BATCH_BYTES or len(batch) >= BATCH_BLOCKS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _unpacked(batches: Iterable[list[Blob]]) -> Iterator[list[Block]]:
-    """Unpacks the next batch while the caller works on this one."""
-    with ThreadPoolExecutor(_THREADS) as threads:
-        ahead = None
-        for batch in batches:
-            ready, ahead = ahead, threads.map(unpack, batch)
-            if ready:
-                yield list(ready)
-        if ahead:
-            yield list(ahead)
 
 
 def _holders(blocks: list[Block], kind: str, ids: Ids) -> list[Block]:

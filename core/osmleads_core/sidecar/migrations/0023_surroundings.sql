@@ -9,6 +9,7 @@ create table raw.osm_surroundings (
 
 -- It is no part of the object's history: a load renews it in the open span, and begins no new one for it.
 alter table raw.osm_span add surroundings_hash uuid;
+alter table raw.osm_staged add surroundings_hash uuid;
 
 create or replace view raw.osm_object as
 select

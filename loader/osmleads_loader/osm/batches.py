@@ -1,0 +1,83 @@
+"""A PBF file, a few megabytes at a time: first all of it, and then the ways or relations with given ids."""
+
+import itertools
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from osmleads_loader.osm.blocks import Blob, Block, narrowed, read_blob, unpack
+
+BATCH_BYTES = 4_000_000
+BATCH_BLOCKS = 200
+THREADS = min(os.cpu_count() or 1, 4)
+
+
+class Batches:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with path.open("rb") as file:
+            if (blob := read_blob(file)) is None:
+                raise ValueError("it was emptied while it was read")
+            self.header, self._start = unpack(blob), file.tell()
+        # Where the ways and relations are: (offset, first id, last id) of each block.
+        self._places: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+
+    def __iter__(self) -> Iterator[list[Block]]:
+        self._places.clear()
+        for blocks in _unpacked(self._blobs(itertools.chain([self._start], itertools.repeat(None)))):
+            for block in blocks:
+                for kind, ids in block.ids:
+                    if kind != "node":
+                        self._places[kind].append((block.offset, int(ids[0]), int(ids[-1])))
+            yield blocks
+
+    def indexed(self) -> Self:
+        for _ in self:
+            pass
+        return self
+
+    def only(self, kind: str, wanted: Iterable[int]) -> Iterator[list[Block]]:
+        """After a pass over the whole file."""
+        ids = np.array(sorted(wanted), np.int64)
+        offsets = {
+            offset
+            for offset, low, high in self._places[kind]
+            if ids.searchsorted(low) < ids.searchsorted(high, "right")
+        }
+        for blocks in _unpacked(self._blobs(sorted(offsets))):
+            yield [narrowed(block, kind, ids) for block in blocks]
+
+    def _blobs(self, offsets: Iterable[int | None]) -> Iterator[list[Blob]]:
+        """None stands for the next block."""
+        batch: list[Blob] = []
+        size = 0
+        with self._path.open("rb") as file:
+            for offset in offsets:
+                if offset is not None:
+                    file.seek(offset)
+                if (blob := read_blob(file)) is None:
+                    break
+                batch.append(blob)
+                size += len(blob.packed)
+                if size >= BATCH_BYTES or len(batch) >= BATCH_BLOCKS:
+                    yield batch
+                    batch, size = [], 0
+        if batch:
+            yield batch
+
+
+def _unpacked(batches: Iterable[list[Blob]]) -> Iterator[list[Block]]:
+    """Unpacks the next batch while the caller works on this one."""
+    with ThreadPoolExecutor(THREADS) as threads:
+        ahead = None
+        for batch in batches:
+            ready, ahead = ahead, threads.map(unpack, batch)
+            if ready:
+                yield list(ready)
+        if ahead:
+            yield list(ahead)
