@@ -24,16 +24,15 @@ class Batches:
             if (blob := read_blob(file)) is None:
                 raise ValueError("it was emptied while it was read")
             self.header, self._start = unpack(blob), file.tell()
-        # Where the ways and relations are: (offset, first id, last id) of each block.
+        # Where the objects are: (offset, first id, last id) of each block.
         self._places: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
 
     def __iter__(self) -> Iterator[list[Block]]:
         self._places.clear()
         for blocks in _unpacked(self._blobs(itertools.chain([self._start], itertools.repeat(None)))):
             for block in blocks:
-                for kind, ids in block.ids:
-                    if kind != "node":
-                        self._places[kind].append((block.offset, int(ids[0]), int(ids[-1])))
+                for group in block.groups:
+                    self._places[group.kind].append((block.offset, int(group.ids[0]), int(group.ids[-1])))
             yield blocks
 
     def indexed(self) -> Self:

@@ -7,6 +7,7 @@ decoded by libosmium, from the blocks as they are unpacked here, so that nothing
 
 import lzma
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -56,14 +57,37 @@ class Blob:
 
 
 @dataclass(frozen=True)
+class Group:
+    """Elements of one kind."""
+
+    kind: str
+    octets: NDArray[np.uint8]
+    ids: Ids
+    starts: NDArray[np.intp]
+    """Where each element begins. Empty for dense nodes."""
+
+    @property
+    def ends(self) -> NDArray[np.intp]:
+        return np.append(self.starts[1:], len(self.octets))
+
+
+@dataclass(frozen=True)
 class Block:
     offset: int
     kind: bytes
     content: bytes
 
     @cached_property
-    def ids(self) -> list[tuple[str, Ids]]:
-        return list(_ids(self.content)) if self.kind == b"OSMData" else []
+    def strings(self) -> bytes:
+        return b"".join(self._parts(_STRINGS))
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return [group for part in self._parts(_GROUP) for group in _groups(part)]
+
+    def _parts(self, field: int) -> list[memoryview]:
+        parts = _fields(memoryview(self.content if self.kind == b"OSMData" else b""))
+        return [part for number, part in parts if number == field and isinstance(part, memoryview) and part]
 
 
 def read_blob(file: BinaryIO) -> Blob | None:
@@ -86,29 +110,28 @@ def unpack(blob: Blob) -> Block:
 
 def narrowed(block: Block, kind: str, wanted: Ids) -> Block:
     """The block with none but the wanted ways or relations. Its elements are in order."""
-    field = _WAY if kind == "way" else _RELATION
-    strings, elements = b"", []
-    for number, part in _fields(memoryview(block.content)):
-        if not isinstance(part, memoryview):
-            continue
-        if number == _STRINGS:
-            strings = bytes(part)
-        elif number == _GROUP and part and part[0] >> 3 == field:
-            ids, starts = _elements(bytes(part))
-            for place in ids.searchsorted(among(ids, wanted)).tolist():
-                end = starts[place + 1] if place + 1 < len(starts) else len(part)
-                elements.append(part[starts[place] : end])
-    content = _opening(_STRINGS, len(strings)) + strings + _opening(_GROUP, sum(map(len, elements)))
+    elements = []
+    for group in block.groups:
+        if group.kind == kind:
+            places = group.ids.searchsorted(among(group.ids, wanted))
+            elements.append(group.octets[_spread(group.starts[places], group.ends[places])].tobytes())
+    content = _as_strings(block.strings) + _opening(_GROUP, sum(map(len, elements)))
     return Block(block.offset, block.kind, b"".join([content, *elements]))
+
+
+def keys_in(blocks: Iterable[Block], keys: Iterable[str]) -> set[str]:
+    """Those that the blocks may use. In a table, a line feed opens each string."""
+    keys_of = defaultdict(list)
+    for key in keys:
+        keys_of[_as_strings(key.encode()).rpartition(b"\n")[2]].append(key)
+    used = set().union(*(keys_of.keys() & block.strings.split(b"\n") for block in blocks))
+    return {key for text in used for key in keys_of[text]}
 
 
 def way_boxes(blocks: Iterable[Block]) -> tuple[Ids, NDArray[np.float64]]:
     """The ids of ways, and their west, south, east and north. libosmium wrote them, with their positions."""
-    groups = (
-        part for block in blocks for number, part in _fields(memoryview(block.content)) if number == _GROUP
-    )
-    found = [_boxes(bytes(group)) for group in groups]
-    return np.concatenate([ids for ids, _ in found]), np.concatenate([boxes for _, boxes in found])
+    groups = [group for block in blocks for group in block.groups]
+    return np.concatenate([group.ids for group in groups]), np.concatenate(list(map(_boxes, groups)))
 
 
 def write_blocks(path: Path, blocks: Iterable[Block]) -> None:
@@ -162,22 +185,20 @@ def _inflate(packed: bytes) -> bytes:
     raise ValueError("a block cannot be unpacked")
 
 
-def _ids(content: bytes) -> Iterator[tuple[str, Ids]]:
-    for number, group in _fields(memoryview(content)):
-        if number != _GROUP or not isinstance(group, memoryview) or not group:
-            continue
-        # A group holds one kind of element.
-        kind = group[0] >> 3
-        if kind == _DENSE_NODES:
-            for _, dense in _fields(group):
-                deltas = dict(_fields(dense)).get(_ID) if isinstance(dense, memoryview) else None
-                if isinstance(deltas, memoryview) and deltas:
-                    octets = np.frombuffer(deltas, np.uint8)
-                    yield "node", _signed(_varints(octets, _varint_starts(octets))).cumsum()
-        elif kind == _PLAIN_NODE:
-            yield "node", _signed(_elements(bytes(group))[0])
-        elif kind in (_WAY, _RELATION):
-            yield "way" if kind == _WAY else "relation", _elements(bytes(group))[0]
+def _groups(part: memoryview) -> Iterator[Group]:
+    kind, octets = part[0] >> 3, np.frombuffer(part, np.uint8)
+    if kind == _DENSE_NODES:
+        for _, dense in _fields(part):
+            deltas = dict(_fields(dense)).get(_ID) if isinstance(dense, memoryview) else None
+            if isinstance(deltas, memoryview) and deltas:
+                packed = np.frombuffer(deltas, np.uint8)
+                ids = _signed(_varints(packed, _varint_starts(packed))).cumsum()
+                yield Group("node", octets, ids, np.empty(0, np.intp))
+    elif kind == _PLAIN_NODE:
+        ids, starts = _elements(octets)
+        yield Group("node", octets, _signed(ids), starts)
+    elif kind in (_WAY, _RELATION):
+        yield Group("way" if kind == _WAY else "relation", octets, *_elements(octets))
 
 
 def _with_sound_strings(content: bytes) -> bytes:
@@ -209,9 +230,8 @@ def _is_utf8(octets: bytes) -> bool:
     return True
 
 
-def _elements(group: bytes) -> tuple[Ids, NDArray[np.intp]]:
+def _elements(octets: NDArray[np.uint8]) -> tuple[Ids, NDArray[np.intp]]:
     """Each element's id, which is its first field, and its place."""
-    octets = np.frombuffer(group, np.uint8)
     starts = _element_starts(octets)
     firsts = _after_varints(octets, starts + 1)
     if (octets[firsts] != _ID << 3).any():
@@ -219,12 +239,10 @@ def _elements(group: bytes) -> tuple[Ids, NDArray[np.intp]]:
     return _varints(octets, firsts + 1), starts
 
 
-def _boxes(group: bytes) -> tuple[Ids, NDArray[np.float64]]:
+def _boxes(group: Group) -> NDArray[np.float64]:
     """All ways step through their fields together. One without nodes gets an empty box at zero."""
-    octets = np.frombuffer(group, np.uint8)
-    ids, starts = _elements(group)
-    ends, boxes = np.append(starts[1:], len(octets)), np.zeros((len(ids), 4))
-    ways, places = np.arange(len(ids)), _after_varints(octets, starts + 1)
+    octets, ends, boxes = group.octets, group.ends, np.zeros((len(group.ids), 4))
+    ways, places = np.arange(len(group.ids)), _after_varints(octets, group.starts + 1)
     while ways.size:
         keys, firsts = octets[places], _after_varints(octets, places + 1)
         sizes = np.where(keys & 7 == 2, _varints(octets, places + 1), 0)
@@ -233,18 +251,23 @@ def _boxes(group: bytes) -> tuple[Ids, NDArray[np.float64]]:
                 boxes[ways[has], axis::2] = _ranges(octets, firsts[has], sizes[has]) / _UNITS_A_DEGREE
         has_more = firsts + sizes < ends[ways]
         ways, places = ways[has_more], (firsts + sizes)[has_more]
-    return ids, boxes
+    return boxes
 
 
 def _ranges(octets: NDArray[np.uint8], firsts: NDArray[np.intp], sizes: Ids) -> Ids:
     """The least and the greatest number of each packed list of differences."""
-    offsets = sizes.cumsum() - sizes
-    packed = octets[np.repeat(firsts - offsets, sizes) + np.arange(sizes.sum())]
+    packed = octets[_spread(firsts, firsts + sizes)]
     starts = _varint_starts(packed)
-    steps, lists = _signed(_varints(packed, starts)), starts.searchsorted(offsets)
+    steps, lists = _signed(_varints(packed, starts)), starts.searchsorted(sizes.cumsum() - sizes)
     sums = steps.cumsum()
     extremes = np.column_stack([np.minimum.reduceat(sums, lists), np.maximum.reduceat(sums, lists)])
     return extremes - (sums[lists] - steps[lists])[:, None]
+
+
+def _spread(starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Every place from each start up to its end."""
+    sizes = ends - starts
+    return np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum())
 
 
 def _element_starts(octets: NDArray[np.uint8]) -> NDArray[np.intp]:

@@ -7,17 +7,16 @@ known, and each border on that line leaves one country and enters another.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from operator import xor
 from typing import TypeAlias
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from osmleads_loader.osm.outlines import Points
+from osmleads_loader.osm.outlines import Points, Shapes
 
 Countries: TypeAlias = tuple[str, ...]
 
@@ -74,11 +73,12 @@ class Borders:
         self.named = {territory.country for territory in territories}
         self._territories = territories
         self._ways = {number: points for number, points in ways.items() if len(points) > 1}
+        outlines = [(territory, _closed_parts(territory, self._ways)) for territory in territories]
+        self._outlines = sorted(outlines, key=lambda one: (one[0].is_part, -shapely.area(one[1]).sum()))
 
     def place(self, positions: Points) -> Placing:
-        outlines = [_Outline(territory, self._ways) for territory in self._territories]
         centres = [(centre, one.country) for one in self._territories for centre in one.centres]
-        inner_points = shapely.point_on_surface([ring for outline in outlines for ring in outline.outer])
+        inner_points = shapely.point_on_surface([part for _, parts in self._outlines for part in parts])
         points = np.concatenate(
             [
                 positions,
@@ -86,13 +86,23 @@ class Borders:
                 shapely.get_coordinates(inner_points),
             ]
         )
-        countries = _within(outlines, points)
+        countries = self._within(points)
         for place, (_, country) in enumerate(centres, start=len(positions)):
             countries[place] = countries[place] or (country,)
         held = {country for known in set(countries) for country in known or ()}
         if held:
             self._reach_the_rest(points, countries)
         return Placing(positions, countries[: len(positions)], held)
+
+    def _within(self, points: Points) -> list[Countries | None]:
+        """Hong Kong lies inside China's outline, so it has both. Parts speak only where no country does."""
+        tree = shapely.STRtree(np.asarray(shapely.points(points)))
+        countries: list[Countries | None] = [None] * len(points)
+        for territory, parts in self._outlines:
+            for row in tree.query(parts, predicate="contains")[1].tolist():
+                if not (territory.is_part and countries[row]):
+                    countries[row] = _nested(territory.country, countries[row] or ())
+        return countries
 
     def _reach_the_rest(self, points: Points, countries: list[Countries | None]) -> None:
         is_known = np.array([known is not None for known in countries])
@@ -114,26 +124,6 @@ class Borders:
                     countries[end] = tuple(reached) if len(reached) == 1 else ()
                 elif is_short[line]:
                     countries[end] = countries[start]
-
-
-class _Outline:
-    """Those rings of a territory that are closed."""
-
-    def __init__(self, territory: Territory, ways: Mapping[int, Points]) -> None:
-        self.territory = territory
-        self.outer, self.inner = _rings(territory.outer_ways, ways), _rings(territory.inner_ways, ways)
-        self.area = sum(ring.area for ring in self.outer)
-
-    def holds(self, points: Points) -> NDArray[np.bool_]:
-        """Rings are counted, as an exclave can lie in an enclave."""
-        depth = np.zeros(len(points), np.int16)
-        for rings, step in ((self.outer, 1), (self.inner, -1)):
-            for ring in rings:
-                west, south, east, north = ring.bounds
-                near = np.flatnonzero((points[:, 0] >= west) & (points[:, 0] <= east))
-                near = near[(points[near, 1] >= south) & (points[near, 1] <= north)]
-                depth[near[shapely.contains_xy(ring, points[near])]] += step
-        return depth > 0
 
 
 class _BorderLines:
@@ -163,21 +153,18 @@ class _BorderLines:
         return crossed
 
 
-def _rings(numbers: Iterable[int], ways: Mapping[int, Points]) -> list[shapely.Polygon]:
-    lines = [shapely.LineString(ways[number]) for number in sorted(set(numbers)) if number in ways]
-    faces = shapely.get_parts(shapely.polygonize(lines))
-    return [shapely.Polygon(face.exterior) for face in faces]
+@cache
+def _nested(country: str, around: Countries) -> Countries:
+    return tuple(dict.fromkeys([country, *around]))
 
 
-def _within(outlines: list[_Outline], points: Points) -> list[Countries | None]:
-    """Hong Kong lies inside China's outline, so it has both. Parts speak only where no country does."""
-    answers: list[Countries | None] = [None]
-    answer_of = np.zeros(len(points), np.intp)
-    for outline in sorted(outlines, key=lambda outline: (outline.territory.is_part, -outline.area)):
-        country = outline.territory.country
-        asked = np.flatnonzero(answer_of == 0) if outline.territory.is_part else np.arange(len(points))
-        inside = asked[outline.holds(points[asked])] if outline.outer else asked[:0]
-        earlier, which = np.unique(answer_of[inside], return_inverse=True)
-        answer_of[inside] = len(answers) + which
-        answers += [tuple(dict.fromkeys([country, *(answers[number] or ())])) for number in earlier]
-    return [answers[number] for number in answer_of.tolist()]
+def _closed_parts(territory: Territory, ways: Mapping[int, Points]) -> Shapes:
+    """libosmium assembles nothing of a relation that lacks a member, as France does without its far islands."""
+    outer, inner = (
+        [shapely.LineString(ways[number]) for number in numbers if number in ways]
+        for numbers in (territory.outer_ways, territory.inner_ways)
+    )
+    faces = shapely.get_parts(shapely.polygonize(outer + inner))
+    return np.asarray(
+        faces[~shapely.covers(shapely.MultiLineString(inner), shapely.get_exterior_ring(faces))]
+    )

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from osmleads_loader.osm.boundary import Point
 from osmleads_loader.osm.elements import Element
@@ -80,8 +81,13 @@ def lacks_address(element: Element) -> bool:
 
 
 def described(element: Element, part: str) -> str:
-    """As PostgreSQL prints it from `jsonb`, which has short keys first."""
+    """As PostgreSQL prints it from `jsonb`."""
     tags = element.readable_tags()
-    keys = sorted(filter(_KEPT_KEYS[part], tags), key=lambda key: (len(key.encode()), key))
-    told = {key: tags[key] for key in keys}
+    told = {key: tags[key] for key in _kept_keys(part, *tags)}
     return f'{{"osm": "{element.type}/{element.id}", "tags": {_encode(told)}}}'
+
+
+@lru_cache(4096)
+def _kept_keys(part: str, *keys: str) -> list[str]:
+    """`jsonb` has short keys first."""
+    return sorted(filter(_KEPT_KEYS[part], keys), key=lambda key: (len(key.encode()), key))

@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from tqdm import tqdm
 
 from osmleads_loader.osm import xml_extract
 from osmleads_loader.osm.batches import THREADS, Batches
-from osmleads_loader.osm.blocks import TYPES, Block, Ids, among, narrowed, way_boxes, write_blocks
+from osmleads_loader.osm.blocks import TYPES, Block, Ids, among, keys_in, narrowed, way_boxes, write_blocks
 from osmleads_loader.osm.borders import Borders, Territory, country_of_boundary
 from osmleads_loader.osm.boundary import Point
 from osmleads_loader.osm.elements import (
@@ -39,7 +40,7 @@ _FILE_BYTES_A_NODE = 8
 _ROOM_FOR_A_BATCH = 128_000_000
 _MAX_ID = 2**44
 _RELATION_DEPTH = 3
-_WITH_POSITIONS = "pbf,pbf_compression=none,add_metadata=version,locations_on_ways=true"
+_WITH_POSITIONS = "pbf,pbf_compression=none,add_metadata=false,locations_on_ways=true"
 _BITS = {"node": osmium.osm.NODE, "way": osmium.osm.WAY, "relation": osmium.osm.RELATION}
 
 
@@ -72,9 +73,8 @@ class Scan:
                 writing(self._scratch / "ways.pbf", _WITH_POSITIONS, self._pool) as ways,
                 tqdm(desc="Reading", total=size, unit="B", unit_scale=True, leave=False, disable=None) as bar,
             ):
-                chains = self._chains(ways)
                 for blocks in self._source:
-                    for element in self._keep(blocks, chains):
+                    for element in self._keep(blocks, ways):
                         if element.is_deleted:
                             raise history_file(self._file.path)
                         if (key := (element.type, element.id)) in self.additions.edited:
@@ -98,7 +98,7 @@ class Scan:
             yield from self._placed(relations, members)
             self.borders = self._read_borders()
             # The index is the larger part of a load's memory.
-            del chains, self._locations, self._index
+            del self._locations, self._index
 
     def outlines(
         self, choose: Callable[[Ids, Boxes], Ids]
@@ -142,29 +142,32 @@ class Scan:
                 OSError(f"the node index needs {needed / 1e6:,.0f} MB in {self._scratch.parent}")
             )
 
-    def _chains(self, ways: osmium.SimpleWriter) -> dict[str, list[Any]]:
+    def _chain(self, blocks: list[Block], kind: str, ways: osmium.SimpleWriter) -> list[Any]:
         """Every node enters the index, but only the ways that may matter are looked up in it, and copied."""
-        kept, any_key = self._kept, osmium.filter.KeyFilter
-        keys = [*kept.keys, *LANDMARK_KEYS, *kept.closed_keys]
-        is_tagged, has_key = osmium.filter.EmptyTagFilter(), any_key(*keys)
-        is_named = any_key(*kept.name_keys, *kept.closed_keys)
+        kept = self._kept
+        keys, names = [*kept.keys, *LANDMARK_KEYS, *kept.closed_keys], [*kept.name_keys, *kept.closed_keys]
+        # A filter compares each tag with each of its keys, so it gets only those that occur.
+        used = keys_in(blocks, {*ADDRESS_KEYS, *keys, *names})
+        may_matter, has_key, is_named = (
+            osmium.filter.KeyFilter(*(key for key in dict.fromkeys(listed) if key in used), "")
+            for listed in ([*ADDRESS_KEYS, *keys], keys, names)
+        )
         return {
-            "node": [self._locations, is_tagged, has_key, is_named],
-            "way": [any_key(*ADDRESS_KEYS, *keys), self._locations, ways, has_key, is_named],
+            "node": [self._locations, has_key, is_named],
+            "way": [may_matter, self._locations, ways, has_key, is_named],
             "relation": [],
-        }
+        }[kind]
 
-    def _keep(self, blocks: list[Block], chains: Mapping[str, list[Any]]) -> Iterator[Element]:
-        unseen: dict[str, set[int]] = {}
-        for block in blocks:
-            for kind, ids in block.ids:
-                self._count(kind, ids)
-                unseen.setdefault(kind, set()).update(among(ids, self._watched[kind]).tolist())
+    def _keep(self, blocks: list[Block], ways: osmium.SimpleWriter) -> Iterator[Element]:
+        unseen: dict[str, set[int]] = defaultdict(set)
+        for group in (group for block in blocks for group in block.groups):
+            self._count(group.kind, group.ids)
+            unseen[group.kind].update(among(group.ids, self._watched[group.kind]).tolist())
         if self._index_is_on_disk:
             self._check_room(_ROOM_FOR_A_BATCH)
         for kind, left in unseen.items():
-            holders = [block for block in blocks if kind in dict(block.ids)]
-            for element in self._read(holders, kind, *chains[kind]):
+            holders = [block for block in blocks if any(group.kind == kind for group in block.groups)]
+            for element in self._read(holders, kind, *self._chain(holders, kind, ways)):
                 self.landmarks.note(element, self._centre)
                 if kind == "relation" and ",ISO3166-" in element.tags:
                     self._territories.append(element)
@@ -284,7 +287,9 @@ class Scan:
 
 def _holders(blocks: list[Block], kind: str, ids: Ids) -> list[Block]:
     return [
-        block for block in blocks if any(its == kind and among(held, ids).size for its, held in block.ids)
+        block
+        for block in blocks
+        if any(one.kind == kind and among(one.ids, ids).size for one in block.groups)
     ]
 
 

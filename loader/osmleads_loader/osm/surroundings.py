@@ -1,6 +1,7 @@
 """What lies around each kept object: its boundaries, nearest places, building, street and grounds."""
 
 import itertools
+import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -20,6 +21,7 @@ from osmleads_loader.osm.scan import Scan
 # Half of the least difference between two positions.
 _ROUNDING_DEGREES = 5e-8
 _AT_ONCE = 2000
+_HOUSES = {kind: re.compile(rf"{kind[0]}([0-9]{{1,14}})@(?:house|address)?(?=,|$)") for kind in TYPES}
 
 
 class KeptObjects:
@@ -152,10 +154,9 @@ class Surroundings:
 
     def _find_streets(self) -> None:
         streets = self._scan.landmarks.streets
-        houses = (street.members("house", "address", "") for street in streets)
-        listed = (one for number, keys in enumerate(houses) for key in keys for one in (_code(*key), number))
-        members, street_of = np.fromiter(listed, np.int64).reshape(-1, 2).T
-        members, first = np.unique(members, return_index=True)
+        houses = [_houses(street.geometry) for street in streets]
+        street_of = np.repeat(np.arange(len(streets)), list(map(len, houses)))
+        members, first = np.unique(np.concatenate([self._codes[:0], *houses]), return_index=True)
         own = np.arange(len(self._codes)), self._codes
         for rank, (rows, codes) in enumerate([own, self._building.codes()]):
             is_member = np.isin(codes, members)
@@ -166,6 +167,12 @@ class Surroundings:
 def _code(kind: str, number: Any) -> Any:
     """One number for a type and an id, or for each of several ids."""
     return number * len(TYPES) + TYPES.index(kind)
+
+
+def _houses(members: str) -> Ids:
+    """The codes of a street's houses, from its members in OPL."""
+    listed = ((kind, np.array(pattern.findall(members), np.int64)) for kind, pattern in _HOUSES.items())
+    return np.concatenate([_code(kind, ids) for kind, ids in listed])
 
 
 def _numbered(countries: list[Countries | None]) -> Ids:
