@@ -106,10 +106,10 @@ def _kept(workspace: Workspace, region: str) -> KeptTags:
 def _reaches(workspace: Workspace) -> dict[str, float]:
     rows = read_seed(workspace.rules.folder, "place_kinds")
     try:
-        return {row["place"].strip(): float(row["reach_m"]) for row in rows if row["place"].strip()}
+        return {row["place"].strip(): int(row["reach_m"]) for row in rows if row["place"].strip()}
     except (KeyError, ValueError):
         raise WrongCall(
-            "Each row of place_kinds.csv needs a place, and a number in reach_m; mend that."
+            "Each row of place_kinds.csv needs a place, and a whole number in reach_m; mend that."
         ) from None
 
 

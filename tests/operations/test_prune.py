@@ -27,6 +27,16 @@ def own_cache(story, tmp_path_factory):
 def pruned(story, copies):
     town = copies(story.town)
     town.build()
+    town.sql(
+        """
+        with marked as (
+            update raw.osm_span set surroundings_hash = md5(to_char(first_seen_at, 'Mon'))::uuid
+            where osm_id = 1
+            returning surroundings_hash, jsonb_build_object('of', to_char(first_seen_at, 'Mon'))
+        )
+        insert into raw.osm_surroundings select * from marked
+        """
+    )
     ledger, before = digest(town, "ledger"), versions(town)
     dry_run = town.must("prune", "--keep-months", 0, "--drop-builds", "--dry-run")
     assert versions(town) == before
@@ -62,6 +72,12 @@ def test_the_tags_of_those_versions_go_unless_a_baseline_has_them(story, pruned)
     assert len(held(pruned.town)) < len(held(story.town))
     assert pruned.town.sql(baselines) == story.town.sql(baselines)
     assert pruned.town.sql("select from raw.osm_object where tags is null") == []
+
+
+def test_the_surroundings_of_those_versions_go(pruned):
+    assert pruned.town.sql("select surroundings from raw.osm_surroundings") == [
+        {"surroundings": {"of": "May"}}
+    ]
 
 
 def test_the_last_version_as_a_business_and_the_survivors_of_a_crowd_stay(pruned):

@@ -23,7 +23,9 @@ def test_leads_that_vanished_under_the_old_name_are_told_and_carried_on(town):
     assert "No plan covers 1 lead of town" in told
     assert "osmleads region rename town city" in told
 
+    town.sql("update raw.osm_span set surroundings_hash = md5('')::uuid where osm_id = 1")
     assert [town.must(*rename)["objects"] for _ in range(2)] == [1, 0]
+    assert len(town.sql("select from raw.osm_span where surroundings_hash = md5('')::uuid")) == 2
 
     planned = town.run("plan", "city", "--json")
     assert "No plan covers" not in planned.stderr

@@ -6,15 +6,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+import osmium
 
-from osmleads_loader.osm.blocks import Blob, Block, narrowed, read_blob, unpack
+from osmleads_loader.osm.blocks import Blob, Block, narrowed, read_blob, unpack, write_blocks
+from osmleads_loader.osm.elements import OPL_FORMAT, Element, parse_element
+from osmleads_loader.osm.files import writing
 
 BATCH_BYTES = 4_000_000
 BATCH_BLOCKS = 200
 THREADS = min(os.cpu_count() or 1, 4)
+
+_BITS = {"node": osmium.osm.NODE, "way": osmium.osm.WAY, "relation": osmium.osm.RELATION}
 
 
 class Batches:
@@ -68,6 +73,31 @@ class Batches:
                     batch, size = [], 0
         if batch:
             yield batch
+
+
+class Decoder:
+    """Sends blocks through libosmium's handlers."""
+
+    def __init__(self, header: Block, scratch: Path, pool: osmium.io.ThreadPool) -> None:
+        self._header, self._scratch, self._pool = header, scratch, pool
+
+    def apply(self, blocks: list[Block], kind: str, *handlers: Any) -> None:
+        batch = self._scratch / "batch.pbf"
+        write_blocks(batch, [self._header, *blocks])
+        with osmium.io.Reader(batch, _BITS[kind], self._pool) as reader:
+            osmium.apply(reader, *handlers)
+
+    def read(self, blocks: list[Block], kind: str, *handlers: Any) -> Iterator[Element]:
+        passed = self._scratch / "passed.opl"
+        with writing(passed, OPL_FORMAT, self._pool) as writer:
+            self.apply(blocks, kind, *handlers, writer)
+        with passed.open(encoding="utf-8", newline="\n") as lines:
+            yield from map(parse_element, lines)
+        passed.unlink()
+
+    def fetch(self, file: Batches, kind: str, wanted: set[int]) -> Iterator[Element]:
+        for blocks in file.only(kind, wanted):
+            yield from self.read(blocks, kind)
 
 
 def _unpacked(batches: Iterable[list[Blob]]) -> Iterator[list[Block]]:

@@ -16,7 +16,7 @@ from typing import TypeAlias
 import numpy as np
 import shapely
 
-from osmleads_loader.osm.outlines import Points, Shapes
+from osmleads_loader.osm.positions import Points, Shapes
 
 Countries: TypeAlias = tuple[str, ...]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_loader.osm.borders import Borders, Placing
-from osmleads_loader.osm.outlines import Points
+from osmleads_loader.osm.positions import Points
 
 _ROWS_AT_ONCE = 5000
 # With less of an extract than this, a country is a strip beyond the border.

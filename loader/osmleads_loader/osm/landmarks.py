@@ -6,6 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import numpy as np
+
+from osmleads_loader.osm.blocks import TYPES, Ids
 from osmleads_loader.osm.boundary import Point
 from osmleads_loader.osm.elements import Element
 
@@ -17,7 +20,7 @@ _LODGINGS = "resort|hotel|motel|camp_site|caravan_site|guest_house|hostel|chalet
 _is_boundary = re.compile(r",boundary=administrative(?:,|$)").search
 _is_grounds = re.compile(rf",(?:leisure=resort|tourism=(?:{_LODGINGS}))(?:,|$)").search
 _is_street = re.compile(r",type=(?:associatedStreet|street)(?:,|$)").search
-_has_address = re.compile(f",(?:{'|'.join(ADDRESS_KEYS)})=").search
+_HOUSES = {kind: re.compile(rf"{kind[0]}([0-9]{{1,14}})@(?:house|address)?(?=,|$)") for kind in TYPES}
 _KEPT_KEYS: dict[str, Callable[[str], object]] = {
     "boundaries": re.compile("admin_level|name|name:en|place").fullmatch,
     "places": re.compile("place|name|name:en").fullmatch,
@@ -47,7 +50,7 @@ class Landmarks:
         if element.type == "node":
             return
         if element.type == "relation" and _is_street(element.tags):
-            if element.tag("name") or _has_address(element.tags):
+            if any(map(element.tag, ("name", *ADDRESS_KEYS))):
                 self.streets.append(element)
         elif (
             admin_level(element)
@@ -72,7 +75,11 @@ def is_grounds(element: Element) -> bool:
 
 def is_building(element: Element) -> bool:
     """With an address."""
-    return element.tag("building") not in ("", "no") and bool(_has_address(element.tags))
+    return element.tag("building") not in ("", "no") and any(map(element.tag, ADDRESS_KEYS))
+
+
+def house_ids(street: Element, kind: str) -> Ids:
+    return np.array(_HOUSES[kind].findall(street.geometry), np.int64)
 
 
 def lacks_address(element: Element) -> bool:

@@ -1,50 +1,57 @@
-"""The outlines of closed ways and relations, as libosmium assembles them, and the positions in them."""
+"""The outlines of closed ways and relations, as libosmium assembles them. What is broken or cut open has none."""
 
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeAlias
 
-import numpy as np
 import osmium
 import shapely
-from numpy.typing import NDArray
 
+from osmleads_loader.osm.batches import Batches, Decoder
+from osmleads_loader.osm.blocks import Ids, narrowed, way_boxes
 from osmleads_loader.osm.elements import Element, Key
+from osmleads_loader.osm.positions import Boxes
 
-Points: TypeAlias = NDArray[np.float64]
-"""Rows of longitude and latitude."""
-Boxes: TypeAlias = NDArray[np.float64]
-"""Rows of west, south, east and north."""
-Shapes: TypeAlias = NDArray[Any]
-Rows: TypeAlias = NDArray[np.intp]
+Outlines: TypeAlias = list[tuple[Element, shapely.Geometry]]
 
 OUTER_ROLES, INNER_ROLES = ("outer", "exclave", ""), ("inner", "enclave")
 
-# Most buildings lie within two strips of this height.
-_STRIP_DEGREES = 0.0003
-_METRES_A_DEGREE = 111_195
+
+def of_ways(decoder: Decoder, ways: Batches, choose: Callable[[Ids, Boxes], Ids]) -> Iterator[Outlines]:
+    """Of those that `choose` picks by their ids and boxes. The file's ways carry their positions."""
+    assembler = _Assembler("")
+    for blocks in ways:
+        chosen = choose(*way_boxes(blocks))
+        read = decoder.read([narrowed(block, "way", chosen) for block in blocks], "way", assembler.handler)
+        yield assembler.take("way", {way.id: way for way in read})
 
 
-class Assembler:
-    """Give `handler` ways with their positions, in order. What is broken or lacks a member gets no outline."""
+def of_relations(decoder: Decoder, ways: Batches, relations: list[Element]) -> Iterator[Outlines]:
+    by_id = {relation.id: relation for relation in relations}
+    rings = {relation.id: relation.member_ids("way", *OUTER_ROLES, *INNER_ROLES) for relation in relations}
+    # Written anew, since libosmium would pass over a wrong `type` and stumble on a member that is no ring.
+    listed = (f"r{key} Ttype=multipolygon M{','.join(f'w{way}@' for way in rings[key])}\n" for key in rings)
+    assembler = _Assembler("".join(listed))
+    for blocks in ways.only("way", set().union(*rings.values())):
+        decoder.apply(blocks, "way", assembler.handler)
+        yield assembler.take("relation", by_id)
 
-    def __init__(self, relations: Iterable[Element] = ()) -> None:
-        rings = {
-            relation.id: relation.member_ids("way", *OUTER_ROLES, *INNER_ROLES) for relation in relations
-        }
-        self.member_ways = {way for ways in rings.values() for way in ways}
-        listed = "".join(
-            f"r{number} Ttype=multipolygon M{','.join(f'w{way}@' for way in ways)}\n"
-            for number, ways in rings.items()
-        )
+
+class _Assembler:
+    """Give `handler` ways with their positions, in order."""
+
+    def __init__(self, relations_in_opl: str) -> None:
         self._manager, self._finished = osmium.area.AreaManager(), _Finished()
-        osmium.apply(osmium.io.Reader(osmium.io.FileBuffer(listed.encode(), "opl")), self._manager)
+        relations = osmium.io.FileBuffer(relations_in_opl.encode(), "opl")
+        with osmium.io.Reader(relations) as reader:
+            osmium.apply(reader, self._manager)
         self.handler = self._manager.second_pass_handler(self._finished)
 
-    def take(self, kind: str) -> dict[int, shapely.Geometry]:
-        """The outlines that were finished since the last call."""
+    def take(self, kind: str, elements: dict[int, Element]) -> Outlines:
+        """Those that were finished since the last call."""
         wkb = {number: one for (its, number), one in self._finished.wkb.items() if its == kind}
         self._finished.wkb.clear()
-        return dict(zip(wkb, shapely.from_wkb(list(wkb.values())), strict=True))
+        return list(zip(map(elements.__getitem__, wkb), shapely.from_wkb(list(wkb.values())), strict=True))
 
 
 class _Finished:
@@ -53,58 +60,7 @@ class _Finished:
         self._factory = osmium.geom.WKBFactory()
 
     def area(self, area: osmium.osm.Area) -> None:
-        try:
-            outline = self._factory.create_multipolygon(area)
-        except RuntimeError:
-            return
-        number, is_relation = divmod(area.id, 2)
-        self.wkb["relation" if is_relation else "way", number] = bytes.fromhex(outline)
-
-
-class Positions:
-    """Those of the points that are chosen. Every answer names them by their row among all."""
-
-    def __init__(self, points: Points, chosen: Rows) -> None:
-        self._points, self._rows = points[chosen], chosen
-        self._tree = shapely.STRtree(np.asarray(shapely.points(self._points)))
-        self._along_strips = np.sort(_along_strips(*self._points.T))
-
-    def within(self, shapes: Shapes) -> tuple[Rows, Rows]:
-        """Pairs of a shape and a position in it or on its edge."""
-        parts, shape_of = shapely.get_parts(shapes, return_index=True)
-        west, _, east, _ = shapely.bounds(parts).T
-        # A ring across the antimeridian would hold the rest of the world.
-        parts[east - west > 180] = None
-        part, point = self._tree.query(parts)
-        shapely.prepare(parts)
-        is_inside = shapely.intersects_xy(parts[part], self._points[point])
-        return shape_of[part[is_inside]], self._rows[point[is_inside]]
-
-    def in_boxes(self, boxes: Boxes) -> tuple[Rows, Rows]:
-        """Pairs of a box and a position in it. Most boxes hold none, and are spared a geometry."""
-        west, south, east, north = boxes.T
-        may_hold = north - south > _STRIP_DEGREES
-        for lat in (south, north):
-            first = self._along_strips.searchsorted(_along_strips(west, lat))
-            may_hold |= first < self._along_strips.searchsorted(_along_strips(east, lat), "right")
-        box, point = self._tree.query(shapely.box(*boxes[may_hold].T))
-        return np.flatnonzero(may_hold)[box], self._rows[point]
-
-    def near(self, centres: Points, reach_m: float) -> tuple[Rows, Rows, NDArray[np.float64]]:
-        """Pairs of a centre and a position in the square around it, with their distance in metres."""
-        scale = np.column_stack([np.cos(np.radians(centres[:, 1])), np.ones(len(centres))]) * _METRES_A_DEGREE
-        # Each centre is also seen from across the antimeridian.
-        seen, scale = (
-            np.concatenate([np.add(centres, (turn, 0)) for turn in (0, -360, 360)]),
-            np.tile(scale, (3, 1)),
-        )
-        centre, point = self._tree.query(
-            shapely.box(*(seen - reach_m / scale).T, *(seen + reach_m / scale).T)
-        )
-        metres = np.hypot(*((self._points[point] - seen[centre]) * scale[centre]).T)
-        return centre % max(len(centres), 1), self._rows[point], metres
-
-
-def _along_strips(lon: NDArray[np.float64], lat: NDArray[np.float64]) -> NDArray[np.float64]:
-    """One number for a position, as if the world were cut into strips and those were laid end to end."""
-    return np.floor(lat / _STRIP_DEGREES) * 360 + lon
+        # An area that could not be assembled arrives without rings, which the factory refuses.
+        with suppress(RuntimeError):
+            key = "way" if area.from_way() else "relation", area.orig_id()
+            self.wkb[key] = bytes.fromhex(self._factory.create_multipolygon(area))

@@ -10,25 +10,18 @@ from typing import Any
 
 import numpy as np
 import osmium
-import shapely
 from tqdm import tqdm
 
 from osmleads_loader.osm import xml_extract
-from osmleads_loader.osm.batches import THREADS, Batches
-from osmleads_loader.osm.blocks import TYPES, Block, Ids, among, keys_in, narrowed, way_boxes, write_blocks
+from osmleads_loader.osm.batches import THREADS, Batches, Decoder
+from osmleads_loader.osm.blocks import TYPES, Block, Ids, among, keys_in, narrowed
 from osmleads_loader.osm.borders import Borders, Territory, country_of_boundary
 from osmleads_loader.osm.boundary import Point
-from osmleads_loader.osm.elements import (
-    OPL_FORMAT,
-    Element,
-    KeptTags,
-    Key,
-    corners_of,
-    parse_element,
-)
+from osmleads_loader.osm.elements import Element, KeptTags, Key, corners_of
 from osmleads_loader.osm.files import BadFile, OsmFile, damage_reported, disk_is_full, history_file, writing
 from osmleads_loader.osm.landmarks import ADDRESS_KEYS, LANDMARK_KEYS, Landmarks
-from osmleads_loader.osm.outlines import INNER_ROLES, OUTER_ROLES, Assembler, Boxes
+from osmleads_loader.osm.outlines import INNER_ROLES, OUTER_ROLES, Outlines, of_relations, of_ways
+from osmleads_loader.osm.positions import Boxes
 
 INDEX_ON_DISK_FROM_BYTES = 64_000_000
 
@@ -41,7 +34,6 @@ _ROOM_FOR_A_BATCH = 128_000_000
 _MAX_ID = 2**44
 _RELATION_DEPTH = 3
 _WITH_POSITIONS = "pbf,pbf_compression=none,add_metadata=false,locations_on_ways=true"
-_BITS = {"node": osmium.osm.NODE, "way": osmium.osm.WAY, "relation": osmium.osm.RELATION}
 
 
 class Scan:
@@ -68,6 +60,7 @@ class Scan:
             # A lookup would blank the positions that such ways bring along.
             self._locations.apply_nodes_to_ways = not self._file.has_locations_on_ways
             self._source = Batches(path)
+            self._decoder = Decoder(self._source.header, self._scratch, self._pool)
             relations = []
             with (
                 writing(self._scratch / "ways.pbf", _WITH_POSITIONS, self._pool) as ways,
@@ -87,38 +80,21 @@ class Scan:
                             yield element, self._centre(element)
                     bar.update(blocks[-1].offset - bar.n)
             members = self._members_of(relations)
+            outlined = self._territories + self.landmarks.outlined["relation"]
             self._members = self._copy_of_ways(
-                _of_type("way", members.values()).union(
-                    *(
-                        one.member_ids("way")
-                        for one in self._territories + self.landmarks.outlined["relation"]
-                    )
-                )
+                _of_type("way", [*members.values(), *map(Element.members, outlined)])
             )
             yield from self._placed(relations, members)
             self.borders = self._read_borders()
             # The index is the larger part of a load's memory.
             del self._locations, self._index
 
-    def outlines(
-        self, choose: Callable[[Ids, Boxes], Ids]
-    ) -> Iterator[list[tuple[Element, shapely.Geometry]]]:
+    def outlines(self, choose: Callable[[Ids, Boxes], Ids]) -> Iterator[Outlines]:
         """Of the landmarks, and of the ways that `choose` picks by their boxes. Only after `objects`."""
         listed = np.array([way.id for way in self.landmarks.outlined["way"]], np.int64)
-        assembler = Assembler()
-        for blocks in Batches(self._scratch / "ways.pbf"):
-            ids, boxes = way_boxes(blocks)
-            chosen = np.union1d(choose(ids, boxes), listed)
-            blocks = [narrowed(block, "way", chosen) for block in blocks]
-            ways = {way.id: way for way in self._read(blocks, "way", assembler.handler)}
-            yield [(ways[number], outline) for number, outline in assembler.take("way").items()]
-        yield from self._assembled(self.landmarks.outlined["relation"])
-
-    def _assembled(self, relations: list[Element]) -> Iterator[list[tuple[Element, shapely.Geometry]]]:
-        assembler, by_id = Assembler(relations), {relation.id: relation for relation in relations}
-        for blocks in self._members.only("way", assembler.member_ways):
-            self._apply(blocks, "way", assembler.handler)
-            yield [(by_id[number], outline) for number, outline in assembler.take("relation").items()]
+        ways = Batches(self._scratch / "ways.pbf")
+        yield from of_ways(self._decoder, ways, lambda ids, boxes: np.union1d(choose(ids, boxes), listed))
+        yield from of_relations(self._decoder, self._members, self.landmarks.outlined["relation"])
 
     def _converted(self) -> Path:
         """XML takes the same road as PBF. The history format keeps the mark of a deleted object."""
@@ -146,7 +122,7 @@ class Scan:
         """Every node enters the index, but only the ways that may matter are looked up in it, and copied."""
         kept = self._kept
         keys, names = [*kept.keys, *LANDMARK_KEYS, *kept.closed_keys], [*kept.name_keys, *kept.closed_keys]
-        # A filter compares each tag with each of its keys, so it gets only those that occur.
+        # A filter compares each tag with each of its keys, so it gets only those that occur. It needs one.
         used = keys_in(blocks, {*ADDRESS_KEYS, *keys, *names})
         may_matter, has_key, is_named = (
             osmium.filter.KeyFilter(*(key for key in dict.fromkeys(listed) if key in used), "")
@@ -167,7 +143,7 @@ class Scan:
             self._check_room(_ROOM_FOR_A_BATCH)
         for kind, left in unseen.items():
             holders = [block for block in blocks if any(group.kind == kind for group in block.groups)]
-            for element in self._read(holders, kind, *self._chain(holders, kind, ways)):
+            for element in self._decoder.read(holders, kind, *self._chain(holders, kind, ways)):
                 self.landmarks.note(element, self._centre)
                 if kind == "relation" and ",ISO3166-" in element.tags:
                     self._territories.append(element)
@@ -179,7 +155,9 @@ class Scan:
             if kind == "node":
                 yield from self._pick_nodes(holders, ids)
             elif holders := _holders(holders, kind, ids):
-                yield from self._read([narrowed(one, kind, ids) for one in holders], kind, self._locations)
+                yield from self._decoder.read(
+                    [narrowed(one, kind, ids) for one in holders], kind, self._locations
+                )
 
     def _count(self, kind: str, ids: Ids) -> None:
         path, rank = self._file.path, TYPES.index(kind)
@@ -204,32 +182,14 @@ class Scan:
         stretch_starts = np.flatnonzero(np.diff(ids >> _STRETCH_BITS)) + 1
         for some in np.split(ids, stretch_starts[_STRETCHES_AT_ONCE - 1 :: _STRETCHES_AT_ONCE]):
             if holders := _holders(blocks, "node", some):
-                yield from self._read(holders, "node", osmium.filter.IdFilter(some.tolist()))
-
-    def _apply(self, blocks: list[Block], kind: str, *handlers: Any) -> None:
-        batch = self._scratch / "batch.pbf"
-        write_blocks(batch, [self._source.header, *blocks])
-        with osmium.io.Reader(batch, _BITS[kind], self._pool) as reader:
-            osmium.apply(reader, *handlers)
-
-    def _read(self, blocks: list[Block], kind: str, *handlers: Any) -> Iterator[Element]:
-        passed = self._scratch / "passed.opl"
-        with writing(passed, OPL_FORMAT, self._pool) as writer:
-            self._apply(blocks, kind, *handlers, writer)
-        with passed.open(encoding="utf-8", newline="\n") as lines:
-            yield from map(parse_element, lines)
-        passed.unlink()
-
-    def _fetch(self, file: Batches, kind: str, wanted: set[int]) -> Iterator[Element]:
-        for blocks in file.only(kind, wanted):
-            yield from self._read(blocks, kind)
+                yield from self._decoder.read(holders, "node", osmium.filter.IdFilter(some.tolist()))
 
     def _copy_of_ways(self, wanted: set[int]) -> Batches:
         """The members of relations are spread over all blocks of ways, which are thus unpacked only once more."""
         path = self._scratch / "members.pbf"
         with writing(path, _WITH_POSITIONS, self._pool) as writer:
             for blocks in self._source.only("way", wanted):
-                self._apply(blocks, "way", self._locations, writer)
+                self._decoder.apply(blocks, "way", self._locations, writer)
         return Batches(path).indexed()
 
     def _members_of(self, relations: list[Element]) -> dict[int, list[Key]]:
@@ -237,14 +197,16 @@ class Scan:
         members = {relation.id: relation.members() for relation in relations}
         for _ in range(_RELATION_DEPTH):
             nested = _of_type("relation", members.values()) - members.keys()
-            members |= {one.id: one.members() for one in self._fetch(self._source, "relation", nested)}
+            members |= {
+                one.id: one.members() for one in self._decoder.fetch(self._source, "relation", nested)
+            }
         return members
 
     def _placed(
         self, relations: list[Element], members: Mapping[int, list[Key]]
     ) -> Iterator[tuple[Element, Point | None]]:
         """A relation lies amid those of its members that the extract holds."""
-        held = self._fetch(self._members, "way", _of_type("way", members.values()))
+        held = self._decoder.fetch(self._members, "way", _of_type("way", members.values()))
         ways = {way.id: corners_of(self._points(way)) for way in held}
         for relation in relations:
             points = self._carried(relation)
@@ -264,7 +226,9 @@ class Scan:
                 centres = [point for node in nodes for point in self._node_position(node)]
                 territories.append(Territory(*coded, outer, inner, centres))
         wanted = {way for territory in territories for way in territory.outer_ways + territory.inner_ways}
-        ways = {way.id: np.array(self._points(way)) for way in self._fetch(self._members, "way", wanted)}
+        ways = {
+            way.id: np.array(self._points(way)) for way in self._decoder.fetch(self._members, "way", wanted)
+        }
         return Borders(territories, ways)
 
     def _centre(self, element: Element) -> Point | None:

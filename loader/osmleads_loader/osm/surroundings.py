@@ -1,7 +1,6 @@
 """What lies around each kept object: its boundaries, nearest places, building, street and grounds."""
 
 import itertools
-import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -14,14 +13,21 @@ from osmleads_loader.osm.blocks import TYPES, Ids
 from osmleads_loader.osm.borders import Countries, Placing
 from osmleads_loader.osm.boundary import Point
 from osmleads_loader.osm.elements import Element, Key
-from osmleads_loader.osm.landmarks import admin_level, described, is_building, is_grounds, lacks_address
-from osmleads_loader.osm.outlines import Boxes, Positions, Rows
+from osmleads_loader.osm.landmarks import (
+    admin_level,
+    described,
+    house_ids,
+    is_building,
+    is_grounds,
+    lacks_address,
+)
+from osmleads_loader.osm.outlines import Outlines
+from osmleads_loader.osm.positions import Boxes, Positions, Rows, Shapes
 from osmleads_loader.osm.scan import Scan
 
 # Half of the least difference between two positions.
 _ROUNDING_DEGREES = 5e-8
 _AT_ONCE = 2000
-_HOUSES = {kind: re.compile(rf"{kind[0]}([0-9]{{1,14}})@(?:house|address)?(?=,|$)") for kind in TYPES}
 
 
 class KeptObjects:
@@ -74,7 +80,7 @@ class _Part:
     def _in_order(self) -> tuple[Rows, Rows]:
         rows, which, ranks = map(np.concatenate, zip(*self._pairs, strict=True))
         order = np.lexsort((np.array(self._codes)[which], ranks, rows))
-        order = order if self._is_list else order[_firsts(rows[order])]
+        order = order if self._is_list else order[np.diff(rows[order], prepend=-1) > 0]
         return rows[order], which[order]
 
 
@@ -105,6 +111,7 @@ class Surroundings:
             self._find_around(self._grounds, self._tourism, *_those(is_grounds, outlines), _ROUNDING_DEGREES)
         self._find_places()
         self._find_streets()
+        # In the order of `jsonb`.
         parts = (self._places, self._street, self._grounds, self._building, self._boundaries)
         texts = zip(*(part.texts(len(self._codes)) for part in parts), strict=True)
         for code, around in zip(self._codes.tolist(), texts, strict=True):
@@ -120,14 +127,14 @@ class Surroundings:
         extents = (boxes[:, 2:] - boxes[:, :2]).sum(axis=1)
         return np.asarray((codes != self._codes[rows]) & (extents > self._extents[rows] + margin))
 
-    def _find_boundaries(self, boundaries: list[Element], shapes: NDArray[Any]) -> None:
+    def _find_boundaries(self, boundaries: list[Element], shapes: Shapes) -> None:
         which, rows = self._everyone.within(shapes)
         # A town can have its county's outline, and comes first then.
         levels = np.array([admin_level(boundary) for boundary in boundaries])
         self._boundaries.add(boundaries, which, rows, (shapely.area(shapes) * (1 - levels * 1e-9))[which])
 
     def _find_around(
-        self, part: _Part, positions: Positions, landmarks: list[Element], shapes: NDArray[Any], margin: float
+        self, part: _Part, positions: Positions, landmarks: list[Element], shapes: Shapes, margin: float
     ) -> None:
         which, rows = positions.within(shapes)
         codes = np.array([_code(landmark.type, landmark.id) for landmark in landmarks], np.int64)
@@ -154,7 +161,9 @@ class Surroundings:
 
     def _find_streets(self) -> None:
         streets = self._scan.landmarks.streets
-        houses = [_houses(street.geometry) for street in streets]
+        houses = [
+            np.concatenate([_code(kind, house_ids(street, kind)) for kind in TYPES]) for street in streets
+        ]
         street_of = np.repeat(np.arange(len(streets)), list(map(len, houses)))
         members, first = np.unique(np.concatenate([self._codes[:0], *houses]), return_index=True)
         own = np.arange(len(self._codes)), self._codes
@@ -169,24 +178,12 @@ def _code(kind: str, number: Any) -> Any:
     return number * len(TYPES) + TYPES.index(kind)
 
 
-def _houses(members: str) -> Ids:
-    """The codes of a street's houses, from its members in OPL."""
-    listed = ((kind, np.array(pattern.findall(members), np.int64)) for kind, pattern in _HOUSES.items())
-    return np.concatenate([_code(kind, ids) for kind, ids in listed])
-
-
 def _numbered(countries: list[Countries | None]) -> Ids:
     """By the innermost country: -1 where nothing is known, and 0 beyond a border to an unknown one."""
     numbers = {one: -1 if one is None else int(one[0], 36) if one else 0 for one in set(countries)}
     return np.array([numbers[one] for one in countries], np.int64)
 
 
-def _those(
-    test: Callable[[Element], object], outlines: list[tuple[Element, shapely.Geometry]]
-) -> tuple[list[Element], NDArray[Any]]:
+def _those(test: Callable[[Element], object], outlines: Outlines) -> tuple[list[Element], Shapes]:
     passed = [outline for outline in outlines if test(outline[0])]
     return [element for element, _ in passed], np.array([shape for _, shape in passed], object)
-
-
-def _firsts(rows: Rows) -> Rows:
-    return np.flatnonzero(np.diff(rows, prepend=-1))

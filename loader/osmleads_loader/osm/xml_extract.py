@@ -17,7 +17,7 @@ from osmleads_loader.osm.blocks import TYPES
 from osmleads_loader.osm.boundary import Point
 from osmleads_loader.osm.elements import Key, centre_of
 from osmleads_loader.osm.files import BadFile, OsmFile, change_file, xml_events
-from osmleads_loader.osm.outlines import Points
+from osmleads_loader.osm.positions import Points
 
 # Overpass also writes harmless ones, such as "runtime remark: Timeout is 180".
 _FAILURE = re.compile(r"(runtime|static|parse|encoding) error|timed out|out of memory", re.IGNORECASE)
