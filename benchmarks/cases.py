@@ -1,33 +1,41 @@
 """Small cases with a known outcome, through the loaders and `plan`: `python -m benchmarks.cases FILE`.
 
 The file is a JSON list. A case has an `id`, a `kind`, a `lead` (a row, or null), `objects` (`id`, `tags`, `lon`,
-`lat`, perhaps `type` and `parts`), perhaps `later` (its objects a month on) and `then` (those of up to two more
-months), and `expect`, which `Result.fault` reads. All cases share one region, so they must lie apart.
+`lat`, perhaps `type`, `parts`, `size` and `members`), perhaps `later` (its objects a month on) and `then` (those of up
+to two more months), and `expect`, which `Result.fault` reads. All cases share one region, which has both shipped
+profiles, so they must lie apart.
 """
 
 # The lead table and the town are the tests' own helpers, which have no types.
 # mypy: allow-untyped-calls
 
 import json
+import re
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
-import tomlkit
 
 from osmleads.demo.extracts import OsmObject, write_extract
 from osmleads.jobs.loading_osm import load_osm
+from osmleads.sandbox import down, up
 from tests.support.lead_table import LeadTable
+from tests.support.sandbox import Noco
 from tests.support.servers import THROWAWAY, Postgres
-from tests.support.town import Plan, Town
+from tests.support.town import Plan, Town, settings_of
 
 Case = dict[str, Any]
 WORLD = (-180, -90, 180, 90)
 DATES = ("2025-01-01", "2025-02-01", "2025-03-05", "2025-04-10")
+CHECKS: dict[str, Callable[[str, Any], object]] = {
+    "contains": lambda value, texts: all(text in value for text in texts),
+    "equals": lambda value, texts: value in texts,
+    "matches": lambda value, pattern: re.search(pattern, value),
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Result:
     case: Case
     lead: int | None
     plan: Plan
+    row: dict[str, Any]
+    """The lead after that plan's refresh."""
 
     @property
     def objects(self) -> list[str]:
@@ -85,7 +95,11 @@ class Result:
             case "not_adopted":
                 faults = {f"{creates} created": creates != expect.get("creates", creates)}
             case "created":
-                faults = {f"{creates} created": creates != expect.get("creates", 1)} | self._field_faults()
+                faults = {f"{creates} created": creates != expect.get("creates", 1)}
+                for lead in self.created.values():
+                    faults |= self._faults_of(lead)
+            case "row":
+                faults = self._faults_of(self.row)
             case "not_created":
                 faults = {"created": creates > 0}
             case "not_renamed":
@@ -100,14 +114,13 @@ class Result:
                 faults = {f"the outcome {unknown} is unknown": True}
         return "; ".join(fault for fault, applies in faults.items() if applies) or None
 
-    def _field_faults(self) -> dict[str, bool]:
-        expect, faults = self.case["expect"], {}
-        for lead in self.created.values():
-            for field, texts in expect.get("contains", {}).items():
-                faults[f"{field} is {lead[field]!r}"] = not all(text in lead[field] for text in texts)
-            for field, texts in expect.get("equals", {}).items():
-                faults[f"{field} is {lead[field]!r}"] = lead[field] not in texts
-        return faults
+    def _faults_of(self, lead: dict[str, Any]) -> dict[str, bool]:
+        return {
+            f"{field} is {lead[field]!r}": True
+            for name, holds in CHECKS.items()
+            for field, wanted in self.case["expect"].get(name, {}).items()
+            if not holds(lead[field] or "", wanted)
+        }
 
     def account(self) -> list[str]:
         lines = [self.case.get("note", ""), f"mapped to {self.mapped}; created {sorted(self.created)}"]
@@ -134,34 +147,40 @@ def objects_of(case: Case, month: int) -> list[OsmObject]:
 
 
 def run_cases(cases: list[Case], town: Town) -> list[Result]:
-    """One plan a month for all cases. Nothing is applied."""
-    countries = {item["tags"].get("addr:country") for case in cases for item in case["objects"]}
-    town.configure(regions={"town": {"countries": sorted(countries - {None}), "profiles": ["luxeillum"]}})
+    """One plan a month for all cases. The refreshes of those that expect a `row` are applied, so it needs NocoDB."""
+    countries = {item["tags"].get("addr:country") for case in cases for item in case["objects"]} - {None}
+    town.configure(regions={"town": {"countries": sorted(countries), "profiles": ["luxeillum", "saas_redesign"]}})
     leads = {case["id"]: town.lead(**case["lead"]) for case in cases if case["lead"]}
-    town.snapshot()
-
-    def plan(month: int) -> Plan:
+    refreshed = {leads[case["id"]] for case in cases if case["expect"]["outcome"] == "row"}
+    results = {}
+    for month in range(max(len(months_of(case)) for case in cases)):
         objects = [item for case in cases for item in objects_of(case, month)]
         extract = write_extract(town.folder / f"{month}.osm.pbf", objects, DATES[month], WORLD, filler=3000)
+        town.snapshot()
         load_osm(town.workspace, "town", file=extract)
-        planned: Plan = town.plan()
-        return planned
-
-    plans = [plan(month) for month in range(max(len(months_of(case)) for case in cases))]
-    return [Result(case, leads.get(case["id"]), plans[len(months_of(case)) - 1]) for case in cases]
+        plan = town.plan()
+        if ids := [action["id"] for action in plan.actions if action["noco_record_id"] in refreshed]:
+            town.must("approve", plan.id, "--by", "tester", "--id", *ids)
+            town.must("apply", plan.id)
+        for case in cases:
+            if len(months_of(case)) == month + 1:
+                lead = leads.get(case["id"])
+                results[case["id"]] = Result(case, lead, plan, town.table.row(lead) if lead in refreshed else {})
+    return [results[case["id"]] for case in cases]
 
 
 @contextmanager
-def new_town() -> Iterator[Town]:
-    with tempfile.TemporaryDirectory(prefix="osmleads-town-") as scratch:
-        postgres = Postgres(Path(scratch) / "postgres", settings=THROWAWAY)
+def new_town(*, has_nocodb: bool = False) -> Iterator[Town]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="osmleads-town-")))
+        postgres = Postgres(folder / "postgres", settings=THROWAWAY)
         postgres.start()
-        try:
-            table, folder = LeadTable(postgres), Path(tempfile.mkdtemp(dir=scratch))
-            settings = tomlkit.loads(table.settings_toml(folder)).unwrap()
-            yield Town(folder, postgres.create_database(), table, settings)
-        finally:
-            postgres.stop()
+        stack.callback(postgres.stop)
+        if has_nocodb:
+            stack.callback(down, folder / "sandbox")
+        table = Noco(up(folder / "sandbox")) if has_nocodb else LeadTable(postgres)
+        folder = Path(tempfile.mkdtemp(dir=folder))
+        yield Town(folder, postgres.create_database(), table, settings_of(table, folder))
 
 
 @click.command()
@@ -172,7 +191,7 @@ def main(file: Path, kinds: tuple[str, ...]) -> None:
     cases = [case for case in json.loads(file.read_bytes()) if case["kind"].startswith(kinds or "")]
     if not cases:
         raise click.UsageError(f"{file} has no such case.")
-    with new_town() as town:
+    with new_town(has_nocodb=True) as town:
         results = run_cases(cases, town)
     failed = [result for result in results if result.fault]
     for result in failed:

@@ -72,3 +72,12 @@
     from ({{ all_drafts() }}) as drafts
     left join {{ ref('rejected_drafts') }} as rejected using (fingerprint)
 {%- endmacro %}
+
+
+{# For an action's evidence: where each value that no tag gave comes from. `written` leaves the others out. #}
+{% macro origins_of(placed, written=none) -%}
+    case when {{ placed }} is null then '{}' else jsonb_strip_nulls(jsonb_build_object('origins', (
+        select jsonb_object_agg(placed.key, placed.value -> 'origin') from jsonb_each({{ placed }}) as placed
+        {{ 'where placed.value -> \'value\' = ' ~ written ~ ' -> placed.key' if written }}
+    ))) end
+{%- endmacro %}

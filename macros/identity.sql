@@ -51,9 +51,9 @@
 
 
 {# A row for `shown_values`, from an object's newest tags. Its own columns show the business that it last was. #}
-{% macro todays_values(tags) -%}
+{% macro todays_values(tags, country) -%}
     lateral (
-        select * from jsonb_to_record({{ function('source_values') }}({{ tags }})) as today (
+        select * from jsonb_to_record({{ function('source_values') }}({{ tags }}, {{ country }})) as today (
             name text, category text, address text, city text, postcode text, phone text, email text, website text
         )
     )

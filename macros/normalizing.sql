@@ -63,8 +63,14 @@
 {% macro is_filler_number(digits) -%}
     (
         right({{ digits }}, 7) = repeat(right({{ digits }}, 1), least(length({{ digits }}), 7))
-        or length({{ digits }}) > 7 and strpos('01234567890 9876543210', {{ digits }}) > 0
+        or (length({{ digits }}) > 7 or starts_with({{ digits }}, '123')) and strpos('01234567890 9876543210', {{ digits }}) > 0
     )
+{%- endmacro %}
+
+
+{# Without the marks that come along when text is copied from a page, and that nobody sees. #}
+{% macro visible(text) -%}
+    regexp_replace({{ text }} collate "C", '[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]', '', 'g')
 {%- endmacro %}
 
 

@@ -106,6 +106,7 @@
 {# Those tags, then the ones that it did not know. #}
 {% macro all_field_tags(field) -%}
     {{ return(field_tags()[field] + {
+        'website': ['url'],
         'phone': ['mobile', 'contact:mobile', 'phone:mobile'],
         'city': ['contact:city'],
         'postcode': ['contact:postcode'],

@@ -8,7 +8,13 @@ from pathlib import Path
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE, PhoneMetadata
 
 SEED = Path(__file__).parent.parent / "seeds" / "normalizing" / "number_ranges.csv"
-KINDS = {"hotline": ("toll_free", "shared_cost", "uan"), "premium_rate": ("premium_rate",)}
+HOTLINES = ("toll_free", "shared_cost", "uan")
+OTHERS = ("fixed_line", "mobile", "personal_number", "voip", "pager", "voicemail")
+KINDS = {
+    "hotline": HOTLINES,
+    "premium_rate": ("premium_rate",),
+    "valid": (*HOTLINES, "premium_rate", *OTHERS),
+}
 
 
 def render() -> str:

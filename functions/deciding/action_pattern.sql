@@ -2,7 +2,7 @@ select case
     when evidence ? 'suspicion' then 'suspicious: ' || (evidence ->> 'suspicion')
     when kind = 'refresh'
         then replace(
-            {{ function('refresh_pattern') }}(values_before, values_after),
+            {{ function('refresh_pattern') }}(values_before, values_after, evidence -> 'origins'),
             'marked CLOSED', concat('marked CLOSED', ' (' || (evidence ->> 'closure') || ')')
         )
     -- Such a reason names a lead that stood for this object.

@@ -9,6 +9,7 @@ changes as materialized (
         later,
         case
             when field = 'business_status' then 'status'
+            when origins ? field then 'placed'
             when later is null then 'cleared'
             when earlier is null then 'added'
             when {{ function('bare_value') }}(field, earlier) = {{ function('bare_value') }}(field, later)
@@ -28,15 +29,20 @@ worded as (
                 || ' {{ change }}'
             {%- endfor %}
         ) as named,
-        array_agg(field) filter (where change = 'added') as added
+        array_agg(field) filter (where change = 'added') as added,
+        min('placed by its surroundings') filter (where change = 'placed') as placed
     from changes
 )
 
 -- What replaces a value is named field by field. What only fills blanks is not, or few would be alike.
 select
-    case
-        when added is null then coalesce(nullif(named, ''), 'tags and times only')
-        when named = '' and cardinality(added) = 1 then added[1] || ' added'
-        else concat_ws('; ', nullif(named, ''), 'blanks filled')
-    end
+    coalesce(nullif(concat_ws(
+        '; ',
+        nullif(named, ''),
+        case
+            when named = '' and cardinality(added) = 1 then added[1] || ' added'
+            when added is not null then 'blanks filled'
+        end,
+        placed
+    ), ''), 'tags and times only')
 from worded

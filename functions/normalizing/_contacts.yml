@@ -9,8 +9,16 @@ functions:
       - {name: country, data_type: text, description: "Where a national number is dialled, as a code such as MC."}
     returns: {data_type: text}
 
+  - name: phone_numbers
+    description: The possible numbers in a text, in E.164 and in their order. A national number needs its country.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: phone, data_type: text, description: "One or more numbers, as people write them."}
+      - {name: country, data_type: text, description: "The code or name of the business's country."}
+    returns: {data_type: "text[]"}
+
   - name: phone_keys
-    description: Up to five numbers in E.164, sorted. A national number needs its country.
+    description: Up to five of those numbers as matching compares them, sorted.
     config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: phone, data_type: text, description: "One or more numbers, as people write them."}

@@ -1,7 +1,5 @@
 with adopted as materialized (
-    select
-        row_tags,
-        {{ function('source_values') }}(coalesce(row_tags, source_tags -> -1)) as plain_values
+    select row_tags
     from {{ function('json_object_of') }}(record ->> 'raw_tags_json') as row_tags
     -- What another scraper wrote is not the source's, even where the two agree.
     where record ->> 'source' = 'OSM'
@@ -17,8 +15,6 @@ fields as materialized (
                 then case
                     when {{ function('proves_source_id') }}(owners.key, held.value, identities) then 'identity'
                 end
-            when held.value = adopted.plain_values ->> owners.key
-                then case when adopted.row_tags is null then 'osm_payload' else 'raw_tags_json' end
             when adopted.row_tags is not null
                 and {{ function('proves_field') }}(owners.key, held.value, adopted.row_tags)
                 then 'raw_tags_json'

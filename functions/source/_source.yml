@@ -1,7 +1,7 @@
 functions:
   - name: business_name
-    description: The name without a note such as "(closed)", else the brand, else null.
-    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    description: The name without a note such as "(closed)", else one of the seed `name_tags`, the brand, or null.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
     returns: {data_type: text}
@@ -9,7 +9,8 @@ functions:
   - name: business_trade
     description: >
       The object's trade, such as `cafe` for `amenity=cafe`. If the object has several keys from the seed
-      `business_keys`, the first one gives it. Values such as `no`, `vacant` and those of `non_trades` are skipped.
+      `business_keys`, the first one gives it, but lodging comes before all. Values such as `no`, `vacant` and those of
+      `non_trades` are skipped.
     config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
@@ -47,3 +48,22 @@ functions:
     arguments:
       - {name: absent_at, data_type: "timestamptz[]", description: The dates of those snapshots in any order.}
     returns: {data_type: integer}
+
+  - name: name_fault
+    description: >
+      What keeps a text from being a business's name, or null. It has `no_letters`, is a `trade_word` such as "my
+      hotel", is `only_a_unit` such as "Villa 12" or a `numbered_unit` such as "Ocean Villa 12", or says `staff_only`.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: name, data_type: text, description: "A name, as someone wrote it."}
+    returns: {data_type: text}
+
+  - name: why_no_business
+    description: Why a named object with a trade is no business to sell to, in words. Null for one that is.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+      - {name: country, data_type: text, description: "The ISO code of the object's country, or null."}
+      - {name: fields, data_type: jsonb, description: "What `source_values` makes of the tags."}
+      - {name: surroundings, data_type: jsonb, description: "What the extract holds around the object, or null."}
+    returns: {data_type: text}

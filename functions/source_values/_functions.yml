@@ -1,7 +1,7 @@
 functions:
   - name: source_address
-    description: An object's address as a lead holds it, or a blank.
-    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    description: An object's address as a lead holds it. Blank without a street, since a number or a town is none.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: text}
@@ -36,20 +36,6 @@ functions:
       - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: boolean}
 
-  - name: source_website
-    description: A website tag as a web address, or a blank.
-    config: {volatility: deterministic, meta: {is_one_expression: true}}
-    arguments:
-      - {name: website, data_type: text, description: "A web address, as someone wrote it."}
-    returns: {data_type: text}
-
-  - name: source_values
-    description: The thirteen lead fields that an object's tags give. A missing one is a blank.
-    config: {volatility: deterministic, meta: {is_one_expression: true}}
-    arguments:
-      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
-    returns: {data_type: jsonb}
-
   - name: without_formatting
     description: >
       A field's value without the formatting in which scrapers differ, such as a phone's spaces or an email's case.
@@ -82,33 +68,56 @@ functions:
       - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: boolean}
 
+  - name: json_object_of
+    description: The text as a JSON object, else null.
+    config: {volatility: deterministic}
+    arguments:
+      - {name: json_text, data_type: text, description: "Any text."}
+    returns: {data_type: jsonb}
+
+  - name: source_values
+    description: The thirteen lead fields that an object's tags give. A missing or invalid one is a blank.
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    arguments:
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+      - {name: country, data_type: text, description: "The ISO code of the object's country, or null."}
+    returns: {data_type: jsonb}
+
+  - name: value_grade
+    description: >
+      What a value is worth to sales. 0 is no value, such as `MC` for an address or `toilets` for a category. 1 is a
+      page on a shared host, or a phone number in no known range. 2 is all else.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: field, data_type: text, description: "The name of a column of the lead table."}
+      - {name: value, data_type: text, description: "A value for that column."}
+      - {name: country, data_type: text, description: "The ISO code of the object's country, or null."}
+    returns: {data_type: integer}
+
   - name: is_poorer
     description: >
-      Whether OSM's value says less than the one that the lead holds, as a Facebook page does beside a domain of one's
-      own. A refresh never writes such a value.
+      Whether OSM's value says less than the one that the lead holds, as a street does beside the same street with its
+      number.
     config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: field, data_type: text, description: "The name of a column of the lead table."}
       - {name: offered, data_type: text, description: "The value that the tags give."}
       - {name: held, data_type: text, description: "The value that the lead holds."}
       - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
-      - {name: known_tags, data_type: jsonb, description: "The tags in the baseline, or null."}
+      - {name: country, data_type: text, description: "The ISO code of the object's country, or null."}
     returns: {data_type: boolean}
 
   - name: offered_changes
     description: >
-      The fields for which OSM has a new value that is not poorer than the lead's, each with that value. Whether
-      osmleads may write a field is decided elsewhere.
-    config: {volatility: deterministic}
+      The fields for which OSM has a new value that is not poorer than the lead's, each with that value. A value from
+      the surroundings only fills a blank. Whether osmleads may write a field is decided elsewhere.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: record, data_type: jsonb, description: "The lead's row, keyed by column name."}
       - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+      - {name: country, data_type: text, description: "The ISO code of the object's country, or null."}
+      - {name: tagged_values, data_type: jsonb, description: "What `source_values` makes of the tags."}
+      - {name: placed_values, data_type: jsonb, description: "What the surroundings add, or null."}
       - {name: known_tags, data_type: jsonb, description: "The tags in the baseline, or null."}
-    returns: {data_type: jsonb}
-
-  - name: json_object_of
-    description: The text as a JSON object, else null.
-    config: {volatility: deterministic}
-    arguments:
-      - {name: json_text, data_type: text, description: "Any text."}
+      - {name: earlier_values, data_type: jsonb, description: "An array with the values of each of the lead's earlier baselines."}
     returns: {data_type: jsonb}

@@ -1,13 +1,39 @@
-select coalesce(jsonb_object_agg(offered.key, offered.value), '{}')
-from jsonb_each_text({{ function('source_values') }}(tags)) as offered
-cross join lateral (select coalesce(record ->> offered.key, '') as value) as held
-where
-    case
-        when offered.value = held.value then false
-        when {{ function('is_poorer') }}(offered.key, offered.value, held.value, tags, known_tags) then false
-        when held.value = '' then true
-        when not {{ function('proves_field') }}(offered.key, held.value, tags) then true
-        -- The same value in another scraper's format is no change, unless OSM itself has respelt it.
-        when known_tags is null or known_tags = tags then false
-        else {{ function('source_values') }}(known_tags) ->> offered.key <> offered.value
-    end
+{%- set proves = function('proves_field') -%}
+declare
+    field text;
+    held text;
+    offered text;
+    held_grade integer;
+    grade integer;
+    changes jsonb := '{}';
+begin
+    foreach field in array {{ column_array(source_value_fields()) }} loop
+        held := coalesce(record ->> field, '');
+        offered := tagged_values ->> field;
+        if placed_values ? field and {{ function('value_grade') }}(field, held, country) = 0 then
+            offered := placed_values #>> array[field, 'value'];
+        end if;
+        continue when offered in ('', held) or field = 'phone'
+            and {{ function('phone_keys') }}(offered, country) = nullif({{ function('phone_keys') }}(held, country), '{}');
+        held_grade := {{ function('value_grade') }}(field, held, country);
+        grade := {{ function('value_grade') }}(field, offered, country);
+        if (case
+            when grade = 0 then false
+            when grade > held_grade then true
+            when field = 'phone' and grade < held_grade then false
+            -- OSM's revert brings back what the lead held before.
+            when grade < held_grade or {{ function('is_poorer') }}(field, offered, held, tags, country)
+                then not {{ proves }}(field, held, tags) and exists (
+                    select from jsonb_array_elements(earlier_values) as earlier
+                    where earlier ->> field = offered or earlier ->> field <> '' and {{ proves }}(field, earlier ->> field, tags)
+                )
+            when not {{ proves }}(field, held, tags) then true
+            -- The same value in another scraper's format is no change, unless OSM itself has respelt it.
+            when known_tags is null or known_tags = tags then false
+            else {{ function('source_values') }}(known_tags, country) ->> field <> offered
+        end) then
+            changes := changes || jsonb_build_object(field, offered);
+        end if;
+    end loop;
+    return changes;
+end

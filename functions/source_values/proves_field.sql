@@ -13,7 +13,7 @@ select coalesce(
                 when 'business_status' then true
                 when 'website'
                     then
-                        {{ function('source_website') }}({{ field_tag('tags', 'website') }}) = ''
+                        {{ function('source_website') }}({{ first_tag('tags', field_tags().website) }}) = ''
                         or {{ function('website_as_parsed') }}(
                             coalesce(nullif(tags ->> 'website', ''), tags ->> 'contact:website')
                         ) is null
@@ -27,6 +27,12 @@ select coalesce(
                         )) = ''
                 {% endfor %}
             end
+        -- Most values are plain copies, and are spared the rest.
+        when value = case field
+            {%- for name, keys in dict(field_tags(), name=['name']).items() %}
+                when '{{ name }}' then {{ first_tag('tags', keys) }}
+            {%- endfor %}
+        end then true
         when field = 'name'
             then
                 {{ plain }}(field, value) = {{ plain }}(field, tags ->> 'name')

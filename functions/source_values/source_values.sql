@@ -1,11 +1,11 @@
 select
     jsonb_build_object(
         'name', coalesce(btrim({{ function('business_name') }}(tags)), ''),
-        'category', coalesce({{ function('business_category') }}(tags), {{ first_tag('tags', ['sport']) }}),
+        'category', coalesce({{ function('business_trade') }}(tags), {{ first_tag('tags', ['sport']) }}),
         'subcategory', {{ field_tag('tags', 'subcategory') }},
-        'website', {{ function('source_website') }}({{ field_tag('tags', 'website') }}),
-        'phone', {{ field_tag('tags', 'phone') }},
-        'email', {{ unicode_lower(field_tag('tags', 'email')) }},
+        'website', {{ function('source_website') }}({{ every_field_tag('tags', 'website') }}),
+        'phone', {{ function('best_phone') }}(tags, country),
+        'email', {{ function('source_email') }}({{ every_field_tag('tags', 'email') }}),
         'business_status', '',
         'address', {{ function('source_address') }}(tags),
         'city', {{ field_tag('tags', 'city') }},

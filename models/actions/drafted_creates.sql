@@ -53,6 +53,41 @@ parted as (
     group by osm_type, osm_id
 ),
 
+-- A saved filter knows a country as the table spells it. Our own rows are no habit.
+written_countries as materialized (
+    select
+        leads.country as iso2,
+        leads.is_osm_source,
+        table_rows.country,
+        table_rows.country_name,
+        table_rows.country_code,
+        count(*) as leads
+    from {{ ref('region_leads') }} as leads
+    inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
+    where not exists (
+        select from {{ ref('stg_mappings') }} as ours
+        where ours.noco_record_id = leads.noco_record_id and ours.adoption_rule = 'created'
+    )
+    group by leads.country, leads.is_osm_source, table_rows.country, table_rows.country_name, table_rows.country_code
+),
+
+spellings as (
+    select distinct on (iso2, field) iso2, field, spelling
+    from written_countries
+    cross join lateral (
+        values ('country', country), ('country_name', country_name), ('country_code', country_code)
+    ) as spelt (field, spelling)
+    -- "Bavaria, Germany" names less than the country.
+    where {{ function('country_code') }}(spelling) = iso2 and spelling not like '%, %'
+    group by iso2, field, is_osm_source, spelling
+    order by iso2 asc, field asc, is_osm_source desc, sum(leads) desc, spelling collate "C" asc
+),
+
+habits as materialized (
+    select iso2, jsonb_object_agg(field, spelling) as spellings from spellings
+    group by iso2
+),
+
 drafts as (
     select
         wanted.osm_type,
@@ -68,7 +103,7 @@ drafts as (
         || case when twins.osm_id is not null then array['mapped twice'] end as holds,
         jsonb_build_object(
             {%- for field in source_value_fields() if field != 'category' %}
-            '{{ field }}', coalesce(objects.{{ field }}, ''),
+            '{{ field }}', coalesce(objects.placed_values -> '{{ field }}' ->> 'value', objects.{{ field }}, ''),
             {%- endfor %}
             'category', coalesce(nullif(objects.category, ''), objects.tags ->> wanted.tag_key, ''),
             'query_name', coalesce(wanted.query_name, ''),
@@ -76,9 +111,9 @@ drafts as (
             'selector_id', coalesce(wanted.selector_id, ''),
             'industry_slug', coalesce(wanted.industry_slug, ''),
             'source', 'OSM',
-            'country', coalesce(objects.country, ''),
-            'country_name', coalesce(countries.english_name, ''),
-            'country_code', coalesce(lower(objects.country collate "C"), ''),
+            'country', coalesce(habits.spellings ->> 'country', countries.english_name, ''),
+            'country_name', coalesce(habits.spellings ->> 'country_name', countries.english_name, ''),
+            'country_code', coalesce(habits.spellings ->> 'country_code', lower(objects.country collate "C"), ''),
             'osm_type', wanted.osm_type,
             'osm_id', wanted.osm_id::text,
             'osm_url', {{ osm_url('wanted.osm_type', 'wanted.osm_id') }},
@@ -92,7 +127,8 @@ drafts as (
             'keys', {{ key_object('objects') }},
             'is_chain', objects.is_chain,
             'profile', wanted.profile_id
-        ) || coalesce(other_objects.evidence_json, '{}') as evidence_json
+        ) || coalesce(other_objects.evidence_json, '{}')
+        || {{ origins_of('objects.placed_values') }} as evidence_json
     from {{ ref('wanted_objects') }} as wanted
     inner join objects using (osm_type, osm_id)
     left join {{ ref('lead_mappings') }} as mappings using (osm_type, osm_id)
@@ -101,6 +137,7 @@ drafts as (
     left join other_objects using (osm_type, osm_id)
     left join contested using (osm_type, osm_id)
     left join {{ ref('countries') }} as countries on objects.country = countries.iso2
+    left join habits on objects.country = habits.iso2
     where objects.is_live_business and mappings.has_lead is not true and {{ cleanup_profile() }} is null
 )
 

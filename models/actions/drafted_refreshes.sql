@@ -35,10 +35,13 @@ sorted as (
             jsonb_object_agg(key, assessed.record -> key) filter (where is_owned) as replaced,
             array_agg(
                 case
+                    when assessed.origins ? key then key || ' from ' || (assessed.origins ->> key)
                     when key <> 'business_status' then key || ' changed in OSM'
                     else coalesce('closed, as ' || assessed.gone_reason, 'reopened, as the business has not ended')
                 end order by key collate "C"
             ) filter (where is_owned) as reasons,
+            jsonb_object_agg(key, assessed.origins -> key) filter (where is_owned and assessed.origins ? key)
+                as written_origins,
             array_agg(distinct assessed.provenance -> key ->> 'evidence' collate "C")
                 filter (where not is_owned) as claims,
             jsonb_object_agg(key, assessed.provenance -> key) filter (where not is_owned) as kept
@@ -63,7 +66,8 @@ select
         'record', sorted.record,
         'changed_fields', array(select jsonb_object_keys(sorted.changes)),
         'kept', coalesce(sorted.kept, '{}')
-    ) || jsonb_strip_nulls(jsonb_build_object('closure', sorted.closure)) as evidence_json,
+    ) || jsonb_strip_nulls(jsonb_build_object('closure', sorted.closure, 'origins', sorted.written_origins))
+        as evidence_json,
     md5(concat('refresh', sorted.noco_record_id, sorted.osm_type, sorted.osm_id, sorted.replaced, sorted.changes))
         as fingerprint,
     case

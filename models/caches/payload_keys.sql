@@ -1,14 +1,40 @@
 {{ config(indexes=[{'columns': ['payload_key'], 'unique': true}]) }}
 
-with payloads as not materialized (
-    select versions.payload_key, versions.country, stored.tags
-    from {{ ref('object_versions') }} as versions
-    inner join {{ source('ledger', 'osm_tags') }} as stored using (tags_hash)
+with versions as not materialized (
+    select * from {{ ref('object_versions') }} as versions
     where
         versions.is_first_with_key
         {% if is_incremental() %}
             and not exists (select from {{ this }} as cached where cached.payload_key = versions.payload_key)
         {% endif %}
+),
+
+localities as materialized (
+    select wanted.*, stored.surroundings, {{ function('locality') }}(stored.surroundings, wanted.country) as locality
+    from (select distinct surroundings_hash, coalesce(country, '') as country from versions) as wanted
+    inner join {{ source('raw', 'osm_surroundings') }} as stored using (surroundings_hash)
+),
+
+described as materialized (
+    select
+        versions.payload_key,
+        versions.country,
+        versions.surroundings_hash,
+        stored.tags,
+        {{ function('source_values') }}(stored.tags, versions.country) as source_fields
+    from versions
+    inner join {{ source('ledger', 'osm_tags') }} as stored using (tags_hash)
+),
+
+-- To a profile that demands a site, `website=none` is none.
+payloads as not materialized (
+    select
+        payload_key,
+        tags
+        {%- for field in ['website', 'phone', 'email'] %}
+        - case when source_fields ->> '{{ field }}' = '' then array{{ all_field_tags(field) }} else '{}' end
+        {%- endfor %} as tags
+    from described
 ),
 
 -- Every profile, in use or not, so that choosing or retiring one never changes what was a business.
@@ -46,15 +72,20 @@ profiles as (
     group by payload_key
 ),
 
-described as (
+listed as (
     select
-        payloads.*,
-        {{ function('source_values') }}(tags) as source_fields,
+        described.*,
+        localities.surroundings,
+        localities.locality,
         nullif({{ function('street_address') }}(tags), '') as street_address,
         {{ every_field_tag('tags', 'website') }} as websites,
         {{ every_field_tag('tags', 'phone') }} as phones,
         {{ function('tagged_name_keys') }}(tags, false) collate "C" as name_keys
-    from payloads
+    from described
+    left join localities
+        on
+            described.surroundings_hash = localities.surroundings_hash
+            and coalesce(described.country, '') = localities.country
     {{ computed_once() }}
 ),
 
@@ -70,15 +101,20 @@ keyed as materialized (
         {{ match_keys(
             "source_fields ->> 'name'", 'websites', 'phones', 'street_address',
             "nullif(source_fields ->> 'city', '')", "nullif(source_fields ->> 'postcode', '')",
-            "source_fields ->> 'category'", 'country'
+            "coalesce(" ~ function('business_category') ~ "(tags), source_fields ->> 'category')", 'country'
         ) }},
         name_keys,
         {{ function('tagged_name_keys') }}(tags, true) collate "C" as old_name_keys,
         {{ function('loose_name_keys') }}(name_keys) collate "C" as loose_name_keys,
+        {{ function('why_no_business') }}(tags, country, source_fields, surroundings) as why_no_business,
+        case
+            when surroundings is not null
+                then {{ function('placed_values') }}(tags, source_fields, surroundings, locality)
+        end as placed_values,
         {%- for field in source_value_fields() %}
         source_fields ->> '{{ field }}' as {{ field }}{{ ',' if not loop.last }}
         {%- endfor %}
-    from described
+    from listed
 )
 
 select

@@ -1,8 +1,8 @@
 models:
   - name: payload_keys
     description: >
-      One row for each set of tags and each country in which a region has seen it, with all that follows from those two
-      alone. It is a cache: a region's build adds the rows that are missing.
+      One row for each set of tags, with each country and surroundings in which a region has seen it, and all that follows
+      from those alone. It is a cache: a region's build adds the rows that are missing.
     data_tests:
       - grain: {arguments: {columns: [payload_key]}}
     columns:
@@ -40,6 +40,10 @@ models:
         description: "{{ doc('old_name_keys') }}"
       - name: loose_name_keys
         description: "{{ doc('loose_name_keys') }}"
+      - name: why_no_business
+        description: "{{ doc('why_no_business') }}"
+      - name: placed_values
+        description: "{{ doc('placed_values') }}"
       - name: address
         description: "{{ doc('source_value') }}"
       - name: area

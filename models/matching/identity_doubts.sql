@@ -186,7 +186,7 @@ select
         as details
 from {{ ref('object_fates') }} as fates
 inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
-cross join {{ todays_values('objects.tags') }} as today
+cross join {{ todays_values('objects.tags', 'objects.country') }} as today
 cross join lateral (
     select concat_ws('; ', fates.object_state, coalesce(fates.closing_tag, fates.doubt), today.name) as sign
 ) as signs

@@ -10,6 +10,8 @@ weighed as (
     select
         undecided.*,
         case
+            -- Nobody need say which row is the better "Villa 12".
+            when undecided.kind not in ('reused_id', 'ended') and objects.why_no_business is not null then null
             when undecided.holds_lead and leads.is_osm_source then 'holds a lead'
             when wanted.osm_id is not null and undecided.kind = 'reused_id' then 'holds a create'
             when taken.has_lead then null
@@ -19,6 +21,7 @@ weighed as (
             when wanted.osm_id is not null and undecided.holds_create then 'holds a create'
         end as stake
     from undecided
+    left join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
     left join {{ ref('wanted_objects') }} as wanted using (osm_type, osm_id)
     left join {{ ref('lead_mappings') }} as taken using (osm_type, osm_id)
     left join {{ ref('region_leads') }} as leads on undecided.noco_record_id = leads.noco_record_id

@@ -11,6 +11,7 @@ with differing as (
         leads.name_key as lead_name_key,
         leads.site_keys && objects.site_keys or leads.phone_keys && objects.phone_keys as keeps_contact,
         objects.tags,
+        objects.country,
         objects.is_live and not objects.is_closed as is_open,
         baselines.evidence ->> 'business_name' as known_name,
         baselines.field_values ->> 'category' as known_category,
@@ -87,5 +88,5 @@ select
         || case when not (is_renamed and is_live_business) then array[known_category, compared.category] end
     ) as details
 from compared
-cross join {{ todays_values('tags') }} as today
+cross join {{ todays_values('tags', 'country') }} as today
 where is_renamed or has_other_trade

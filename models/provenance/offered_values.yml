@@ -8,6 +8,8 @@ models:
         description: "{{ doc('noco_record_id') }}"
       - name: offered
         description: "{{ doc('leads_offered') }}"
+      - name: origins
+        description: "{{ doc('offered_origins') }}"
 
 unit_tests:
   - name: a_refresh_never_writes_a_blank_or_a_poorer_value

@@ -13,6 +13,7 @@ mapped as (
         objects.payload_snapshot_id,
         {{ payload_of('objects') }} as payload,
         coalesce(offers.offered, '{}') as offered,
+        offers.origins,
         fates.closure,
         fates.gone_reason || coalesce(' (' || fates.closing_tag || ')', '') as gone_reason,
         {{ presence_evidence('presence') }} as presence
@@ -36,6 +37,7 @@ replaced as (
         baselines.source_snapshot_id as payload_snapshot_id,
         baselines.source_payload_json || '{"tags": {}}' as payload,
         '{"business_status": "CLOSED"}'::jsonb as offered,
+        null::jsonb as origins,
         'new tenant' as closure,
         'its object has a new tenant' as gone_reason,
         null::jsonb as presence

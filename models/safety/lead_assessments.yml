@@ -34,6 +34,8 @@ models:
       - name: offered
         data_type: jsonb
         description: "{{ doc('leads_offered') }}"
+      - name: origins
+        description: "{{ doc('offered_origins') }}"
       - name: closure
         data_type: text
         description: "{{ doc('leads_closure') }}"

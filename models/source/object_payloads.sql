@@ -4,7 +4,9 @@
 select
     objects.*,
     newest.tags,
-    business.tags as business_tags
+    business.tags as business_tags,
+    keys.why_no_business,
+    keys.placed_values
     {%- for field in source_value_fields() if field != 'website' %},
     keys.{{ field }}
     {%- endfor %}

@@ -92,6 +92,10 @@ models:
         description: A hash of the keys and the stated country. Moving the object does not change it.
       - name: tags
         description: "{{ doc('tags') }}"
+      - name: why_no_business
+        description: "{{ doc('why_no_business') }}"
+      - name: placed_values
+        description: "{{ doc('placed_values') }}"
       - name: business_tags
         description: The tags of the last payload in which it was a business. Null if it never was one.
       - name: address

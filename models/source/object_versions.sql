@@ -25,6 +25,7 @@ versions as (
         spans.region_id,
         spans.osm_version,
         spans.tags_hash,
+        spans.surroundings_hash,
         spans.lat,
         spans.lon,
         spans.first_seen_at,
@@ -77,6 +78,7 @@ select
     region_id,
     osm_version,
     tags_hash,
+    surroundings_hash,
     lat,
     lon,
     first_seen_at,
@@ -85,6 +87,7 @@ select
     snapshot_id,
     country,
     coalesce(tagged_country, (select countries[1] from region where cardinality(countries) = 1)) as stated_country,
-    md5(concat(tags_hash, country))::uuid as payload_key,
-    row_number() over (partition by tags_hash, country order by osm_id, osm_type, recency) = 1 as is_first_with_key
+    md5(concat(tags_hash, country, surroundings_hash))::uuid as payload_key,
+    row_number() over (partition by tags_hash, country, surroundings_hash order by osm_id, osm_type, recency) = 1
+        as is_first_with_key
 from placed

@@ -18,6 +18,8 @@ models:
         description: The object's version in OpenStreetMap. Null if the extract gave none.
       - name: tags_hash
         description: "{{ doc('tags_hash') }}"
+      - name: surroundings_hash
+        description: The key of what the extract held around it, or null.
       - name: lat
         description: "{{ doc('lat') }}"
       - name: lon

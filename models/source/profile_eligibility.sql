@@ -11,7 +11,15 @@ profiles as materialized (
         array(
             select distinct unnest(rules.tag_key || rules.required_keys) from {{ ref('profile_conditions') }} as rules
             where rules.profile_id = btrim(profiles.profile_id)
-        ) || array['name', 'brand'] as read_keys
+        ) || array['name', 'brand'] as read_keys,
+        -- Whether an object is a chain's depends on the others, so the cache cannot know it.
+        (
+            select jsonb_build_array(rules.effect, rules.rule_id, rules.tag_key || '=yes')
+            from {{ ref('profile_conditions') }} as rules
+            where rules.profile_id = btrim(profiles.profile_id) and rules.tag_key = 'osmleads:chain'
+            order by rules.effect, rules.rule_id
+            limit 1
+        ) as chain_rule
     from {{ ref('profiles') }} as profiles
     inner join {{ source('raw', 'region_setting') }} as region on btrim(profiles.profile_id) = any(region.profiles)
     where region.region_id = {{ this_region() }}
@@ -32,13 +40,21 @@ ruled as (
         profiles.*,
         objects.lifecycle,
         payloads.name <> '' as is_named,
-        {%- for part in ['effect', 'rule_id', 'tag', 'taken_by'] %}
-        case when not profiles.is_retired then payloads.profile_rules -> profiles.profile_id ->> {{ loop.index0 }} end
-            as {{ part }}{{ ',' if not loop.last }}
+        payloads.why_no_business,
+        {%- for part in ['effect', 'rule_id', 'tag'] %}
+        case
+            when objects.is_chain and own.rule ->> 3 is not null and own.rule ->> 0 <> 'exclude'
+                then coalesce(profiles.chain_rule, own.rule)
+            else own.rule
+        end ->> {{ loop.index0 }} as {{ part }},
         {%- endfor %}
+        own.rule ->> 3 as taken_by
     from {{ ref('region_objects') }} as objects
     inner join {{ ref('payload_keys') }} as payloads using (payload_key)
     cross join profiles
+    cross join lateral (
+        select case when not profiles.is_retired then payloads.profile_rules -> profiles.profile_id end as rule
+    ) as own
 ),
 
 compared as (
@@ -73,6 +89,7 @@ judged as (
             when taken_by is null then 'no_rule'
             when is_closed then 'closed'
             when not is_named then 'unnamed'
+            when why_no_business is not null then 'no_business'
             when decision = 'excluded' and decided_hash = compared_hash then 'rejected'
             when idle_reason is not null then 'not_trading'
             when not is_approved then 'version_not_approved'
@@ -92,7 +109,7 @@ select
     case
         when reason in ('include_rule', 'accepted') then 'active'
         when reason in ('no_rule', 'profile_retired') then 'out_of_scope'
-        when reason in ('exclude_rule', 'closed', 'unnamed', 'rejected', 'not_trading') then 'excluded'
+        when reason in ('exclude_rule', 'closed', 'unnamed', 'no_business', 'rejected', 'not_trading') then 'excluded'
         else 'pending_review'
     end as eligibility_state,
     case
@@ -101,6 +118,7 @@ select
             jsonb_strip_nulls(jsonb_build_object(
                 'reason', reason,
                 'why_not_trading', idle_reason,
+                'why_no_business', why_no_business,
                 'rule', rule_id,
                 'tag', tag,
                 'taken_by', taken_by,

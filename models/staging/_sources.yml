@@ -12,6 +12,8 @@ sources:
         description: One row for each stretch of snapshots in which an object kept its tags and position.
       - name: osm_object
         description: The spans with their tags.
+      - name: osm_surroundings
+        description: What an extract holds around an object, such as its boundaries and its building.
       - name: osm_position
         description: The countries in which the extracts' own boundaries put each position.
       - name: osm_late_sighting

@@ -194,7 +194,7 @@ seeds:
 
   - name: number_ranges
     description: >
-      One row for each calling code and each kind of number that belongs to no place.
+      One row for each calling code and each kind of number.
       `scripts/generate_number_ranges.py` writes it from phonenumbers (Google's libphonenumber).
     config:
       column_types: {kind: text, calling_code: text, pattern: text}
@@ -202,8 +202,28 @@ seeds:
       - grain: {arguments: {columns: [kind, calling_code]}}
     columns:
       - name: kind
-        description: "`premium_rate`, or `hotline` for a number that is free or costs the same from anywhere."
+        description: >
+          `premium_rate`, `hotline` for a number that is free or costs the same from anywhere, or `valid` for any
+          number in a range that is in use.
       - name: calling_code
         description: The digits after the plus.
       - name: pattern
         description: A regular expression for the digits that follow them.
+
+  - name: number_layouts
+    description: >
+      One row for each way to group a calling code's numbers.
+      `scripts/generate_number_layouts.py` writes it from phonenumbers (Google's libphonenumber).
+    config:
+      column_types: {calling_code: text, position: integer, pattern: text, layout: text}
+    data_tests:
+      - grain: {arguments: {columns: [calling_code, position]}}
+    columns:
+      - name: calling_code
+        description: The digits after the plus.
+      - name: position
+        description: The first row whose pattern fits is used.
+      - name: pattern
+        description: A regular expression for the digits that follow the calling code, with a group for each part.
+      - name: layout
+        description: How those groups are joined.

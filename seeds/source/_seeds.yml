@@ -38,3 +38,21 @@ seeds:
         description: The lowest that an object has gives its name.
       - name: keys
         description: The tag keys, separated by `|`. Of several, the first in the alphabet is taken.
+
+  - name: common_names
+    description: >
+      Words that make no business's name, one or two in a row, for the function `name_fault`. One row for each kind
+      and language.
+    config:
+      column_types: {kind: text, language: text, words: text}
+    data_tests:
+      - grain: {arguments: {columns: [kind, language]}}
+    columns:
+      - name: kind
+        description: >
+          A `trade` such as "restaurant", a `unit` such as "villa", which a number follows, a `staff` canteen, or a
+          `filler` such as "my", which adds nothing to those.
+      - name: language
+        description: Only for the reader.
+      - name: words
+        description: The words, separated by `|`.

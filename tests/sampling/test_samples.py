@@ -102,7 +102,7 @@ def test_the_same_pattern_in_many_regions_is_one_group(ledger, plan):
 def test_a_refreshs_pattern_tells_new_values_from_new_spellings(ledger, changes, pattern):
     sides = [Jsonb({change[0]: change[side] for change in changes} | {"job_status": side}) for side in (1, 2)]
 
-    assert scalar(ledger, "select ops_shared.refresh_pattern(%s, %s)", sides) == pattern
+    assert scalar(ledger, "select ops_shared.refresh_pattern(%s, %s, null)", sides) == pattern
 
 
 def test_an_action_that_was_rejected_in_another_region_waits_nowhere(ledger, plan):

@@ -274,16 +274,18 @@ class Towns:
 
     def _town(self, sidecar_dsn, noco):
         folder = self.folders.mktemp("town")
-        if noco is None:
-            table = LeadTable(self.postgres)
-            return Town(folder, sidecar_dsn, table, tomlkit.loads(table.settings_toml(folder)).unwrap())
-        config = noco.sandbox.config
-        settings = tomlkit.loads(config.read_text()).unwrap()
-        for section in (settings["noco"], *settings["downstream"]):
-            section.update(
-                {key: str(config.parent / path) for key, path in section.items() if key.endswith("_file")}
-            )
-        return Town(folder, sidecar_dsn, noco, settings | {"writer": {"requests_per_second": 1000}})
+        table = noco or LeadTable(self.postgres)
+        return Town(folder, sidecar_dsn, table, settings_of(table, folder))
+
+
+def settings_of(table, folder):
+    if isinstance(table, LeadTable):
+        return tomlkit.loads(table.settings_toml(folder)).unwrap()
+    config = table.sandbox.config
+    settings = tomlkit.loads(config.read_text()).unwrap()
+    for section in (settings["noco"], *settings["downstream"]):
+        section.update({key: str(config.parent / path) for key, path in section.items() if key.endswith("_file")})
+    return settings | {"writer": {"requests_per_second": 1000}}
 
 
 @pytest.fixture(scope="session")

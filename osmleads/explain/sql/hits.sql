@@ -71,7 +71,7 @@ select
     ) as regions
 from described
 left join lateral (
-    select {{ shared }}.source_values(newest.tags) as fields
+    select {{ shared }}.source_values(newest.tags, null) as fields
     from (
         select tags from raw.osm_object
         where osm_id = described.osm_id and osm_type = described.osm_type order by first_seen_at desc limit 1

@@ -16,3 +16,19 @@ seeds:
         description: How many metres from its centre such a place still counts.
       - name: priority
         description: The lowest number within reach wins, and among equals the nearest.
+
+  - name: admin_levels
+    description: Which `admin_level` of a boundary is the town, and which the state, in each country.
+    config:
+      column_types: {countries: text, town_levels: text, state_levels: text}
+    data_tests:
+      - grain: {arguments: {columns: [countries]}}
+    columns:
+      - name: countries
+        description: ISO codes, separated by `|`. `*` stands for all that are not listed.
+      - name: town_levels
+        description: >
+          The levels, best first and separated by `|`. Of several, one that bears a nearby place's name comes first.
+          Empty where no level is named as its town, so that the nearest place serves.
+      - name: state_levels
+        description: The levels, best first and separated by `|`.
