@@ -196,7 +196,10 @@ functions:
       What a refresh does, such as `name changed; blanks filled` or `website reformatted`. Tags and the columns that
       ride along are left out.
     config: {volatility: deterministic}
-    arguments: [*before, *after]
+    arguments:
+      - *before
+      - *after
+      - {name: origins, data_type: jsonb, description: "Keyed by the fields that the surroundings fill, or null."}
     returns: {data_type: text}
 
   - name: bare_value

@@ -1,6 +1,6 @@
 {%- set kinds = seed_lookup(
     'common_names', 'folded', 'kind',
-    joined=listed_in('words', 'word') ~ 'cross join ' ~ function('fold_text') ~ '(word) as folded'
+    joined=listed_in('words', 'word') ~ ' cross join ' ~ function('fold_text') ~ '(word) as folded'
 ) -%}
 declare
     folded text collate "C" := {{ function('fold_text') }}(left(name, 200));

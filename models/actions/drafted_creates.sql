@@ -154,7 +154,9 @@ select
         -- The run's id, which a plan fills in when it is frozen.
         'job_id', null
     ) as values_after,
-    array['a new business of the profile ' || profile_id] || parted.reasons as reasons,
+    array['a new business of the profile ' || profile_id] || parted.reasons || array(
+        select key || ' from ' || split_part(value, ',', 1) from jsonb_each_text(evidence_json -> 'origins')
+    ) as reasons,
     evidence_json,
     md5('create' || fields::text) as fingerprint,
     holds

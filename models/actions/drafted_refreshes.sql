@@ -35,7 +35,7 @@ sorted as (
             jsonb_object_agg(key, assessed.record -> key) filter (where is_owned) as replaced,
             array_agg(
                 case
-                    when assessed.origins ? key then key || ' from ' || (assessed.origins ->> key)
+                    when assessed.origins ? key then key || ' from ' || split_part(assessed.origins ->> key, ',', 1)
                     when key <> 'business_status' then key || ' changed in OSM'
                     else coalesce('closed, as ' || assessed.gone_reason, 'reopened, as the business has not ended')
                 end order by key collate "C"

@@ -35,6 +35,7 @@ models:
         data_type: jsonb
         description: "{{ doc('leads_offered') }}"
       - name: origins
+        data_type: jsonb
         description: "{{ doc('offered_origins') }}"
       - name: closure
         data_type: text

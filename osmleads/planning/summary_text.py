@@ -20,6 +20,7 @@ def describe_plan(summary: Mapping[str, Any]) -> str:
         f"{title} for {summary['region']}{purpose.get(summary['kind'], '')} "
         f"(OSM data of {str(summary['data_time'])[:10]}): {changes}.",
         *_coverage(summary["coverage"]),
+        *_new_leads(summary["new_leads"]),
         *_adoptions(summary),
         *_duplicates(summary),
         *_holds(summary["held"]),
@@ -48,6 +49,16 @@ def _coverage(coverage: Mapping[str, Any]) -> list[str]:
             _line("", "  `osmleads profile draft` makes one from the table."),
         ]
     return lines
+
+
+def _new_leads(counts: Mapping[str, int]) -> list[str]:
+    if not counts["creates"]:
+        return []
+    shares = (
+        f"{100 * counts[f'with_{part}'] // counts['creates']}% with a {part}"
+        for part in ("contact", "city", "street")
+    )
+    return [_line("New leads", ", ".join(shares))]
 
 
 def _adoptions(summary: Mapping[str, Any]) -> list[str]:

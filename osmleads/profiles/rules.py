@@ -14,6 +14,7 @@ Rule = dict[str, Any]
 
 TAXONOMY = ("query_name", "query_display_name", "selector_id", "industry_slug")
 DEFAULT_PRIORITY = 100
+CHAIN_KEY = "osmleads:chain"
 NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
 _VERSION = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,29}")
 _KEY = re.compile(r"[a-z0-9_][A-Za-z0-9_:.-]*")
@@ -95,6 +96,11 @@ def _add_rule(profiles: dict[str, Profile], cells: dict[str, str]) -> None:
         raise _BadRow(f"has the effect {effect[:40]!r}; write include, exclude or review")
     if not re.fullmatch(r"[0-9]{0,6}", cells["priority"]):
         raise _BadRow("has a priority that is no whole number from 0 to 999999; correct it or leave it empty")
+    if CHAIN_KEY in cells["requires"] or (
+        cells["tag_key"] == CHAIN_KEY
+        and (cells["tag_values"].lower() != "yes" or cells["requires"] or cells["query_name"])
+    ):
+        raise _BadRow(f"misuses {CHAIN_KEY}; write it as tag_key, with the value yes and the later cells empty")
     conditions = cells["requires"].split("&") if cells["requires"] else []
     profile.rules.append(
         {

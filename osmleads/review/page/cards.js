@@ -56,4 +56,19 @@ function coverageCard({ osm_leads: leads, kept_current: kept, limits }) {
   return card(".coverage", `Kept current: ${percent(kept, leads)}`, note, limits.map(limit));
 }
 
+// A plan that an earlier release made has no such counts.
+function newLeadsCard(summaries) {
+  const total = (name) => sum(summaries.map((each) => each.new_leads?.[name] ?? 0));
+  const creates = total("creates");
+  const line = (part) =>
+    element(
+      "div.bar",
+      element("span", `With a ${part}`),
+      element("div", sized("i", "width", total(`with_${part}`) / creates)),
+      element("b", percent(total(`with_${part}`), creates)),
+    );
+  const note = `Of ${counted(creates, "planned create")}. A contact is a phone, a site or an email.`;
+  return creates > 0 && card(".new-leads", "New leads", note, ["contact", "city", "street"].map(line));
+}
+
 const scrolled = (content) => Object.assign(element("div.scrolled", content), { tabIndex: 0 });

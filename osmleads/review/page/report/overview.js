@@ -163,6 +163,7 @@ function decidingCard() {
 function drawOverview() {
   const cards = [
     coverageCard(summary.coverage),
+    newLeadsCard([summary]),
     plotCard(),
     decidingCard(),
     presenceCard(),
