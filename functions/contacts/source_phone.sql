@@ -29,6 +29,10 @@ begin
     elsif valid <> '{}' or possible is not null then
         return coalesce(nullif(array_to_string(valid[:5], ';'), ''), possible);
     end if;
+    if strpos(written, '/') > 0 then
+        -- Short numbers look like an area code with its slash.
+        return {{ this }}(replace(written, '/', ';'), country);
+    end if;
     -- Where the country is unknown, a national number can be neither judged nor completed.
     number := translate(written, ' -.()/', '');
     return case
