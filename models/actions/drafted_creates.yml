@@ -54,14 +54,17 @@ unit_tests:
       - {input: ref('candidates'), rows: []}
       - {input: ref('business_pairs'), rows: []}
       - &nothing_barred {input: ref('barred_pairs'), rows: []}
+      - &no_leads {input: ref('region_leads'), rows: []}
+      - &no_rows {input: ref('stg_leads'), rows: []}
+      - &no_mappings {input: ref('stg_mappings'), rows: []}
     expect:
       rows:
         - kind: create
           holds: []
           reasons: [a new business of the profile luxeillum]
-          values_after:
+          values_after: &blue_door
             {name: Blue Door, category: cafe, source: OSM, osm_type: node, osm_id: "1",
-             osm_url: "https://www.openstreetmap.org/node/1", country: MC, country_code: mc, country_name: Monaco,
+             osm_url: "https://www.openstreetmap.org/node/1", country: Monaco, country_code: mc, country_name: Monaco,
              query_name: cafes, query_display_name: Cafés, selector_id: luxeillum_cafes, industry_slug: hospitality,
              subcategory: "", website: "", phone: "", email: "", business_status: "", address: "", city: "", area: "",
              state_region: "", postcode: "", lead_country: "",
@@ -97,6 +100,9 @@ unit_tests:
       - *wanted
       - *countries
       - *nothing_barred
+      - *no_leads
+      - *no_rows
+      - *no_mappings
     expect:
       rows:
         - {osm_id: 1, holds: [tombstone candidate]}
@@ -125,7 +131,42 @@ unit_tests:
       - *wanted
       - *countries
       - *nothing_barred
+      - *no_leads
+      - *no_rows
+      - *no_mappings
     expect:
       rows:
         - {osm_id: 1, holds: []}
         - {osm_id: 2, holds: [no position]}
+
+  - name: a_new_lead_is_placed_and_spells_its_country_as_the_table
+    description: The old scraper's row 1 sets the habit. Rows 2 and 3 are our own, 4 names a town, and 5 is Google's.
+    model: drafted_creates
+    overrides: *fixed_time_and_box
+    given:
+      - input: ref('object_payloads')
+        rows:
+          - {osm_type: node, osm_id: 1, is_live_business: true, lat: 43.7, country: MC, name: Blue Door,
+             tags: {amenity: cafe}, placed_values: {city: {value: Monaco, origin: "its boundary, relation/1"}}}
+      - input: ref('region_leads')
+        format: sql
+        rows: select n as noco_record_id, 'MC' as country, n < 5 as is_osm_source from generate_series(1, 5) as n
+      - input: ref('stg_leads')
+        rows:
+          - {noco_record_id: 1, country: monaco, country_name: Mónaco, country_code: ""}
+          - {noco_record_id: 2, country: MC, country_name: Monaco, country_code: mc}
+          - {noco_record_id: 3, country: MC, country_name: Monaco, country_code: mc}
+          - {noco_record_id: 4, country: "Fontvieille, Monaco"}
+          - {noco_record_id: 5, country: MCO, country_code: MC}
+      - input: ref('stg_mappings')
+        rows: [{noco_record_id: 2, adoption_rule: created}, {noco_record_id: 3, adoption_rule: created}]
+      - {input: ref('candidates'), rows: []}
+      - {input: ref('business_pairs'), rows: []}
+      - {input: ref('lead_mappings'), rows: []}
+      - *wanted
+      - *countries
+      - *nothing_barred
+    expect:
+      rows:
+        - reasons: [a new business of the profile luxeillum, city from its boundary]
+          values_after: {<<: *blue_door, city: Monaco, country: monaco, country_name: Mónaco, country_code: MC}

@@ -133,3 +133,14 @@ unit_tests:
         - {noco_record_id: 2, values_after: {city: Monaco}, holds: []}
         - {noco_record_id: 3, values_after: {phone: "93 25 00 01; 93 25 00 02"}, holds: []}
         - {noco_record_id: 4, values_after: {phone: "93 25 66 66"}, holds: []}
+
+  - name: a_refresh_says_what_the_surroundings_gave
+    model: drafted_refreshes
+    overrides: *fixed_time_and_box
+    given:
+      - {input: "source('ledger', 'rejection')", rows: []}
+      - input: ref('lead_assessments')
+        rows: [{<<: *lead, record: {phone: "9301", city: ""}, origins: {city: "its boundary, relation/1"}}]
+    expect:
+      rows:
+        - {noco_record_id: 1, reasons: [city from its boundary, phone changed in OSM]}

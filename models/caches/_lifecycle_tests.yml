@@ -9,7 +9,7 @@ unit_tests:
         format: sql
         rows: &hours |
           select md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, true as is_first_with_key,
-              'MC' as country, tags::jsonb
+              'MC' as country, null::uuid as surroundings_hash, tags::jsonb
           from (values
               ('{"name": "Dark", "amenity": "cafe", "opening_hours": "off"}'),
               ('{"name": "For Good", "amenity": "cafe", "opening_hours": "permanently closed", "seasonal": "yes"}'),
@@ -19,6 +19,7 @@ unit_tests:
               ('{"name": "Every Day", "amenity": "cafe", "opening_hours": "Mo-Su off"}')
           ) as given (tags)
       - {input: ref('object_versions'), format: sql, rows: *hours}
+      - {input: "source('raw', 'osm_surroundings')", rows: []}
       - &no_rules {input: ref('profile_conditions'), rows: []}
     expect:
       rows:
@@ -39,7 +40,7 @@ unit_tests:
         format: sql
         rows: &disused |
           select md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, true as is_first_with_key,
-              'MC' as country, tags::jsonb
+              'MC' as country, null::uuid as surroundings_hash, tags::jsonb
           from (values
               ('{"name": "Empty Room", "disused:amenity": "cafe"}'),
               ('{"name": "Bare", "disused": "restaurant"}'),
@@ -52,6 +53,7 @@ unit_tests:
               ('{"name": "Club", "disused:amenity": "bar", "club": "music"}')
           ) as given (tags)
       - {input: ref('object_versions'), format: sql, rows: *disused}
+      - {input: "source('raw', 'osm_surroundings')", rows: []}
       - *no_rules
     expect:
       rows:
@@ -79,7 +81,7 @@ unit_tests:
         format: sql
         rows: &status |
           select md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, true as is_first_with_key,
-              'MC' as country, tags::jsonb
+              'MC' as country, null::uuid as surroundings_hash, tags::jsonb
           from (values
               ('{"name": "Gone", "amenity": "cafe", "operational_status": "permanently_closed"}'),
               ('{"name": "Over", "amenity": "cafe", "end_date": "yes"}'),
@@ -89,6 +91,7 @@ unit_tests:
               ('{"name": "Working", "amenity": "cafe", "operational_status": "operational", "disused": "no"}')
           ) as given (tags)
       - {input: ref('object_versions'), format: sql, rows: *status}
+      - {input: "source('raw', 'osm_surroundings')", rows: []}
       - *no_rules
     expect:
       rows:
@@ -108,7 +111,7 @@ unit_tests:
         format: sql
         rows: &leftover |
           select md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, true as is_first_with_key,
-              'MC' as country, tags::jsonb
+              'MC' as country, null::uuid as surroundings_hash, tags::jsonb
           from (values
               ('{"name": "Garden", "disused:amenity": "restaurant", "leisure": "garden"}'),
               ('{"name": "Terrace", "disused:amenity": "restaurant", "leisure": "outdoor_seating"}'),
@@ -119,17 +122,18 @@ unit_tests:
               ('{"name": "Inn", "amenity": "parking", "tourism": "hotel"}')
           ) as given (tags)
       - {input: ref('object_versions'), format: sql, rows: *leftover}
+      - {input: "source('raw', 'osm_surroundings')", rows: []}
       - *no_rules
     expect:
       rows:
         - name: Garden
           has_trade: false
-          category: garden
+          category: ""
           lifecycle: &left {state: ended, evidence: disused trade, tag: "disused:amenity=restaurant"}
-        - {name: Terrace, has_trade: false, category: outdoor_seating, lifecycle: *left}
-        - {name: Pool, has_trade: false, category: swimming_pool, lifecycle: *left}
-        - {name: View, has_trade: false, category: viewpoint, lifecycle: *left}
-        - {name: Park, has_trade: false, category: park, lifecycle: null}
+        - {name: Terrace, has_trade: false, category: "", lifecycle: *left}
+        - {name: Pool, has_trade: false, category: "", lifecycle: *left}
+        - {name: View, has_trade: false, category: "", lifecycle: *left}
+        - {name: Park, has_trade: false, category: "", lifecycle: null}
         - {name: Hotel, has_trade: true, category: hotel, lifecycle: null}
         - {name: Inn, has_trade: true, category: hotel, lifecycle: null}
 
@@ -141,7 +145,7 @@ unit_tests:
         format: sql
         rows: &note |
           select md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, true as is_first_with_key,
-              'MC' as country, tags::jsonb
+              'MC' as country, null::uuid as surroundings_hash, tags::jsonb
           from (values
               ('{"amenity": "cafe", "name": "Adler (geschlossen)"}'),
               ('{"amenity": "cafe", "name": "Zinc (fermé définitivement)"}'),
@@ -153,6 +157,7 @@ unit_tests:
               ('{"amenity": "cafe", "name": "Dove (temporarily closed)"}')
           ) as given (tags)
       - {input: ref('object_versions'), format: sql, rows: *note}
+      - {input: "source('raw', 'osm_surroundings')", rows: []}
       - *no_rules
     expect:
       rows:

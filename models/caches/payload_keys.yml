@@ -89,14 +89,15 @@ unit_tests:
         format: sql
         rows: &payloads |
           select md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, true as is_first_with_key,
-              'MC' as country, tags::jsonb
+              'MC' as country, null::uuid as surroundings_hash, tags::jsonb
           from (values
-              ('{"name": "Ada", "amenity": "bar; CAFE", "website": " "}'),
+              ('{"name": "Ada", "amenity": "bar; CAFE", "website": "none"}'),
               ('{"name": "Bo", "amenity": "cafe", "access": "private", "website": "bo.example"}'),
               ('{"name": "Hall", "amenity": "townhall", "website": "hall.example"}'),
               ('{"name": "Villa", "building": "yes"}')
           ) as given (tags)
       - {input: ref('object_versions'), format: sql, rows: *payloads}
+      - {input: "source('raw', 'osm_surroundings')", rows: []}
       - input: ref('profile_conditions')
         format: sql
         rows: |

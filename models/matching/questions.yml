@@ -36,7 +36,7 @@ unit_tests:
     description: >
       Questions: a held OSM lead (1), a held create (3), an OSM row without an object (5), and two rivals as one (7, 8).
       Findings: a held lead of another source (2), a weak match (4), a row whose object has a lead (6), a match to a
-      contested object (9), and an answered one (10).
+      contested object (9), an answered one (10), and one about a hotel room (11).
     model: questions
     given:
       - input: ref('candidates')
@@ -51,11 +51,14 @@ unit_tests:
           - {<<: *match, noco_record_id: 8, osm_id: 7, kind: collision, collision_details_json: '{"rival_leads": 2}'}
           - {<<: *match, noco_record_id: 9, osm_id: 7}
           - {<<: *match, noco_record_id: 10, decision: rejected}
+          - {<<: *match, noco_record_id: 11, osm_id: 11}
+      - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: 11, why_no_business: it is a room}]}
       - input: ref('region_leads')
         rows:
           - {noco_record_id: 1, is_osm_source: true}
           - {noco_record_id: 5, is_osm_source: true}
           - {noco_record_id: 6, is_osm_source: true}
+          - {noco_record_id: 11, is_osm_source: true}
       - input: ref('wanted_objects')
         rows: [{osm_type: node, osm_id: 3}, {osm_type: node, osm_id: 6}, {osm_type: node, osm_id: 7}]
       - {input: ref('lead_mappings'), rows: [{osm_type: node, osm_id: 6, has_lead: true}]}

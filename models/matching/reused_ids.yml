@@ -55,6 +55,7 @@ unit_tests:
         format: sql
         rows: |
           select
+              'MC' as country,
               'node' as osm_type, osm_id, '{"amenity": "cafe"}' || written::jsonb as tags, true as is_live,
               false as is_closed, true as is_live_business, true as was_business, name_key,
               written::jsonb ->> 'name' as name, array['site ' || osm_id] as site_keys, '{}'::text[] as phone_keys,

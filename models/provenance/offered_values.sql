@@ -1,7 +1,7 @@
 with offers as (
     select
         noco_record_id,
-        today.placed_values,
+        objects.placed_values,
         case
             when fates.closure is not null and (leads.business_status is distinct from 'CLOSED')
                 then '{"business_status": "CLOSED"}'
@@ -12,22 +12,26 @@ with offers as (
             -- What is left of a closed or stripped object describes the premises, not the business.
             when
                 not fates.is_refreshed
+                or objects.business_payload_key = objects.payload_key
                 {%- for field in source_value_fields() if field != 'business_status' %}
-                {{ 'or' if loop.first else 'and' }} coalesce(
-                    today.placed_values -> '{{ field }}' ->> 'value', today.{{ field }}, ''
-                ) in ('', coalesce(leads.{{ field }}, ''))
+                and coalesce(objects.placed_values -> '{{ field }}' ->> 'value', objects.{{ field }}, '')
+                in ('', coalesce(leads.{{ field }}, ''))
                 {%- endfor %}
                 then '{}'
             else {{ function('offered_changes') }}(
                 {{ source_record('leads') }},
                 objects.tags,
                 objects.country,
-                jsonb_build_object(
-                    {%- for field in source_value_fields() %}
-                    '{{ field }}', coalesce(today.{{ field }}, ''){{ ',' if not loop.last }}
-                    {%- endfor %}
-                ),
-                today.placed_values,
+                case
+                    when objects.business_payload_key = objects.payload_key
+                        then jsonb_build_object(
+                            {%- for field in source_value_fields() %}
+                            '{{ field }}', coalesce(objects.{{ field }}, ''){{ ',' if not loop.last }}
+                            {%- endfor %}
+                        )
+                    else {{ function('source_values') }}(objects.tags, objects.country)
+                end,
+                objects.placed_values,
                 {{ function('json_object_of') }}(baselines.field_values ->> 'raw_tags_json'),
                 (
                     select jsonb_agg(earlier.source_owned_field_values)
@@ -48,7 +52,6 @@ with offers as (
         end as offered
     from {{ ref('lead_mappings') }} as mappings
     inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
-    inner join {{ ref('payload_keys') }} as today using (payload_key)
     inner join {{ ref('lead_baselines') }} as baselines using (noco_record_id)
     inner join {{ ref('lead_fates') }} as fates using (noco_record_id)
     inner join {{ ref('stg_leads') }} as leads using (noco_record_id)

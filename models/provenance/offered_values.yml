@@ -33,7 +33,7 @@ unit_tests:
         rows:
           - {osm_type: node, osm_id: 1, is_live: true, tags: {phone: "+377 93 00 00 02"}}
           - {osm_type: node, osm_id: 2, is_live: true, tags: {wheelchair: "yes"}}
-          - {osm_type: node, osm_id: 3, is_live: true, tags: {phone: 93 00 00 01}}
+          - {osm_type: node, osm_id: 3, is_live: true, country: MC, tags: {phone: 93 00 00 01}}
           - {osm_type: node, osm_id: 4, is_live: true, tags: {"addr:street": Rue Basse}}
           - {osm_type: node, osm_id: 5, is_live: true, tags: {website: "https://facebook.com/own"}}
           - {osm_type: node, osm_id: 6, is_live: true, tags: {website: "javascript:alert(1)"}}
@@ -52,7 +52,9 @@ unit_tests:
         rows: |
           select n as noco_record_id, '{}'::jsonb as field_values, '{}'::jsonb as evidence
           from generate_series(1, 9) as n
-      - input: ref('lead_fates')
+      - &no_history {input: "source('ledger', 'noco_source_baseline')", rows: []}
+      - &all_open
+        input: ref('lead_fates')
         format: sql
         rows: |
           select generate_series(1, 9) as noco_record_id, null as closure, true as is_open, true as is_refreshed
@@ -89,6 +91,7 @@ unit_tests:
           - {<<: *object, osm_id: 5}
       - *mapped_by_name
       - *baselines
+      - *no_history
     expect:
       rows:
         - {noco_record_id: 1, offered: {business_status: CLOSED}}
@@ -103,7 +106,109 @@ unit_tests:
       - {input: ref('lead_mappings'), rows: [{noco_record_id: 4, osm_type: node, osm_id: 2, adoption_outcome: exact}]}
       - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: 2, is_live: true, tags: {}}]}
       - {input: ref('lead_fates'), rows: [*open]}
+      - *no_history
       - *baselines
     expect:
       rows:
         - {noco_record_id: 4, offered: {osm_type: node, osm_id: "2"}}
+
+  - name: junk_never_replaces_a_value_and_a_value_replaces_junk
+    description: >
+      1 to 3 are offered an impossible number, one in no range, and opening hours. 4 keeps its national form. 5 and 6
+      held no value. 7 has a domain beside its Facebook page. 8 is a hotel that gains a bar, and 9 a shop with toilets.
+    model: offered_values
+    given:
+      - input: ref('stg_leads')
+        rows:
+          - &reached {noco_record_id: 1, source: OSM, phone: "+33 6 34 58 34 91"}
+          - {<<: *reached, noco_record_id: 2}
+          - {<<: *reached, noco_record_id: 3}
+          - {<<: *reached, noco_record_id: 4, phone: 06.34.58.34.91}
+          - {<<: *reached, noco_record_id: 5, phone: "no"}
+          - {noco_record_id: 6, source: OSM, website: "http://https//own.example", email: "mailto:a@own.example"}
+          - {noco_record_id: 7, source: OSM, website: &page "https://facebook.com/own"}
+          - {noco_record_id: 8, source: OSM, category: hotel}
+          - {noco_record_id: 9, source: OSM, category: toilets}
+      - input: ref('object_payloads')
+        rows:
+          - &french {osm_type: node, osm_id: 1, country: FR, tags: {phone: "+337 6 34 58 34 91"}}
+          - {<<: *french, osm_id: 2, tags: {phone: "+33 7 12 58 34 91"}}
+          - {<<: *french, osm_id: 3, tags: {phone: "Mo-Fr 09:00-18:00"}}
+          - {<<: *french, osm_id: 4, tags: {phone: "+33 6 34 58 34 91"}}
+          - {<<: *french, osm_id: 5, tags: {phone: "no", mobile: "0634583491"}}
+          - {<<: *french, osm_id: 6, tags: {website: "http://https://own.example", email: "mailto:a@own.example"}}
+          - {<<: *french, osm_id: 7, tags: {website: *page, url: own.example}}
+          - {<<: *french, osm_id: 8, tags: {tourism: hotel, amenity: bar}}
+          - {<<: *french, osm_id: 9, tags: {amenity: toilets, shop: florist}}
+      - *mapped_by_name
+      - *baselines
+      - *all_open
+      - *no_history
+    expect:
+      rows:
+        - {noco_record_id: 5, offered: {phone: "+33 6 34 58 34 91"}}
+        - {noco_record_id: 6, offered: {website: &own "https://own.example", email: a@own.example}}
+        - {noco_record_id: 7, offered: {website: *own}}
+        - {noco_record_id: 9, offered: {category: florist}}
+
+  - name: a_revert_arrives_although_it_says_less
+    description: 1 to 3 held OSM's value before a refresh. 4 never did, and 5 held a number that is in no range.
+    model: offered_values
+    given:
+      - input: ref('stg_leads')
+        rows:
+          - &spammed {noco_record_id: 1, source: OSM, website: "https://casino.example"}
+          - {noco_record_id: 2, source: OSM, address: 4 Rue Basse of fools}
+          - {noco_record_id: 3, source: OSM, phone: "+33 6 34 58 34 91;+33 6 34 58 34 92"}
+          - {<<: *spammed, noco_record_id: 4}
+          - {<<: *reached, noco_record_id: 5}
+      - input: source('ledger', 'noco_source_baseline')
+        rows:
+          - &before {noco_record_id: 1, superseded_at: 2026-01-01, source_owned_field_values: {website: *page}}
+          - {<<: *before, noco_record_id: 2, source_owned_field_values: {address: 4 Rue Basse}}
+          - {<<: *before, noco_record_id: 3, source_owned_field_values: {phone: 06 34 58 34 91}}
+          - {<<: *before, noco_record_id: 4, source_owned_field_values: {website: *own}}
+          - {<<: *before, noco_record_id: 5, source_owned_field_values: {phone: "+33 7 12 58 34 91"}}
+      - input: ref('object_payloads')
+        rows:
+          - {<<: *french, tags: {website: "https://www.facebook.com/own/"}}
+          - {<<: *french, osm_id: 2, tags: {"addr:street": Rue Basse, "addr:housenumber": "4"}}
+          - {<<: *french, osm_id: 3, tags: {phone: 06 34 58 34 91}}
+          - {<<: *french, osm_id: 4, tags: {website: *page}}
+          - {<<: *french, osm_id: 5, tags: {phone: "+33 7 12 58 34 91"}}
+      - *mapped_by_name
+      - *baselines
+      - *all_open
+    expect:
+      rows:
+        - {noco_record_id: 1, offered: {website: "https://www.facebook.com/own/"}}
+        - {noco_record_id: 2, offered: {address: 4 Rue Basse}}
+        - {noco_record_id: 3, offered: {phone: "+33 6 34 58 34 91"}}
+
+  - name: the_surroundings_fill_blanks_and_replace_nothing
+    description: A country's code alone is no address, but a town is a value.
+    model: offered_values
+    given:
+      - input: ref('stg_leads')
+        rows:
+          - {noco_record_id: 1, source: OSM, address: "4, MC"}
+          - {noco_record_id: 2, source: OSM, address: "Monte-Carlo, MC", city: Monte-Carlo}
+      - input: ref('object_payloads')
+        rows:
+          - &placed
+            osm_type: node
+            osm_id: 1
+            tags: {}
+            placed_values:
+              city: {value: Monaco, origin: "its boundary, relation/1"}
+              address: {value: 4 Rue Basse, origin: "its building, way/2"}
+          - {<<: *placed, osm_id: 2}
+      - *mapped_by_name
+      - *baselines
+      - *all_open
+      - *no_history
+    expect:
+      rows:
+        - noco_record_id: 1
+          offered: {city: Monaco, address: 4 Rue Basse}
+          origins: {city: "its boundary, relation/1", address: "its building, way/2"}

@@ -55,7 +55,7 @@ unit_tests:
         rows: &spans |
           select
               'here' as region_id, 'node' as osm_type, osm_id, 1 as osm_version, tags::jsonb, null::uuid as tags_hash,
-              lat::float8, 0::float8 as lon, timestamptz '2026-01-01' as first_seen_at,
+              null::uuid as surroundings_hash, lat::float8, 0::float8 as lon, timestamptz '2026-01-01' as first_seen_at,
               null::timestamptz as last_seen_at, null::text as last_snapshot_id
           from (values
               (1, '{"addr:country": "it"}', 1), (2, '{}', 1), (3, '{}', 2), (4, '{}', 3), (5, '{}', 4), (6, '{}', 5)

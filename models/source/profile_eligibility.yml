@@ -38,7 +38,7 @@ unit_tests:
   - name: each_profile_judges_an_object_for_itself
     description: >
       `food` takes 1, and questions 2. `web` takes 2, and excludes 3. 4 is closed and 5 has no name. 6 has yet to
-      open, and 7 may have ended.
+      open, and 7 may have ended. 8 is no business. 9 is a chain's, which only `food` leaves out.
     model: profile_eligibility
     overrides: &here
       macros: {this_region: "'here'", tags_of: "'{}'::jsonb"}
@@ -49,19 +49,23 @@ unit_tests:
         rows: |
           select
               'node' as osm_type, n as osm_id, md5(n::text)::uuid as payload_key, null as tags_hash, n = 4 as is_closed,
-              case n when 6 then '{"pause": "not_yet_open"}' when 7 then '{"state": "unclear"}' end::jsonb as lifecycle
-          from generate_series(1, 7) as n
+              case n when 6 then '{"pause": "not_yet_open"}' when 7 then '{"state": "unclear"}' end::jsonb as lifecycle,
+              n = 9 as is_chain
+          from generate_series(1, 9) as n
       - input: ref('payload_keys')
         format: sql
         rows: |
           select
               md5(n::text)::uuid as payload_key, case n when 5 then '' else 'Ada' end as name, case n
                   when 2 then '{"food": ["review", "private", "", "cafes"], "web": ["include", "online", "", "online"]}'
+                  when 9 then '{"food": ["include", "cafes", "", "cafes"], "web": ["include", "online", "", "online"]}'
                   when 3 then '{"web": ["exclude", "public", "", "online"]}'
                   else '{"food": ["include", "cafes", "", "cafes"]}'
-              end::jsonb as profile_rules
-          from generate_series(1, 7) as n
-      - &rules {input: ref('profile_conditions'), rows: []}
+              end::jsonb as profile_rules, case n when 8 then 'it is a room' end as why_no_business
+          from generate_series(1, 9) as n
+      - &rules
+        input: ref('profile_conditions')
+        rows: [{profile_id: food, rule_id: chains, effect: exclude, tag_key: "osmleads:chain"}]
       - input: ref('profiles')
         rows: &first_versions
           - {profile_id: food, version: "1"}
@@ -90,6 +94,10 @@ unit_tests:
         - {osm_id: 6, profile_id: web, eligibility_state: out_of_scope}
         - {osm_id: 7, profile_id: food, eligibility_state: excluded}
         - {osm_id: 7, profile_id: web, eligibility_state: out_of_scope}
+        - {osm_id: 8, profile_id: food, eligibility_state: excluded}
+        - {osm_id: 8, profile_id: web, eligibility_state: out_of_scope}
+        - {osm_id: 9, profile_id: food, eligibility_state: excluded}
+        - {osm_id: 9, profile_id: web, eligibility_state: active}
 
   - name: a_new_version_waits_and_a_retired_profile_takes_nothing
     description: The object stays in the model either way, and presence never reads it.

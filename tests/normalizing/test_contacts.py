@@ -7,6 +7,7 @@ from scripts import (
     generate_countries,
     generate_legal_forms,
     generate_letters,
+    generate_number_layouts,
     generate_number_ranges,
     generate_public_suffixes,
 )
@@ -140,6 +141,7 @@ def test_phones_agree_with_phonenumbers_on_real_extracts(rules, shared_data):
     "script",
     [
         generate_countries,
+        generate_number_layouts,
         generate_number_ranges,
         generate_legal_forms,
         generate_letters,

@@ -150,14 +150,14 @@ def test_random_sites_are_proven_as_a_real_url_parser_leaves_them(story_town):
         {"shop": "gift", "tourism": "museum", "amenity": ""},
         {"leisure": "sauna", "healthcare": "clinic", "amenity": ""},
         {"addr:street": "Quai", "addr:housenumber": "1", "addr:quarter": "Port", "addr:city": "Monaco"},
-        {"addr:state": "Ticino", "addr:postcode": "6900", "addr:country": "CH"},
+        {"addr:street": "Via Nassa", "addr:state": "Ticino", "addr:postcode": "6900", "addr:country": "CH"},
     ],
     ids=str,
 )
 def test_a_new_lead_has_its_category_order_and_address_layout(story_town, odd):
     record, tags = scraped(odd)
 
-    (row,) = story_town.sql("select ops_shared.source_values(%s) as fields", [Jsonb(tags)])
+    (row,) = story_town.sql("select ops_shared.source_values(%s, 'MC') as fields", [Jsonb(tags)])
 
     assert row["fields"] == {field: record[field] for field in row["fields"]}
 
@@ -165,7 +165,7 @@ def test_a_new_lead_has_its_category_order_and_address_layout(story_town, odd):
 @pytest.mark.parametrize(
     ("odd", "gained"),
     [
-        ({"contact:mobile": "+377 6 00 00 02"}, {"phone": "+377 6 00 00 02"}),
+        ({"contact:mobile": "+377 6 07 93 00 02"}, {"phone": "+377 6 07 93 00 02"}),
         ({"phone": "+377 93 00 00 01", "mobile": "+377 6 00 00 02"}, {}),
         ({"mobile": "06 00 00 00 00"}, {}),
         (
@@ -180,7 +180,11 @@ def test_a_new_lead_has_its_category_order_and_address_layout(story_town, odd):
 )
 def test_tags_that_it_did_not_read_only_fill_blanks(story_town, odd, gained):
     record, tags = scraped(odd)
-    query = "select ops_shared.offered_changes(%(record)s, %(tags)s, %(tags)s) as offered"
+    query = """
+        select ops_shared.offered_changes(
+            %(record)s, %(tags)s, 'MC', ops_shared.source_values(%(tags)s, 'MC'), null, %(tags)s, null
+        ) as offered
+    """
 
     assert story_town.sql(query, {"record": Jsonb(record), "tags": Jsonb(tags)}) == [{"offered": gained}]
 
@@ -208,6 +212,6 @@ def test_tags_that_it_did_not_read_only_fill_blanks(story_town, odd, gained):
     ],
 )
 def test_a_new_lead_takes_its_values_from_them_too(story_town, tags, field, value):
-    (row,) = story_town.sql("select ops_shared.source_values(%s) as fields", [Jsonb(tags)])
+    (row,) = story_town.sql("select ops_shared.source_values(%s, 'MC') as fields", [Jsonb(tags)])
 
     assert row["fields"][field] == value
