@@ -1,11 +1,11 @@
-{%- set levels = seed_lookup(
+{%- set habits = seed_lookup(
     'admin_levels', 'country',
-    "jsonb_build_object('city', coalesce(town_levels, ''), 'state_region', coalesce(state_levels, ''))",
+    "jsonb_build_object('city', town_levels, 'state_region', state_levels, 'name_tag', name_tag)",
     joined=listed_in('countries', 'country')
 ) -%}
 {%- set kinds = seed_lookup('place_kinds', 'place', "jsonb_build_object('field', field, 'priority', priority)") -%}
-with known as materialized (
-    select coalesce({{ levels }} -> country, {{ levels }} -> '*') as levels
+with habit as materialized (
+    select coalesce({{ habits }} -> country, {{ habits }} -> '*') as habit
 ),
 
 places as materialized (
@@ -21,7 +21,8 @@ boundaries as materialized (
 choices as (
     select
         field,
-        boundary as origin,
+        boundary as landmark,
+        'its boundary' as origin,
         array[
             0,
             (field = 'city' and boundary #>> '{tags,name}' not in (
@@ -30,27 +31,28 @@ choices as (
             preference,
             size
         ] as rank
-    from known
-    cross join jsonb_each_text(known.levels) as listed (field, levels)
-    cross join string_to_table(listed.levels, '|') with ordinality as wanted (admin_level, preference)
+    from habit
+    cross join unnest(array['city', 'state_region']) as field
+    cross join string_to_table(habit ->> field, '|') with ordinality as wanted (admin_level, preference)
     inner join boundaries using (admin_level)
     union all
-    select 'area' as field, boundary as origin, array[0, size] as rank from boundaries
+    select 'area', boundary, 'its boundary', array[0, size] from boundaries
     where admin_level in ('9', '10', '11')
     union all
-    select kind ->> 'field' as field, place as origin, array[(kind ->> 'priority')::bigint, nearness] as rank
-    from places
+    select kind ->> 'field', place, 'the nearest place', array[(kind ->> 'priority')::bigint, nearness] from places
     where kind is not null
 ),
 
 best as materialized (
-    select distinct on (field) field, origin from choices
+    select distinct on (field)
+        field,
+        btrim(coalesce(landmark -> 'tags' ->> (habit ->> 'name_tag'), landmark #>> '{tags,name}')) as value,
+        origin || ', ' || (landmark ->> 'osm') as origin
+    from choices
+    cross join habit
     order by field asc, rank asc
 )
 
-select coalesce(jsonb_object_agg(field, jsonb_build_object(
-    'value', btrim(origin #>> '{tags,name}'),
-    'origin', case when origin -> 'tags' ? 'admin_level' then 'its boundary, ' else 'the nearest place, ' end || (origin ->> 'osm')
-)), '{}')
+select coalesce(jsonb_object_agg(field, jsonb_build_object('value', value, 'origin', origin)), '{}')
 from best
-where field <> 'area' or origin #> '{tags,name}' not in (select city.origin #> '{tags,name}' from best as city where city.field = 'city')
+where field <> 'area' or value not in (select town.value from best as town where town.field = 'city')

@@ -10,28 +10,30 @@ declare
     place integer := 1;
 begin
     if translate(folded, '0123456789', '') <> folded then
-        folded := regexp_replace(folded, '[0-9]+[a-z]?\M', ' 0 ', 'g');
+        folded := regexp_replace(folded, '[0-9]+', ' 0 ', 'g');
     end if;
     words := {{ function('words_of') }}(folded);
     if words <@ '{0}' or {{ is_placeholder("array_to_string(words, '')") }} then
         return 'no_letters';
     end if;
-    -- A letter for each word: trade, unit, staff, filler, 0 for a number or a lone letter, else x.
+    -- A letter for each word: trade, unit, staff, filler, 0 for a number, lone letter, else x.
     while place <= cardinality(words) loop
         kind := {{ kinds }} ->> (words[place] || ' ' || words[place + 1]);
         if kind is not null then
             place := place + 1;
         end if;
         kinds := kinds || left(coalesce(
-            kind, {{ kinds }} ->> words[place], case when octet_length(words[place]) = 1 then '0' else 'x' end
+            kind,
+            {{ kinds }} ->> words[place],
+            case when words[place] = '0' then '0' when octet_length(words[place]) = 1 then 'l' else 'x' end
         ), 1);
         place := place + 1;
     end loop;
     kinds := replace(kinds, 'f', '');
     return case
         when strpos(kinds, 's') > 0 then 'staff_only'
-        when btrim(kinds, 'u0') = '' and strpos(kinds, '0') > 0 and kinds <> '0' then 'only_a_unit'
-        when kinds like '%u0' or kinds like '%u00' or kinds like '0%u' then 'numbered_unit'
+        when btrim(kinds, 'u0l') = '' and btrim(kinds, left(kinds, 1)) <> '' then 'only_a_unit'
+        when rtrim(kinds, '0l') like '%u' and (kinds not like '%u' or kinds like '0%') then 'numbered_unit'
         when kinds <> '' and btrim(kinds, 'tu') = '' then 'trade_word'
         when cardinality(words) = 1 and {{ name_word_lookup(['trade']) }} ? words[1] then 'trade_word'
     end;

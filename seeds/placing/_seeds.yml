@@ -20,7 +20,7 @@ seeds:
   - name: admin_levels
     description: Which `admin_level` of a boundary is the town, and which the state, in each country.
     config:
-      column_types: {countries: text, town_levels: text, state_levels: text}
+      column_types: {countries: text, town_levels: text, state_levels: text, name_tag: text}
     data_tests:
       - grain: {arguments: {columns: [countries]}}
     columns:
@@ -32,3 +32,5 @@ seeds:
           Empty where no level is named as its town, so that the nearest place serves.
       - name: state_levels
         description: The levels, best first and separated by `|`.
+      - name: name_tag
+        description: "`name:en` where addresses are written in English, else `name`, which also serves where that is missing."

@@ -18,7 +18,7 @@ def story(noco_story_town):
     town.add("n2", name="Green Gate", addr__city="Old Town")
     town.add("n3", name="Red Lantern")
     town.add("n4", name="Yellow House")
-    leads = {name: town.scraped_lead(name) for name in town.objects}
+    leads = {name: town.scraped_lead(name, country="MONACO") for name in town.objects}
     town.table.person.update(leads["n2"], city="")
     town.table.person.update(leads["n3"], city="By the harbour")
     town.add("n5", name="White Sail", phone="93 30 12 34")
@@ -61,5 +61,5 @@ def test_a_filled_lead_still_counts_as_untouched(story):
 def test_the_plan_counts_what_its_new_leads_have(story):
     [create] = story.first.actions_for("n5")
 
-    assert (create["values_after"]["phone"], create["values_after"]["country"]) == ("+377 93 30 12 34", "Monaco")
+    assert (create["values_after"]["phone"], create["values_after"]["country"]) == ("+377 93 30 12 34", "MONACO")
     assert story.first.summary["new_leads"] == {"creates": 1, "with_contact": 1, "with_city": 1, "with_street": 0}

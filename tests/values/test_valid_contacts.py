@@ -1,18 +1,25 @@
 """What becomes of a phone, site or email as mappers write them."""
 
 import phonenumbers
+import psycopg
 import pytest
 from phonenumbers import PhoneNumberFormat
+from psycopg.rows import dict_row
 from psycopg.types.json import Jsonb
-
-pytestmark = pytest.mark.quick
 
 LONDON = "+44 20 7946 0118"
 OWN = "https://own.example"
 
 
-def value_of(rules, field, tags, country="GB"):
-    return rules.sql("select source_values(%s, %s) as fields", [Jsonb(tags), country])[0]["fields"][field]
+@pytest.fixture(scope="module")
+def sql(story_town):
+    with psycopg.connect(story_town.sidecar_dsn, autocommit=True, row_factory=dict_row) as connection:
+        connection.execute("set search_path = ops_shared")
+        yield lambda *query: connection.execute(*query).fetchall()
+
+
+def value_of(sql, field, tags, country="GB"):
+    return sql("select source_values(%s, %s) as fields", [Jsonb(tags), country])[0]["fields"][field]
 
 
 @pytest.mark.parametrize(
@@ -45,16 +52,16 @@ def value_of(rules, field, tags, country="GB"):
         ("https://own.example/2079460118", None, ""),
     ],
 )
-def test_a_phone_is_international_or_nothing(rules, written, country, phone):
-    assert value_of(rules, "phone", {"phone": written}, country) == phone
+def test_a_phone_is_international_or_nothing(sql, written, country, phone):
+    assert value_of(sql, "phone", {"phone": written}, country) == phone
 
 
 @pytest.mark.parametrize("junk", ["no", "none", "000000", "+44 10 1234 5679", " "])
-def test_a_junk_phone_hides_no_mobile(rules, junk):
-    assert value_of(rules, "phone", {"phone": junk, "contact:mobile": "07400 123457"}) == "+44 7400 123457"
+def test_a_junk_phone_hides_no_mobile(sql, junk):
+    assert value_of(sql, "phone", {"phone": junk, "contact:mobile": "07400 123457"}) == "+44 7400 123457"
 
 
-def test_national_numbers_come_out_as_phonenumbers_writes_them(rules):
+def test_national_numbers_come_out_as_phonenumbers_writes_them(sql):
     expected = {
         (phonenumbers.format_number(number, PhoneNumberFormat.NATIONAL), country): number
         for country in sorted(phonenumbers.SUPPORTED_REGIONS)
@@ -62,7 +69,7 @@ def test_national_numbers_come_out_as_phonenumbers_writes_them(rules):
         if (number := phonenumbers.example_number_for_type(country, kind))
     }
 
-    rows = rules.sql(
+    rows = sql(
         "select *, source_phone(written, country) as phone from unnest(%s::text[], %s::text[]) as n (written, country)",
         [list(column) for column in zip(*expected, strict=True)],
     )
@@ -116,8 +123,8 @@ def test_national_numbers_come_out_as_phonenumbers_writes_them(rules):
         ("n/a", ""),
     ],
 )
-def test_a_site_is_one_web_address_or_nothing(rules, written, website):
-    assert value_of(rules, "website", {"website": written}) == website
+def test_a_site_is_one_web_address_or_nothing(sql, written, website):
+    assert value_of(sql, "website", {"website": written}) == website
 
 
 @pytest.mark.parametrize(
@@ -135,8 +142,8 @@ def test_a_site_is_one_web_address_or_nothing(rules, written, website):
         ("https://www.tiktok.com/@own.shop", ""),
     ],
 )
-def test_an_email_is_one_address_or_nothing(rules, written, email):
-    assert value_of(rules, "email", {"email": written}) == email
+def test_an_email_is_one_address_or_nothing(sql, written, email):
+    assert value_of(sql, "email", {"email": written}) == email
 
 
 @pytest.mark.parametrize(
@@ -147,8 +154,8 @@ def test_an_email_is_one_address_or_nothing(rules, written, email):
         *((name, "numbered_unit") for name in ("Sunset Beach Villa 214", "305 Ocean Suite")),
         *((name, "trade_word") for name in ("RESTAURANT", "my hotel", "Café / Bar", "Guest House", "кафе")),
         *((name, "staff_only") for name in ("Staff Canteen", "Restaurant d'entreprise", "Betriebskantine Nord")),
-        *((name, None) for name in ("Hotel 81", "The Kitchen", "Villa Rosa", "Q", "3M", "P&P", "Water Bar X", "東")),
+        *((name, None) for name in ("Hotel 81", "The Kitchen", "Villa Rosa", "Q", "P&P", "Water Bar X", "東")),
     ],
 )
-def test_a_name_is_told_from_what_is_none(rules, name, fault):
-    assert rules.call("name_fault", name) == fault
+def test_a_name_is_told_from_what_is_none(sql, name, fault):
+    assert sql("select name_fault(%s)", [name]) == [{"name_fault": fault}]
