@@ -149,7 +149,9 @@ def objects_of(case: Case, month: int) -> list[OsmObject]:
 def run_cases(cases: list[Case], town: Town) -> list[Result]:
     """One plan a month for all cases. The refreshes of those that expect a `row` are applied, so it needs NocoDB."""
     countries = {item["tags"].get("addr:country") for case in cases for item in case["objects"]} - {None}
-    town.configure(regions={"town": {"countries": sorted(countries), "profiles": ["luxeillum", "saas_redesign"]}})
+    town.configure(
+        regions={"town": {"countries": sorted(countries), "profiles": ["luxeillum", "saas_redesign"]}}
+    )
     leads = {case["id"]: town.lead(**case["lead"]) for case in cases if case["lead"]}
     refreshed = {leads[case["id"]] for case in cases if case["expect"]["outcome"] == "row"}
     results = {}
@@ -165,7 +167,9 @@ def run_cases(cases: list[Case], town: Town) -> list[Result]:
         for case in cases:
             if len(months_of(case)) == month + 1:
                 lead = leads.get(case["id"])
-                results[case["id"]] = Result(case, lead, plan, town.table.row(lead) if lead in refreshed else {})
+                results[case["id"]] = Result(
+                    case, lead, plan, town.table.row(lead) if lead in refreshed else {}
+                )
     return [results[case["id"]] for case in cases]
 
 

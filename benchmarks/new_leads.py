@@ -78,20 +78,34 @@ def planned(program: Path, places: list[Place]) -> list[Creates]:
     with new_town() as town:
         profiles = ["luxeillum", "saas_redesign"]
         town.configure(dbt_project=None, regions=None)
-        town.configure(regions={each.name: {"countries": [each.country], "profiles": profiles} for each in places})
+        town.configure(
+            regions={each.name: {"countries": [each.country], "profiles": profiles} for each in places}
+        )
 
         def run(*arguments: str | Path) -> None:
-            ran = subprocess.run([program, "--config", town.config, *arguments], capture_output=True, text=True)
+            ran = subprocess.run(
+                [program, "--config", town.config, *arguments], capture_output=True, text=True
+            )
             if ran.returncode:
                 raise click.ClickException(ran.stderr)
 
         run("load", "noco")
         for place in places:
             is_dated = osmium.FileProcessor(place.file).header.get("osmosis_replication_timestamp")
-            run("load", "osm", place.name, "--file", place.file, *([] if is_dated else ["--as-of", place.as_of]))
+            run(
+                "load",
+                "osm",
+                place.name,
+                "--file",
+                place.file,
+                *([] if is_dated else ["--as-of", place.as_of]),
+            )
             run("plan", place.name)
         return [
-            {(row["osm_type"], row["osm_id"]): row["values_after"] for row in town.sql(_CREATES, [place.name])}
+            {
+                (row["osm_type"], row["osm_id"]): row["values_after"]
+                for row in town.sql(_CREATES, [place.name])
+            }
             for place in places
         ]
 

@@ -6,7 +6,7 @@
 {%- set dashes = '-|/,:;!–—：' -%}
 {%- set dash = ' *(?: [-|/]|[-|/] |[,:;!–—：])[-!]*' -%}
 declare
-    name text collate "C" := left(btrim(tags ->> 'name'), 500);
+    name text collate "C" := left({{ function('written_name') }}(tags), 500);
     note text collate "C";
     said text[] collate "C";
 begin

@@ -41,10 +41,10 @@ begin
     if note is not null then
         says := {{ function('closure_said') }}(note);
         -- Unless it is clearly set off, a business may really bear such a name.
-        if note = btrim(tags ->> 'name') or btrim(note) !~ '[] -/:-@[|（【「［–—：]' or {{ names }} ? btrim(note, ' -,:|/–—') then
+        if note = {{ function('written_name') }}(tags) or btrim(note) !~ '[] -/:-@[|（【「［–—：]' or {{ names }} ? btrim(note, ' -,:|/–—') then
             says := 'unclear';
         end if;
-        {{ add_sign('says', "'name'", "'name=' || (tags ->> 'name')") }}
+        {{ add_sign('says', "'name'", "'name=' || " ~ function('written_name') ~ '(tags)') }}
     end if;
 
     tag_value := lower(btrim(left(tags ->> 'opening_hours', 200)) collate "C");

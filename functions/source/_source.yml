@@ -1,7 +1,7 @@
 functions:
   - name: business_name
-    description: The name without a note such as "(closed)", else one of the seed `name_tags`, the brand, or null.
-    config: {volatility: deterministic, meta: {language: plpgsql}}
+    description: The name without a note such as "(closed)", else the brand, else null.
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: tags, data_type: jsonb, description: The object's OpenStreetMap tags.}
     returns: {data_type: text}
@@ -66,4 +66,11 @@ functions:
       - {name: country, data_type: text, description: "The ISO code of the object's country, or null."}
       - {name: fields, data_type: jsonb, description: "What `source_values` makes of the tags."}
       - {name: surroundings, data_type: jsonb, description: "What the extract holds around the object, or null."}
+    returns: {data_type: text}
+
+  - name: written_name
+    description: The tag `name`, else the first that the object has of the seed `name_tags`, else null.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: text}

@@ -1,13 +1,5 @@
-{%- set name_tags = query_seed(
-    'name_tags', 'quote_literal(array_agg(key order by position, key collate "C"))', listed_in('keys', 'key')
-) | first or "'{}'" -%}
-declare
-    name text := nullif(btrim(replace(tags ->> 'name', coalesce({{ function('name_note') }}(tags), ''), '')), '');
-begin
-    if name is null and tags ?| {{ name_tags }}::text[] then
-        name := (
-            select btrim(tags ->> key) from unnest({{ name_tags }}::text[]) as key where btrim(tags ->> key) <> '' limit 1
-        );
-    end if;
-    return coalesce(name, nullif(btrim(tags ->> 'brand'), ''));
-end
+select
+    coalesce(
+        nullif(btrim(replace({{ function('written_name') }}(tags), coalesce({{ function('name_note') }}(tags), ''), '')), ''),
+        nullif(btrim(tags ->> 'brand'), '')
+    )

@@ -40,7 +40,7 @@ unit_tests:
               md5(tags)::uuid as tags_hash, md5(tags)::uuid as payload_key, md5(tags)::uuid as surroundings_hash,
               true as is_first_with_key, country, tags::jsonb, surroundings::jsonb
           from (values
-              ('GB', '{"name:fr": "Une", "name:en": "One", "tourism": "hotel", "amenity": "bar", "addr:country": "GB"}',
+              ('GB', '{"name:fr": "Une", "name:en": "One (closed)", "tourism": "hotel", "amenity": "bar", "addr:country": "GB"}',
                '{}'),
               ('GB', '{"name:dv": "Two", "brand": "Chain", "amenity": "toilets", "addr:housenumber": "14"}', '{}'),
               ('GB', '{"name": "Three", "tourism": "information", "shop": "gift", "addr:street": "Quay", "addr:unit": "2"}',

@@ -27,7 +27,8 @@ models:
         data_type: text
         description: >
           `active` (the profile wants it), `out_of_scope` (no rule takes it), `excluded` (by a rule or a person, or
-          as closed, not trading or unnamed) or `pending_review` (the object or the profile's version waits for a person).
+          as closed, not trading, unnamed or no business) or `pending_review` (the object or the profile's version waits for
+          a person).
       - name: rule_evidence_json
         data_type: jsonb
         description: >

@@ -123,7 +123,8 @@ def _presence(story: Row) -> list[str]:
 
 def _eligibility(row: Row) -> str:
     evidence = row["rule_evidence_json"]
-    why = ", ".join(one_line(evidence[key]) for key in ("reason", "rule", "tag") if evidence.get(key))
+    keys = ("reason", "why_no_business", "rule", "tag")
+    why = ", ".join(one_line(evidence[key]) for key in keys if evidence.get(key))
     return f"{row['eligibility_state']} for {row['profile_id']} in {row['region_id']} ({why})."
 
 

@@ -100,7 +100,9 @@ def _add_rule(profiles: dict[str, Profile], cells: dict[str, str]) -> None:
         cells["tag_key"] == CHAIN_KEY
         and (cells["tag_values"].lower() != "yes" or cells["requires"] or cells["query_name"])
     ):
-        raise _BadRow(f"misuses {CHAIN_KEY}; write it as tag_key, with the value yes and the later cells empty")
+        raise _BadRow(
+            f"misuses {CHAIN_KEY}; write it as tag_key, with the value yes and the later cells empty"
+        )
     conditions = cells["requires"].split("&") if cells["requires"] else []
     profile.rules.append(
         {

@@ -284,7 +284,9 @@ def settings_of(table, folder):
     config = table.sandbox.config
     settings = tomlkit.loads(config.read_text()).unwrap()
     for section in (settings["noco"], *settings["downstream"]):
-        section.update({key: str(config.parent / path) for key, path in section.items() if key.endswith("_file")})
+        section.update(
+            {key: str(config.parent / path) for key, path in section.items() if key.endswith("_file")}
+        )
     return settings | {"writer": {"requests_per_second": 1000}}
 
 

@@ -39,14 +39,20 @@ def test_blanks_are_filled_under_their_own_pattern_and_with_their_origin(story):
 
     row = story.town.table.row(story.leads["n1"])
     assert (row["city"], row["address"]) == ("Marlowby", "4 Quay, MC")
-    assert action["evidence_json"]["origins"] == {"city": "its boundary, relation/9", "address": "its building, way/8"}
+    assert action["evidence_json"]["origins"] == {
+        "city": "its boundary, relation/9",
+        "address": "its building, way/8",
+    }
     assert story.town.sql("select distinct pattern from ledger.action_content where kind = 'refresh'") == [
         {"pattern": "placed by its surroundings"}
     ]
 
 
 def test_what_a_person_cleared_or_wrote_stays(story):
-    assert [story.town.table.row(story.leads[name])["city"] or "" for name in ("n2", "n3")] == ["", "By the harbour"]
+    assert [story.town.table.row(story.leads[name])["city"] or "" for name in ("n2", "n3")] == [
+        "",
+        "By the harbour",
+    ]
 
 
 def test_a_renamed_boundary_replaces_nothing(story):
@@ -61,5 +67,13 @@ def test_a_filled_lead_still_counts_as_untouched(story):
 def test_the_plan_counts_what_its_new_leads_have(story):
     [create] = story.first.actions_for("n5")
 
-    assert (create["values_after"]["phone"], create["values_after"]["country"]) == ("+377 93 30 12 34", "MONACO")
-    assert story.first.summary["new_leads"] == {"creates": 1, "with_contact": 1, "with_city": 1, "with_street": 0}
+    assert (create["values_after"]["phone"], create["values_after"]["country"]) == (
+        "+377 93 30 12 34",
+        "MONACO",
+    )
+    assert story.first.summary["new_leads"] == {
+        "creates": 1,
+        "with_contact": 1,
+        "with_city": 1,
+        "with_street": 0,
+    }

@@ -106,7 +106,10 @@ def test_national_numbers_come_out_as_phonenumbers_writes_them(sql):
         ("https://own.example/a,b;id=1", "https://own.example/a,b;id=1"),
         ("https://own.example/a,b.html", "https://own.example/a,b.html"),
         ("https://own.example/wiki/A_(b)", "https://own.example/wiki/A_(b)"),
-        ("https://own.example:8080/?next=https://own.example/a", "https://own.example:8080/?next=https://own.example/a"),
+        (
+            "https://own.example:8080/?next=https://own.example/a",
+            "https://own.example:8080/?next=https://own.example/a",
+        ),
         ("https://кафе.рф/меню", "https://кафе.рф/меню"),
         ("https://www.facebook.com/own; own.example", OWN),
         ("https://www.facebook.com/own", "https://www.facebook.com/own"),
@@ -153,8 +156,14 @@ def test_an_email_is_one_address_or_nothing(sql, written, email):
         *((name, "only_a_unit") for name in ("Villa 12", "room101", "Water Villa No. 3", "Chalet B", "B12")),
         *((name, "numbered_unit") for name in ("Sunset Beach Villa 214", "305 Ocean Suite")),
         *((name, "trade_word") for name in ("RESTAURANT", "my hotel", "Café / Bar", "Guest House", "кафе")),
-        *((name, "staff_only") for name in ("Staff Canteen", "Restaurant d'entreprise", "Betriebskantine Nord")),
-        *((name, None) for name in ("Hotel 81", "The Kitchen", "Villa Rosa", "Q", "P&P", "Water Bar X", "東")),
+        *(
+            (name, "staff_only")
+            for name in ("Staff Canteen", "Restaurant d'entreprise", "Betriebskantine Nord")
+        ),
+        *(
+            (name, None)
+            for name in ("Hotel 81", "The Kitchen", "Villa Rosa", "Q", "P&P", "Water Bar X", "東")
+        ),
     ],
 )
 def test_a_name_is_told_from_what_is_none(sql, name, fault):

@@ -19,7 +19,7 @@ mapped as (
 -- The reports list it at once.
 listed as (
     insert into ledger.lead_standing (noco_record_id, claim, region_id, country)
-    select row_id, 1, region_id, nullif(record ->> 'country', '')
+    select row_id, 1, region_id, country_code(nullif(record ->> 'country', ''))
     from batch inner join ledger.plan on batch.plan_id = plan.id
     on conflict do nothing
 )
