@@ -63,6 +63,8 @@
 {% macro is_filler_number(digits) -%}
     (
         right({{ digits }}, 7) = repeat(right({{ digits }}, 1), least(length({{ digits }}), 7))
+        -- In East Asia businesses pay for a row of eights.
+        and (right({{ digits }}, 1) <> '8' or btrim({{ digits }}, '8') = '')
         or (length({{ digits }}) > 7 or starts_with({{ digits }}, '123')) and strpos('01234567890 9876543210', {{ digits }}) > 0
     )
 {%- endmacro %}

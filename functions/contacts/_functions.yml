@@ -40,3 +40,10 @@ functions:
     arguments:
       - {name: websites, data_type: text, description: "The website tags, as someone wrote them."}
     returns: {data_type: text}
+
+  - name: best_website
+    description: The best site in an object's tags, or a blank.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+    returns: {data_type: text}

@@ -29,9 +29,9 @@ begin
     elsif valid <> '{}' or possible is not null then
         return coalesce(nullif(array_to_string(valid[:5], ';'), ''), possible);
     end if;
-    if strpos(written, '/') > 0 then
-        -- Short numbers look like an area code with its slash.
-        return {{ this }}(replace(written, '/', ';'), country);
+    if strpos(written, '/') > 0 or strpos(written, ' - ') > 0 then
+        -- Such a sign may follow an area code, so only now is it taken to end a number.
+        return {{ this }}(replace(replace(written, '/', ';'), ' - ', ';'), country);
     end if;
     -- Where the country is unknown, a national number can be neither judged nor completed.
     number := translate(written, ' -.()/', '');

@@ -1,7 +1,9 @@
 declare
-    building jsonb := coalesce(surroundings #> '{building,tags}', '{}');
+    building jsonb := {{ function('legible_tags') }}(coalesce(surroundings #> '{building,tags}', '{}'));
     street jsonb := coalesce(surroundings #> '{street,tags}', '{}');
-    own_street text := {{ first_tag('tags', ['addr:street', 'addr:place', 'contact:street']) }};
+    own jsonb := case when surroundings ?| '{building,street}' then {{ function('legible_tags') }}(tags) end;
+    own_street text := {{ first_tag('own', ['addr:street', 'addr:place', 'contact:street']) }};
+    own_number text := {{ first_tag('own', ['addr:housenumber', 'contact:housenumber']) }};
     origins text[];
     premises jsonb := '{}';
     placed jsonb := locality;
@@ -10,9 +12,9 @@ declare
 begin
     -- A building on a corner has one address and its tenant another, so the two are never mixed.
     if building <> '{}' and own_street in ('', {{ first_tag('building', ['addr:street', 'addr:place']) }}) and (
-        not (tags ? 'addr:housenumber' and building ? 'addr:housenumber')
+        own_number = '' or not building ? 'addr:housenumber'
         or {{ function('house_numbers_overlap') }}(
-            lower(replace(tags ->> 'addr:housenumber', ' ', '')), lower(replace(building ->> 'addr:housenumber', ' ', ''))
+            lower(replace(own_number, ' ', '')), lower(replace(building ->> 'addr:housenumber', ' ', ''))
         )
     ) then
         premises := building - array['addr:unit', 'addr:country'];
@@ -24,7 +26,7 @@ begin
         origins := origins || ('its street, ' || (surroundings #>> '{street,osm}'));
     end if;
     if origins is not null then
-        premises := premises || tags;
+        premises := premises || own;
         foreach field in array array['address', 'area', 'city', 'postcode', 'state_region'] loop
             value := case field
                 when 'address' then {{ function('source_address') }}(premises)

@@ -69,8 +69,19 @@ functions:
     returns: {data_type: text}
 
   - name: written_name
-    description: The tag `name`, else the first that the object has of the seed `name_tags`, else null.
+    description: >
+      The tag `name`, else the first that the object has of the seed `name_tags`, else null. A proper `name:en` also
+      comes before a `name` such as "Hotel".
     config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
+    returns: {data_type: text}
+
+  - name: compared_category
+    description: >
+      The category by which an object is matched. A hotel that is also a restaurant or a bar has one that conflicts with
+      a row of neither kind.
+    config: {volatility: deterministic, meta: {is_one_expression: true}}
     arguments:
       - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: text}

@@ -4,7 +4,10 @@
 select
     coalesce(
         -- A hotel's bar and restaurant are the hotel's.
-        case when btrim(tags ->> 'tourism') in ('hotel', 'motel', 'resort', 'guest_house', 'hostel') then btrim(tags ->> 'tourism') end,
+        case
+            when tags ->> 'tourism' in ('hotel', 'motel', 'resort', 'guest_house', 'hostel') then tags ->> 'tourism'
+            when tags ->> 'leisure' = 'resort' then 'resort'
+        end,
         {%- for key in business_key_literals() %}
             case
                 when not {{ non_trades }} ? ({{ key }} || '=' || btrim(tags ->> {{ key }}))

@@ -29,12 +29,13 @@ begin
         ), 1);
         place := place + 1;
     end loop;
-    kinds := replace(kinds, 'f', '');
+    -- A filler at the end is a name: Hotel Nice.
+    kinds := replace(left(kinds, -1), 'f', '') || right(kinds, 1);
     return case
         when strpos(kinds, 's') > 0 then 'staff_only'
-        when btrim(kinds, 'u0l') = '' and btrim(kinds, left(kinds, 1)) <> '' then 'only_a_unit'
+        when btrim(kinds, 'u0l') = '' and (btrim(kinds, left(kinds, 1)) <> '' or kinds = '0') then 'only_a_unit'
         when rtrim(kinds, '0l') like '%u' and (kinds not like '%u' or kinds like '0%') then 'numbered_unit'
-        when kinds <> '' and btrim(kinds, 'tu') = '' then 'trade_word'
+        when btrim(kinds, 't') = '' or kinds = 'u' then 'trade_word'
         when cardinality(words) = 1 and {{ name_word_lookup(['trade']) }} ? words[1] then 'trade_word'
     end;
 end

@@ -77,7 +77,7 @@ functions:
 
   - name: source_values
     description: The thirteen lead fields that an object's tags give. A missing or invalid one is a blank.
-    config: {volatility: deterministic, meta: {is_one_expression: true}}
+    config: {volatility: deterministic, meta: {language: plpgsql}}
     arguments:
       - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
       - {name: country, data_type: text, description: "The ISO code of the object's country, or null."}
@@ -105,6 +105,7 @@ functions:
       - {name: held, data_type: text, description: "The value that the lead holds."}
       - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
       - {name: country, data_type: text, description: "The ISO code of the object's country, or null."}
+      - {name: known_tags, data_type: jsonb, description: "The tags in the baseline, or null."}
     returns: {data_type: boolean}
 
   - name: offered_changes
@@ -120,4 +121,13 @@ functions:
       - {name: placed_values, data_type: jsonb, description: "What the surroundings add, or null."}
       - {name: known_tags, data_type: jsonb, description: "The tags in the baseline, or null."}
       - {name: earlier_values, data_type: jsonb, description: "An array with the values of each of the lead's earlier baselines."}
+    returns: {data_type: jsonb}
+
+  - name: legible_tags
+    description: >
+      The tags without invisible marks in the name and address, and without address tags that say nothing, such as `???`
+      for a street or a number for a city.
+    config: {volatility: deterministic, meta: {language: plpgsql}}
+    arguments:
+      - {name: tags, data_type: jsonb, description: "The object's OpenStreetMap tags."}
     returns: {data_type: jsonb}

@@ -5,15 +5,16 @@ declare
     line text := {{ function('street_line') }}(tags);
     unit text collate "C" := {{ first_tag('tags', ['addr:unit', 'contact:unit']) }};
 begin
-    if whole <> '' and {{ function('value_grade') }}('address', whole, null) > 0 then
-        return whole;
+    unit := case when unit = '' then null when unit ~ '^(?:#|[A-Za-z]{3})' then unit else 'Unit ' || unit end;
+    if whole not in ('', {{ field_tag('tags', 'city') }}) and {{ function('value_grade') }}('address', whole, null) > 0 then
+        return concat_ws(', ', whole, case when strpos(whole, split_part(unit, ' ', -1)) = 0 then unit end);
     elsif line = '' or {{ function('value_grade') }}('address', line, null) = 0 then
         return '';
     end if;
     return concat_ws(
         ', ',
         line,
-        case when unit = '' then null when unit ~ '^(?:#|[A-Za-z]{3})' then unit else 'Unit ' || unit end,
+        unit,
         case
             when {{ area }} = '' then null
             -- A Japanese line holds its quarter already.

@@ -1,9 +1,10 @@
-select
-    jsonb_build_object(
+begin
+    tags := {{ function('legible_tags') }}(tags);
+    return jsonb_build_object(
         'name', coalesce(btrim({{ function('business_name') }}(tags)), ''),
         'category', coalesce({{ function('business_trade') }}(tags), {{ first_tag('tags', ['sport']) }}),
         'subcategory', {{ field_tag('tags', 'subcategory') }},
-        'website', {{ function('source_website') }}({{ every_field_tag('tags', 'website') }}),
+        'website', {{ function('best_website') }}(tags),
         'phone', {{ function('best_phone') }}(tags, country),
         'email', {{ function('source_email') }}({{ every_field_tag('tags', 'email') }}),
         'business_status', '',
@@ -13,4 +14,5 @@ select
         'state_region', {{ field_tag('tags', 'state_region') }},
         'postcode', {{ field_tag('tags', 'postcode') }},
         'lead_country', {{ field_tag('tags', 'lead_country') }}
-    )
+    );
+end

@@ -7,7 +7,10 @@ begin
     if written = '' then
         return 0;
     elsif field = 'phone' then
-        foreach key in array {{ function('phone_numbers') }}(written, country) loop
+        foreach key in array coalesce(
+            nullif({{ function('phone_numbers') }}(written, country), '{}'),
+            {{ function('phone_numbers') }}({{ function('source_phone') }}(written, country), country)
+        ) loop
             grade := greatest(grade, 1 + {{ function('is_number_of_kind') }}('valid', key)::integer);
         end loop;
         return greatest(grade, (country is null and {{ function('source_phone') }}(written, null) <> '')::integer);

@@ -51,9 +51,9 @@ unit_tests:
       - *no_rules
     expect:
       rows:
-        - {name: One, category: hotel, address: ""}
-        - {name: Two, category: "", address: ""}
-        - {name: Three, category: gift, address: "Quay, Unit 2"}
+        - {name: One, category: hotel, category_group: inn, address: ""}
+        - {name: Two, category: "", category_group: null, address: ""}
+        - {name: Three, category: gift, category_group: retail, address: "Quay, Unit 2"}
 
   - name: the_town_is_its_countrys_level_else_the_nearest_place
     description: A tag comes first. In Britain the district 8 is no town, where the parish 10 is one.
@@ -170,7 +170,7 @@ unit_tests:
         - {name: Villa 21, why_no_business: null}
         - {name: my hotel, why_no_business: its name is a bare trade word}
         - {name: Hotel, why_no_business: null}
-        - {name: Acme Staff Canteen, why_no_business: it serves only staff}
+        - {name: Acme Staff Canteen, why_no_business: it serves only staff or students}
         - {name: The Staff of Life, why_no_business: null}
         - {name: Hibiscus, why_no_business: it is a part of Blue Lagoon}
         - {name: Orchid, why_no_business: null}

@@ -95,13 +95,14 @@ keyed as materialized (
         {{ function('business_category') }}(tags) is not null as has_business_key,
         {{ function('business_trade') }}(tags) is not null as has_trade,
         tags ?| {{ date_tags() }} as has_dates,
-        tags ?| array['brand', 'brand:wikidata', 'branch'] as has_brand,
+        -- A list of brands is what an independent shop sells.
+        tags ?| array['brand', 'brand:wikidata', 'branch'] and (tags ->> 'brand' like '%;%') is not true as has_brand,
         tags ? 'building' as is_building,
         {{ function('lifecycle') }}(tags, null) as lifecycle,
         {{ match_keys(
             "source_fields ->> 'name'", 'websites', 'phones', 'street_address',
             "nullif(source_fields ->> 'city', '')", "nullif(source_fields ->> 'postcode', '')",
-            "coalesce(" ~ function('business_category') ~ "(tags), source_fields ->> 'category')", 'country'
+            function('compared_category') ~ '(tags)', 'country'
         ) }},
         name_keys,
         {{ function('tagged_name_keys') }}(tags, true) collate "C" as old_name_keys,

@@ -115,7 +115,8 @@ select
     case
         when objects.osm_type = 'node' then null
         when objects.osm_type = 'way'
-            and keys.category_group not in ('lodging', 'sport', 'health', 'education', 'culture', 'events', 'wellness')
+            and keys.category_group
+            not in ('lodging', 'inn', 'sport', 'health', 'education', 'culture', 'events', 'wellness')
             then null
         when keys.is_building then {{ var('building_reach_m') }}
         else {{ var('grounds_reach_m') }}
