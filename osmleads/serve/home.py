@@ -50,7 +50,9 @@ def regions(connection: Connection, workspace: Workspace, only: str | None) -> R
     in_settings = [region for region in found if region["region"] in settings.regions]
     steps = [*_applying(connection, found, is_all=only is None), *_planning(in_settings)]
     for region in found:
-        region["to_apply"] = sum(plan["to_apply"] for plan in region.pop("plans"))
+        plans = region.pop("plans")
+        region["to_apply"] = sum(plan["to_apply"] for plan in plans)
+        region["new_leads"] = [plan["summary"].get("new_leads") for plan in plans]
     return {"regions": found, "steps": steps}
 
 

@@ -56,9 +56,9 @@ function coverageCard({ osm_leads: leads, kept_current: kept, limits }) {
   return card(".coverage", `Kept current: ${percent(kept, leads)}`, note, limits.map(limit));
 }
 
-// A plan that an earlier release made has no such counts.
-function newLeadsCard(summaries) {
-  const total = (name) => sum(summaries.map((each) => each.new_leads?.[name] ?? 0));
+// Each plan's counts. One that an earlier release made has none.
+function newLeadsCard(counts) {
+  const total = (name) => sum(counts.map((each) => each?.[name] ?? 0));
   const creates = total("creates");
   const line = (part) =>
     element(

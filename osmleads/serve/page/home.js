@@ -31,8 +31,8 @@ async function showHome({ region }, isCurrent) {
   const waiting = groups.filter(({ group }) => !group.is_finding);
   const findings = groups.filter(({ group }) => group.is_finding);
   const left = [waitingCard(waiting, regions), findingsCard(findings)];
-  const summaries = regions.flatMap((each) => each.plans.map((plan) => plan.summary));
-  const right = [nextCard(steps, regions), samplesCard(samples), coverageCard(joinedCoverage(regions)), newLeadsCard(summaries)];
+  const newLeads = newLeadsCard(regions.flatMap((each) => each.new_leads));
+  const right = [nextCard(steps, regions), samplesCard(samples), coverageCard(joinedCoverage(regions)), newLeads];
   showSheet(region ?? "All regions", "", [
     element("p.quiet", summaryLine(waiting, regions), region && [" ", anchor("#/", "All regions")]),
     homeTiles(waiting, regions, region),

@@ -163,7 +163,7 @@ function decidingCard() {
 function drawOverview() {
   const cards = [
     coverageCard(summary.coverage),
-    newLeadsCard([summary]),
+    newLeadsCard([summary.new_leads]),
     plotCard(),
     decidingCard(),
     presenceCard(),
