@@ -83,14 +83,14 @@
 {%- endmacro %}
 
 
-{# Both sides of a pair, as they read and as they were compared. `values_version` rises when more tags are read. #}
+{# Both sides of a pair, as they read and as they were compared. `values_version` rises when tags are read anew. #}
 {% macro pair_evidence(lead, table_row, object) -%}
     jsonb_build_object(
         'lead', {{ shown_values(table_row) }},
         'object', {{ shown_values(object, is_lead=false) }},
         'normalized', jsonb_strip_nulls(jsonb_build_object('lead', {{ key_object(lead) }}, 'object', {{ key_object(object) }})),
         'named_objects', {{ named_objects(lead) }},
-        'values_version', 2
+        'values_version', 3
     )
 {%- endmacro %}
 

@@ -1,5 +1,7 @@
 {%- set was = "(answered -> 'object')" -%}
 {%- set now = "(asked -> 'object')" -%}
+{%- set keys = function('contact_keys') -%}
+{%- set place = "asked #> '{normalized,object}'" -%}
 select coalesce(
     (answered -> 'lead') - 'email' = (asked -> 'lead') - 'email'
     {%- for path in [
@@ -10,13 +12,20 @@ select coalesce(
     {%- endfor %}
     and case
         when answered -> 'values_version' = asked -> 'values_version' then {{ was }} - 'email' = {{ now }} - 'email'
-        -- Under a lower `values_version` fewer tags were shown, and a list of sites was shown whole.
+        -- Under a lower `values_version` other tags were shown, and uncleaned. So only what both show can differ.
         else
-            {{ now }} @> ({{ was }} - array['email', 'address', 'website'])
-            and starts_with(coalesce({{ was }} ->> 'website', ''), coalesce({{ now }} ->> 'website', ''))
-            and not exists (
-                select 1 from unnest({{ function('address_parts') }}({{ was }} ->> 'address')) as part
-                where strpos({{ unicode_lower("coalesce(" ~ now ~ " ->> 'address', '')") }}, part) = 0
+            not exists (
+                select 1 from jsonb_each_text({{ was }} - array['email', 'category']) as shown (field, value)
+                cross join lateral (select {{ now }} ->> field as today) as asked_now
+                where case
+                    when field = 'name' then value is distinct from today
+                    when field = 'address'
+                        then exists (
+                            select 1 from unnest({{ function('address_parts') }}(value)) as part
+                            where strpos({{ unicode_lower('today') }}, part) = 0
+                        )
+                    else today is not null and not {{ keys }}(field, value, {{ place }}) && {{ keys }}(field, today, {{ place }})
+                end
             )
     end,
     false

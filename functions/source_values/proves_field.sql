@@ -13,7 +13,9 @@ select coalesce(
                 when 'business_status' then true
                 when 'website'
                     then
-                        {{ function('source_website') }}(split_part({{ first_tag('tags', field_tags().website) }}, ';', 1)) = ''
+                        {{ function('source_website') }}(
+                            split_part({{ first_tag('tags', field_tags().website) }}, ';', 1)
+                        ) = ''
                         or {{ function('website_as_parsed') }}(
                             coalesce(nullif(tags ->> 'website', ''), tags ->> 'contact:website')
                         ) is null

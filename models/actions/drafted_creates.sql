@@ -71,8 +71,8 @@ written_countries as materialized (
     group by leads.country, leads.is_osm_source, table_rows.country, table_rows.country_name, table_rows.country_code
 ),
 
-spellings as (
-    select distinct on (iso2, field) iso2, field, spelling
+counted_spellings as (
+    select iso2, field, spelling, is_osm_source, sum(leads) as leads
     from written_countries
     cross join lateral (
         values ('country', country), ('country_name', country_name), ('country_code', country_code)
@@ -80,11 +80,12 @@ spellings as (
     -- "Bavaria, Germany" names less than the country.
     where {{ function('country_code') }}(spelling) = iso2 and spelling not like '%, %'
     group by iso2, field, is_osm_source, spelling
-    order by iso2 asc, field asc, is_osm_source desc, sum(leads) desc, spelling collate "C" asc
 ),
 
 habits as materialized (
-    select iso2, jsonb_object_agg(field, spelling) as spellings from spellings
+    -- Of the values for one key, the last stays.
+    select iso2, jsonb_object_agg(field, spelling order by is_osm_source, leads, spelling collate "C") as spellings
+    from counted_spellings
     group by iso2
 ),
 
@@ -111,14 +112,17 @@ drafts as (
             'selector_id', coalesce(wanted.selector_id, ''),
             'industry_slug', coalesce(wanted.industry_slug, ''),
             'source', 'OSM',
-            'country', coalesce(habits.spellings ->> 'country', countries.english_name, ''),
-            'country_name', coalesce(habits.spellings ->> 'country_name', countries.english_name, ''),
-            'country_code', coalesce(habits.spellings ->> 'country_code', lower(objects.country collate "C"), ''),
+            'country', coalesce(objects.country, ''),
+            'country_name', coalesce(countries.english_name, ''),
+            'country_code', coalesce(lower(objects.country collate "C"), ''),
             'osm_type', wanted.osm_type,
             'osm_id', wanted.osm_id::text,
             'osm_url', {{ osm_url('wanted.osm_type', 'wanted.osm_id') }},
             'all_subcategories', ''
         ) as fields,
+        -- No part of the fingerprint: an approval holds however the country is spelt.
+        jsonb_build_object('country', coalesce(countries.english_name, ''))
+        || coalesce(habits.spellings, '{}') as spellings,
         objects.tags,
         jsonb_build_object(
             'name', objects.name,
@@ -147,7 +151,7 @@ select
     osm_type,
     osm_id,
     '{}'::jsonb as values_before,
-    fields || {{ sync_stamps() }} || jsonb_build_object(
+    fields || spellings || {{ sync_stamps() }} || jsonb_build_object(
         'raw_tags_json', tags::text,
         'source_bbox_json', {{ region_box() }}::text,
         'lead_created_at', {{ sync_time() }},

@@ -58,7 +58,8 @@ def test_an_earlier_tenant_or_a_day_off_closes_nothing(ask, tags):
 def test_name_and_category_follow_the_order_of_their_keys(ask):
     assert ask("business_name", "name= , brand=Costa") == "Costa"
     assert ask("business_name", "operator=Costa") is None
-    assert ask("business_category", "tourism=hotel, amenity=bar") == "bar"
+    assert ask("business_category", "tourism=museum, amenity=bar") == "bar"
+    assert ask("business_category", "tourism=hotel, amenity=bar") == "hotel"
     assert ask("business_category", "shop=vacant, amenity=no, office=it") == "it"
     assert ask("business_categories", "shop=tea, amenity=cafe; bar, craft=tea") == ["cafe", "bar", "tea"]
 

@@ -24,7 +24,7 @@ def street(new_atlas):
         atlas.load(
             "2025-01-01",
             atlas.cafe("n1"),
-            atlas.cafe("n2", access="private", **SITE),
+            atlas.cafe("n2", access="private", website="members.example"),
             atlas.thing("n3", name="Tea", shop="tea", **{"contact:website": "tea.example"}),
             atlas.thing("n4", name="Town Hall", office="government", **SITE),
             atlas.cafe("n5", opening_hours="closed"),

@@ -37,7 +37,7 @@ def tell_story(town):
     town.add("n12345678901", name="Café Łódź 東京 🍣", phone="+37793250099", addr__postcode="01234")
     town.add("n11", name=FORMULA)
     town.add("n12", name=MARKUP, website="javascript://bad.example/%0Adocument.title=1")
-    town.add("n13", name="7-11", amenity="bar")
+    town.add("n13", name="March 7", amenity="bar")
     town.load("2026-02-01")
     town.load("2026-04-01")
     return leads

@@ -10,8 +10,8 @@ import pytest
 from osmleads.review import saved_sheets
 
 SUSHI = "Café Łódź 東京 🍣"
-WORDS = {"Blue Door": "Yes", "Old Mill": " no ", SUSHI: "x", "7-11": "TRUE"}
-DECIDED = {"Blue Door": "approved", "Old Mill": "rejected", SUSHI: "approved", "7-11": "approved"}
+WORDS = {"Blue Door": "Yes", "Old Mill": " no ", SUSHI: "x", "March 7": "TRUE"}
+DECIDED = {"Blue Door": "approved", "Old Mill": "rejected", SUSHI: "approved", "March 7": "approved"}
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def as_excel_reads_it(cell):
     cell = cell.removeprefix("'")
     if re.fullmatch(r"\+?\d+", cell):
         return f"{int(cell):.5E}" if len(cell) > 10 else f"{int(cell)}.0"
-    return "11-Jul" if cell == "7-11" else cell
+    return "07-Mar" if cell == "March 7" else cell
 
 
 def through_excel(rows):

@@ -42,8 +42,8 @@ def withheld(story):
 
 
 def test_a_marker_never_claims_a_blank(story):
-    assert set(story.plan.changes_for(story.leads.enriched)) == {"phone", "city", "address"}
-    assert set(story.plan.changes_for(story.leads.sent)) == {"city", "address"}
+    assert set(story.plan.changes_for(story.leads.enriched)) == {"phone", "city"}
+    assert set(story.plan.changes_for(story.leads.sent)) == {"city"}
 
 
 def test_a_chains_domain_stops_a_deletion_but_claims_no_field(story):

@@ -150,8 +150,9 @@ class Atlas:
         holds = row["extract_metadata_json"].get("holds", [])
         return (row["source_presence_state"], row["consecutive_missing_snapshots"], *holds)
 
-    def eligibility(self, ref, profile="luxeillum", version="1"):
-        """The state, the reason and any deciding rule."""
+    def eligibility(self, ref, profile="luxeillum", version=None):
+        """The state, the reason and any deciding rule, under the shipped version unless another is named."""
+        version = version or {"saas_redesign": "2"}.get(profile, "1")
         condition = "(region_id, profile_id, profile_version) = ('west', %s, %s)"
         [row] = self._rows("ledger.osm_profile_eligibility", ref, condition, profile, version)
         evidence = row["rule_evidence_json"]

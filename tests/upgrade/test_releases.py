@@ -342,7 +342,7 @@ def test_an_old_answer_stands_when_more_tags_are_read_but_not_when_a_value_chang
     query = """
         select ops_shared.shows_same_values(
             jsonb_set(evidence_json, '{object,address}', '"Monaco"'),
-            evidence_json || jsonb_build_object('values_version', 2, 'object', evidence_json -> 'object' || %s::jsonb)
+            evidence_json || jsonb_build_object('values_version', 3, 'object', evidence_json -> 'object' || %s::jsonb)
         ) as stands
         from ledger.adoption_candidate where review_outcome = 'rejected' and kind = 'match'
     """
