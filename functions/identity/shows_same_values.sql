@@ -2,8 +2,18 @@
 {%- set now = "(asked -> 'object')" -%}
 {%- set keys = function('contact_keys') -%}
 {%- set place = "asked #> '{normalized,object}'" -%}
+-- An OSM lead says nothing new when its blanks are filled from its object's surroundings.
+with ignored as (
+    select 'email'::text || array(
+        select field from unnest(array['address', 'city', 'postcode']) as field
+        where
+            answered #>> '{lead,source}' = 'OSM'
+            and {{ function('value_grade') }}(field, coalesce(answered -> 'lead' ->> field, ''), null) = 0
+    ) as fields
+)
+
 select coalesce(
-    (answered -> 'lead') - 'email' = (asked -> 'lead') - 'email'
+    (answered -> 'lead') - ignored.fields = (asked -> 'lead') - ignored.fields
     {%- for path in [
         'normalized,lead,lat', 'normalized,lead,lon', 'normalized,lead,country', 'tombstone_id', 'known_name',
         'sign'
@@ -30,3 +40,4 @@ select coalesce(
     end,
     false
 )
+from ignored

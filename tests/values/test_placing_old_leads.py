@@ -21,11 +21,13 @@ def story(noco_story_town):
     leads = {name: town.scraped_lead(name, country="MONACO") for name in town.objects}
     town.table.person.update(leads["n2"], city="")
     town.table.person.update(leads["n3"], city="By the harbour")
+    town.add("n6", name="Blue Door", near="n1", metres=60)
     town.add("n5", name="White Sail", phone="93 30 12 34")
     town.objects["w8"] = replace(town.objects["n1"], type="way", id=8, tags=HOUSE)
     town.objects["r9"] = OsmObject("relation", 9, TOWN, 43.05, 7.08, size=1000)
     town.retag("n2", addr__city=None)
     first = town.month("2026-01-01")
+    town.resolve(leads["n1"], "n6", "accept")
     town.apply(first.id)
     town.retag("r9", name="New Marlowby")
     town.remove("n4")
@@ -57,6 +59,12 @@ def test_what_a_person_cleared_or_wrote_stays(story):
 
 def test_a_renamed_boundary_replaces_nothing(story):
     assert story.second.actions == []
+
+
+def test_an_answer_about_a_lead_stands_when_its_blanks_are_filled(story):
+    [before], [after] = (plan.candidates_for(story.leads["n1"]) for plan in (story.first, story.second))
+
+    assert (before["decision"], after["decision"]) == (None, "accepted")
 
 
 def test_a_filled_lead_still_counts_as_untouched(story):
