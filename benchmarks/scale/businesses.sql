@@ -63,7 +63,7 @@ begin atomic
         (10000 + town * 17 % 89000 + road % 9)::text,
         ('{49,43,41,33,39,34,31,48,44,1,55}'::text[])[land],
         case
-            when month >= changes_in(n) then (400000000 + n * 7919 % 99999989)::text
+            when month >= changes_in(n) then (402000000 + n * 7919 % 7999993)::text
             when chain % 4 = 0 then (800000000 + chain)::text
             -- A switchboard that neighbours share.
             when draw(n, 33) < 0.02 then (700000000 + town * 10 + road % 10)::text

@@ -1,11 +1,16 @@
 """This checkout beside an earlier release, on one world: the time and disk of two months, and of matching."""
 
+import shutil
+import tempfile
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from benchmarks.scale import answers
 from benchmarks.scale.bench import OBJECTS, Bench, Comparison, Figure
 from benchmarks.scale.installation import REGION, Site
 from benchmarks.scale.measuring import Measured
+from osmleads.dbt.rules import prepare_rules
+from osmleads.profiles.catalog import PROFILE_SEEDS, seed_path
 from osmleads_core.sidecar.errors import WrongCall
 
 TARGETS = {
@@ -32,7 +37,7 @@ def beside_release(bench: Bench) -> Comparison:
     if bench.against is None:
         raise WrongCall("Name a checkout of the earlier release, with its .venv, by --against.")
     world = bench.generated(OBJECTS)
-    ours = Side(Site("ours", world, bench.rules).create())
+    ours = Side(Site("ours", world, _rules_with_profiles_of(bench.against)).create())
     theirs = Side(Site("theirs", world, None, checkout=bench.against).create())
     for step in (_first_month, _second_month):
         decided = [step(bench, side) for side in (theirs, ours)]
@@ -53,6 +58,14 @@ def beside_release(bench: Bench) -> Comparison:
         ],
         {"ours": ours.figures(), "theirs": theirs.figures()},
     )
+
+
+def _rules_with_profiles_of(checkout: Path) -> Path:
+    """So that both sides want the same businesses."""
+    with tempfile.TemporaryDirectory() as seeds:
+        for name in PROFILE_SEEDS:
+            shutil.copy(seed_path(checkout, name), seeds)
+        return prepare_rules(None, Path(seeds)).folder
 
 
 def _first_month(bench: Bench, side: Side) -> dict[str, int]:

@@ -25,8 +25,8 @@ choices as (
         'its boundary' as origin,
         array[
             0,
-            (field = 'city' and boundary #>> '{tags,name}' not in (
-                select place #>> '{tags,name}' from places where kind ->> 'field' = 'city'
+            (field = 'city' and not exists (
+                select from places where kind ->> 'field' = 'city' and place #> '{tags,name}' = boundary #> '{tags,name}'
             ))::integer,
             preference,
             size
@@ -46,7 +46,9 @@ choices as (
 best as materialized (
     select distinct on (field)
         field,
-        btrim(coalesce(landmark -> 'tags' ->> (habit ->> 'name_tag'), landmark #>> '{tags,name}')) as value,
+        btrim(coalesce(
+            landmark -> 'tags' ->> (habit ->> 'name_tag'), landmark #>> '{tags,name}', landmark #>> '{tags,name:en}'
+        )) as value,
         origin || ', ' || (landmark ->> 'osm') as origin
     from choices
     cross join habit

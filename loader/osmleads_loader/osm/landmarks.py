@@ -26,7 +26,7 @@ _KEPT_KEYS: dict[str, Callable[[str], object]] = {
     "places": re.compile("place|name|name:en").fullmatch,
     "building": re.compile("addr:.*").fullmatch,
     "street": re.compile("name|addr:.*").fullmatch,
-    "grounds": re.compile("name|tourism|leisure|website|phone|email|url|contact:.*").fullmatch,
+    "grounds": re.compile("name|name:en|tourism|leisure|website|phone|email|url|contact:.*").fullmatch,
 }
 _LOWEST_LEVEL = 3
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -44,7 +44,7 @@ class Landmarks:
 
     def note(self, element: Element, centre: Callable[[Element], Point | None]) -> None:
         kind = element.tag("place")
-        is_place = kind in self.reach_m and element.type != "relation" and element.tag("name")
+        is_place = kind in self.reach_m and element.type != "relation" and _is_named(element)
         if is_place and (position := centre(element)):
             self.places.append((element, position))
         if element.type == "node":
@@ -62,7 +62,7 @@ class Landmarks:
 
 def admin_level(element: Element) -> int | None:
     """Of a named boundary below the country's."""
-    if _is_boundary(element.tags) and element.tag("name"):
+    if _is_boundary(element.tags) and _is_named(element):
         level = element.tag("admin_level")
         if re.fullmatch("[0-9]{1,2}", level) and int(level) >= _LOWEST_LEVEL:
             return int(level)
@@ -70,7 +70,7 @@ def admin_level(element: Element) -> int | None:
 
 
 def is_grounds(element: Element) -> bool:
-    return bool(_is_grounds(element.tags) and element.tag("name"))
+    return bool(_is_grounds(element.tags) and _is_named(element))
 
 
 def is_building(element: Element) -> bool:
@@ -92,6 +92,10 @@ def described(element: Element, part: str) -> str:
     tags = element.readable_tags()
     told = {key: tags[key] for key in _kept_keys(part, *tags)}
     return f'{{"osm": "{element.type}/{element.id}", "tags": {_encode(told)}}}'
+
+
+def _is_named(element: Element) -> bool:
+    return bool(element.tag("name") or element.tag("name:en"))
 
 
 @lru_cache(4096)
