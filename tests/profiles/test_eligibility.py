@@ -35,6 +35,12 @@ def street(new_atlas):
             atlas.thing("n10", name="Thermes", amenity="public_bath"),
             atlas.thing("n11", name="Nails", shop="beauty", beauty="nails", website=" "),
             atlas.thing("n12", name="Calm", shop="beauty", beauty="nails;spa"),
+            atlas.thing(
+                "n13", name="Carrefour Market", shop="supermarket", brand="Carrefour", url="c.example"
+            ),
+            atlas.thing("n14", name="Red Cross", office="ngo", website="cross.example"),
+            atlas.thing("n15", name="Petals", shop="florist", website="none"),
+            atlas.thing("n16", name="Villa 12", tourism="chalet"),
         )
         atlas.plan()
         yield atlas
@@ -51,6 +57,10 @@ def test_a_present_source_object_can_be_out_of_scope_for_one_profile_without_cha
         pytest.param("n3", "saas_redesign", ("active", "include_rule", "shops"), id="any required key"),
         pytest.param("n11", "saas_redesign", ("out_of_scope", "no_rule"), id="a blank is no website"),
         pytest.param("n4", "saas_redesign", ("excluded", "exclude_rule", "public_bodies"), id="exclusion"),
+        pytest.param("n13", "saas_redesign", ("excluded", "exclude_rule", "chains"), id="a chain"),
+        pytest.param("n14", "saas_redesign", ("excluded", "exclude_rule", "public_bodies"), id="a charity"),
+        pytest.param("n15", "saas_redesign", ("out_of_scope", "no_rule"), id="junk is no website"),
+        pytest.param("n16", "luxeillum", ("excluded", "no_business", "guest_houses"), id="a room"),
         pytest.param("n5", "luxeillum", ("excluded", "closed", "cafes"), id="closed"),
         pytest.param("n6", "luxeillum", ("excluded", "unnamed", "cafes"), id="unnamed"),
         pytest.param("n7", "luxeillum", ("active", "include_rule", "pubs"), id="a brand and a list"),

@@ -91,3 +91,12 @@ def test_a_bad_profile_is_named_with_its_cause(cells, cause):
         parse_profiles([PROFILE, PROFILE | {"profile_id": "spas"} | cells], [RULE])
 
     assert cause in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [{"tag_key": "osmleads:chain", "tag_values": "yes", "requires": ""}, {"requires": "osmleads:chain"}],
+)
+def test_being_a_chain_neither_takes_an_object_nor_is_a_condition(cells):
+    with pytest.raises(WrongCall, match="misuses osmleads:chain"):
+        hash_with(**cells)

@@ -33,6 +33,7 @@ def test_every_view_is_accessible_and_fits_the_screen(desk, sit_down, story, siz
         assert screen.text("#notices") == ""
     screen.go(CAFES).press("s")
     assert screen.faults() == []
+    assert all(f"With a {part}" in screen.go("").text(".new-leads") for part in ("contact", "city", "street"))
 
 
 def test_a_candidate_is_decided_at_a_glance(desk, sit_down):

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from osmleads.demo.extracts import OsmObject
+from osmleads.planning.summary_text import describe_plan
 
 TOWN = {"type": "boundary", "boundary": "administrative", "admin_level": "8", "name": "Marlowby"}
 HOUSE = {"building": "yes", "addr:street": "Quay", "addr:housenumber": "4"}
@@ -85,3 +86,4 @@ def test_the_plan_counts_what_its_new_leads_have(story):
         "with_city": 1,
         "with_street": 0,
     }
+    assert "100% with a contact, 100% with a city, 0% with a street" in describe_plan(story.first.summary)
