@@ -34,7 +34,9 @@ select coalesce(
                             select 1 from unnest({{ function('address_parts') }}(value)) as part
                             where strpos({{ unicode_lower('today') }}, part) = 0
                         )
-                    else today is not null and not {{ keys }}(field, value, {{ place }}) && {{ keys }}(field, today, {{ place }})
+                    else
+                        today is not null
+                        and not {{ keys }}(field, value, {{ place }}) && {{ keys }}(field, today, {{ place }})
                 end
             )
     end,

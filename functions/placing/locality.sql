@@ -26,7 +26,8 @@ choices as (
         array[
             0,
             (field = 'city' and not exists (
-                select from places where kind ->> 'field' = 'city' and place #> '{tags,name}' = boundary #> '{tags,name}'
+                select from places
+                where kind ->> 'field' = 'city' and place #> '{tags,name}' = boundary #> '{tags,name}'
             ))::integer,
             preference,
             size
