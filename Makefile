@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-PYTEST := $(BIN)/pytest -q --numprocesses 2
+# One more than CI has cores, since each process often waits for its servers.
+PYTEST := $(BIN)/pytest -q --numprocesses 3
 
 .PHONY: demo test check lint lint-sql sql pytest check-install lock
 

@@ -123,7 +123,7 @@ def test_a_place_is_the_nearest_of_its_kind_within_reach_and_in_the_country(desk
         at("n5", {"place": "village"}, 10),
         at("n6", {"place": "hamlet", "name": "Out of reach"}, -1600),
         at("n7", {"place": "locality", "name": "Of no listed kind"}),
-        at("w1", {"place": "suburb", "name": "Drawn"}, -1400),
+        at("w1", {"place": "suburb", "name": "Drawn"}, -900),
         at("r1", admin("Monaco", 2, **{"ISO3166-1": "MC"}), -4000, size=550),
         at("r2", admin("France", 2, **{"ISO3166-1": "FR"}), 1400, size=100),
     )
