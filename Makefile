@@ -1,8 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-# One more than CI has cores, since each process often waits for its servers.
-PYTEST := $(BIN)/pytest -q --numprocesses 3
+PYTEST := $(BIN)/pytest -q --numprocesses 2
 
 .PHONY: demo test check lint lint-sql sql pytest check-install lock
 
