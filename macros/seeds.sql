@@ -21,17 +21,12 @@
         {%- do ref(name) -%}
         {{ return([]) }}
     {%- endif -%}
-    {%- set seed = seed_relation(name) -%}
+    {%- set seed = api.Relation.create(target.database, generate_schema_name('shared', none) | trim, name) -%}
     {%- if flags.WHICH not in ('build', 'run', 'retry') and load_relation(seed) is none -%}
         {%- do exceptions.warn('The seed ' ~ name ~ ' is not built, so its values are missing from this SQL; run `dbt seed`.') -%}
         {{ return([]) }}
     {%- endif -%}
     {{ return(run_query('select ' ~ selected ~ ' from ' ~ seed ~ ' as seed ' ~ clauses).columns[0].values() | list) }}
-{%- endmacro %}
-
-
-{% macro seed_relation(name) -%}
-    {{ return(api.Relation.create(target.database, generate_schema_name('shared', none) | trim, name)) }}
 {%- endmacro %}
 
 

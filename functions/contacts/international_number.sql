@@ -1,20 +1,19 @@
-{%- set layouts = seed_lookup(
-    'number_layouts', 'calling_code', 'layouts', 'position = 1',
-    'cross join lateral (select jsonb_agg(array[pattern, layout] order by position) as layouts from '
-    ~ seed_relation('number_layouts') ~ ' as own where own.calling_code = seed.calling_code) as of_code'
-) -%}
+{%- set layouts = seed_lookup('number_layouts', "calling_code || ' ' || position", 'array[pattern, layout]') -%}
 declare
     national text collate "C";
-    layouts jsonb;
+    layout jsonb;
+    place integer;
 begin
     for digits in 1..3 loop
-        layouts := {{ layouts }} -> substr(number, 2, digits);
         national := substr(number, digits + 2);
-        for place in 0..coalesce(jsonb_array_length(layouts), 0) - 1 loop
-            if national ~ (layouts -> place ->> 0) then
-                return left(number, digits + 1) || ' '
-                    || regexp_replace(national, layouts -> place ->> 0, layouts -> place ->> 1);
+        place := 1;
+        loop
+            layout := {{ layouts }} -> (substr(number, 2, digits) || ' ' || place);
+            exit when layout is null;
+            if national ~ (layout ->> 0) then
+                return left(number, digits + 1) || ' ' || regexp_replace(national, layout ->> 0, layout ->> 1);
             end if;
+            place := place + 1;
         end loop;
     end loop;
     return number;
