@@ -165,6 +165,8 @@ class RegionSettings(Section):
     """ISO codes of the countries whose leads are compared. Without any, the extract's boundaries give them."""
     profiles: list[Text]
     """The profiles whose businesses become leads. The first that takes one gives its category names."""
+    area: Text | None = None
+    """Create leads only here: in a polygon file, or in a boundary of the extract, such as `relation/1124039`."""
 
 
 class SafetySettings(Section):
