@@ -27,6 +27,7 @@ from osmleads.jobs.applying import apply_plan
 from osmleads.sandbox import down, up
 from osmleads_writer.journal import Journal
 from tests.support import proxy
+from tests.support.tables import OwnTable
 from tests.support.writing import KINDS, Stage
 
 # The first action goes alone, as the proof. Refreshes get two batches after it.
@@ -158,12 +159,14 @@ def schedule(stage: Stage, seed: int) -> Iterator[tuple[str, str, int]]:
 @click.command(help=__doc__)
 @click.option("--faults", default=500, type=click.IntRange(1, 5000), show_default=True)
 @click.option("--seed", default=1, show_default=True)
-def main(faults: int, seed: int) -> None:
+@click.option("--own-table", is_flag=True, help="On a table of eight columns, which has no job_id.")
+def main(faults: int, seed: int, own_table: bool) -> None:
     started, met, flaws = time.monotonic(), Counter[str](), []
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as cleanup:
         sandbox = up(Path(folder, "sandbox"))
         cleanup.callback(down, sandbox.dir)
-        stage = cleanup.enter_context(contextlib.closing(Stage(sandbox, sandbox.sidecar_dsn, Path(folder))))
+        stage = Stage(sandbox, sandbox.sidecar_dsn, Path(folder), OwnTable(sandbox) if own_table else None)
+        cleanup.callback(stage.close)
         stage.prepare(*(ACTIONS[kind] * (faults // 2 + 25) for kind in KINDS))
         bar = cleanup.enter_context(tqdm(total=faults, unit=" faults", disable=None))
         for kind, fault, place in schedule(stage, seed):

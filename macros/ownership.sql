@@ -31,6 +31,17 @@
 {%- endmacro %}
 
 
+{% macro absent_fields() -%}
+    (select raw.absent_fields())
+{%- endmacro %}
+
+
+{# The absent fields, and those whose column would refuse our values. #}
+{% macro unwritable_fields() -%}
+    (select raw.unwritable_fields())
+{%- endmacro %}
+
+
 {# A scraper's visit sends at least one of these, and a hand edit neither. #}
 {% macro visit_fields() -%}
     {{ column_array(['scraped_at', 'raw_tags_json']) }}
@@ -64,6 +75,16 @@
         {%- for name in columns_owned_by(['source_value', 'source_id', 'source_tags']) -%}
             , '{{ name }}', {{ lead }}.{{ adapter.quote(name) }}
         {%- endfor -%}
+    )
+{%- endmacro %}
+
+
+{# Baseline values in which each of these fields that a baseline holds is blank. #}
+{% macro blank_baseline(fields) -%}
+    (
+        select coalesce(jsonb_object_agg(field, ''), '{}')
+        from unnest({{ fields }}) as field
+        where field = any({{ column_array(columns_owned_by(['source_value', 'source_id', 'source_tags'])) }})
     )
 {%- endmacro %}
 

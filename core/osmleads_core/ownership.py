@@ -22,3 +22,6 @@ def stamped_with(*stamps: str) -> tuple[str, ...]:
 
 
 SYNC_TIMES = stamped_with("sync_time")
+# A refresh only fills a `source_id` where it is blank, with the lead's own object; its undo blanks it again.
+REFRESHED_FIELDS = owned_by("source_value", "source_tags", "ride_along", "source_id")
+WRITTEN_FIELDS = (*REFRESHED_FIELDS, *owned_by("bookkeeping"), "all_subcategories")

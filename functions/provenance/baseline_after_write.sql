@@ -1,7 +1,8 @@
--- A field that the write left alone carries its value and its proof.
+-- A field that the write left alone carries its value and its proof. In a new row it is blank.
 select
     jsonb_build_object(
-        'values', coalesce(previous_values, '{}') || coalesce(jsonb_object_agg(key, coalesce(value, '')), '{}'),
+        'values', coalesce(previous_values, {{ blank_baseline(column_array(refreshed_fields())) }})
+        || coalesce(jsonb_object_agg(key, coalesce(value, '')), '{}'),
         'evidence', jsonb_build_object(
             'proofs', coalesce(previous_evidence -> 'proofs', '{}') || coalesce(jsonb_object_agg(key, proof), '{}'),
             'business_name', coalesce(

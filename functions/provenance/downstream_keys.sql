@@ -1,6 +1,9 @@
 -- A key may come twice.
 declare
-    keys text[] := array_remove(array['id ' || {{ function('osm_id_of') }}(source_id)], null);
+    -- A hand-off may put words before the id, as in scraper-lead-245.
+    keys text[] := array_remove(array[
+        'id ' || {{ function('osm_id_of') }}(regexp_replace(source_id collate "C", '^([A-Za-z]+[-_:# ]+)+', ''))
+    ], null);
     sites text[];
     found_value text;
 begin

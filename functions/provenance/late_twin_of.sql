@@ -1,10 +1,15 @@
 select max(mappings.id)
-from {{ source('ledger', 'noco_lead_mapping') }} as mappings
+from coalesce(
+    {{ function('osm_ref_of_url') }}(record ->> 'osm_url'),
+    (record ->> 'osm_type') || '/' || (record ->> 'osm_id')
+) as named
+cross join {{ source('ledger', 'noco_lead_mapping') }} as mappings
 inner join {{ source('ledger', 'write_journal') }} as made
     on (mappings.evidence_json ->> 'action_id')::bigint = made.action_id and made.event = 'applied'
 where
     mappings.active and mappings.adoption_rule = 'created'
-    and mappings.osm_type = record ->> 'osm_type' and mappings.osm_id = {{ function('osm_id_of') }}(record ->> 'osm_id')
+    and mappings.osm_type = split_part(named, '/', 1)
+    and mappings.osm_id = {{ function('osm_id_of') }}(split_part(named, '/', 2))
     and mappings.noco_record_id <> (record ->> 'id')::bigint
     and {{ function('differing_fields') }}(made.record_json - 'id', record) = '{}'
     and made.record_json -> 'created_by' = record -> 'created_by'

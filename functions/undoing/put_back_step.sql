@@ -5,13 +5,15 @@ with reversed as (
     end as step
 ),
 
--- The writer knows no column that was added to the table.
 lost as (
     select
-        coalesce(jsonb_object_agg(key, value), '{}') as values_lost,
+        coalesce(jsonb_object_agg(key, value) filter (where owner <> 'system'), '{}')
+        || jsonb_strip_nulls(jsonb_build_object(
+            'extra_json', jsonb_object_agg(key, value) filter (where owner is null)
+        )) as values_lost,
         coalesce(jsonb_object_agg(key, record -> key) filter (where record is not null), '{}') as values_now
     from jsonb_each(lost_values)
-    where {{ column_owners() }} ->> key <> 'system'
+    cross join lateral (select {{ column_owners() }} ->> key as owner) as owned
 )
 
 select step || jsonb_build_object('values_before', values_now, 'values_after', (step -> 'values_after') || values_lost)

@@ -151,15 +151,16 @@ select
     osm_type,
     osm_id,
     '{}'::jsonb as values_before,
-    fields || spellings || {{ sync_stamps() }} || jsonb_build_object(
+    (fields || spellings || {{ sync_stamps() }} || jsonb_build_object(
         'raw_tags_json', tags::text,
         'source_bbox_json', {{ region_box() }}::text,
         'lead_created_at', {{ sync_time() }},
         -- The run's id, which a plan fills in when it is frozen.
         'job_id', null
-    ) as values_after,
+    )) - {{ unwritable_fields() }} as values_after,
     array['a new business of the profile ' || profile_id] || parted.reasons || array(
         select key || ' from ' || split_part(value, ',', 1) from jsonb_each_text(evidence_json -> 'origins')
+        where key <> all({{ unwritable_fields() }}::text[])
     ) as reasons,
     evidence_json,
     md5('create' || fields::text) as fingerprint,

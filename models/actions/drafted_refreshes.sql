@@ -21,6 +21,7 @@ sorted as (
     select
         assessed.*,
         sorting.*,
+        in_table.cells,
         kept_out.fields as rejected_fields,
         {{ function('json_object_of') }}(assessed.record ->> 'raw_tags_json') as row_tags,
         {{ function('json_object_of') }}(coalesce(nullif(assessed.record ->> 'source_bbox_json', ''), '{}')) as row_box
@@ -29,10 +30,11 @@ sorted as (
         select noco_record_id, array_agg(field) as fields from rejected
         group by noco_record_id
     ) as kept_out using (noco_record_id)
+    cross join lateral (select assessed.record - coalesce(assessed.empty_cells, '{}') as cells) as in_table
     cross join lateral (
         select
             jsonb_object_agg(key, value) filter (where is_owned) as changes,
-            jsonb_object_agg(key, assessed.record -> key) filter (where is_owned) as replaced,
+            jsonb_object_agg(key, in_table.cells -> key) filter (where is_owned) as replaced,
             array_agg(
                 case
                     when assessed.origins ? key then key || ' from ' || split_part(assessed.origins ->> key, ',', 1)
@@ -81,7 +83,7 @@ select
 from sorted
 cross join lateral (
     select
-        jsonb_object_agg(key, sorted.record -> key) as values_before,
+        jsonb_object_agg(key, sorted.cells -> key) as values_before,
         jsonb_object_agg(key, value) as values_after
     from jsonb_each({{ sync_stamps() }} || jsonb_build_object(
         -- The tags would bring a rejected value in after all.
@@ -92,7 +94,7 @@ cross join lateral (
         'source_bbox_json', nullif(sorted.row_box || {{ region_box() }}, sorted.row_box)::text
     ))
     where
-        value <> 'null' and value <> sorted.record -> key
+        value <> 'null' and value <> sorted.record -> key and key <> all({{ unwritable_fields() }}::text[])
         -- NocoDB refuses longer text.
         and length(value #>> '{}') <= 100000
         and {{ is_source_owned("sorted.provenance -> key ->> 'class'") }}

@@ -81,7 +81,8 @@ union all
 select
     noco_record_id,
     null as baseline_id,
-    baseline -> 'values' as field_values,
+    -- Nobody can have cleared a field that has no column.
+    {{ blank_baseline(absent_fields()) }} || (baseline -> 'values') as field_values,
     (baseline -> 'evidence') || jsonb_build_object('business_name', case
         -- A later visit may have merged a new tenant's tags into the row and left its name.
         when adoption_outcome = 'exact' then coalesce(nullif(baseline #>> '{values,name}', ''), business_name)

@@ -16,7 +16,11 @@ ours as materialized (
         case
             when actions.kind in ('refresh', 'delete') then array(select jsonb_object_keys(actions.new_values))
         end as fields,
-        actions.old_values,
+        -- Where we filled a column that was made anew, the lead had a value although its cell was empty.
+        (
+            select coalesce(jsonb_object_agg(key, coalesce(intents.record_json -> key, value)), '{}')
+            from jsonb_each(actions.old_values)
+        ) as old_values,
         actions.new_values,
         intents.record_json -> 'nc_row_meta' as old_meta,
         journal.record_json -> 'nc_row_meta' as new_meta
@@ -54,6 +58,7 @@ select
     logged.previous_at,
     case
         when logged.origin = 'removed' then '{__nc_deleted}'
+        when logged.is_column_change then array_remove(array_remove(logged.changed_fields, 'nc_row_meta'), 'extra_json')
         else array_remove(logged.changed_fields, 'nc_row_meta')
     end as fields,
     logged.old_values - 'nc_row_meta' as old_values,

@@ -2,7 +2,13 @@ with offers as (
     select
         noco_record_id,
         objects.placed_values,
-        case
+        -- A column that was made anew gets the lead's value back, unless there is a newer one.
+        case when leads.empty_cells is null or not fates.is_refreshed then '{}' else (
+            select coalesce(jsonb_object_agg(key, value), '{}')
+            from jsonb_each_text({{ source_record('leads') }} - 'source' - 'raw_tags_json')
+            where key = any(leads.empty_cells) and value <> ''
+        ) end
+        || case
             when fates.closure is not null and (leads.business_status is distinct from 'CLOSED')
                 then '{"business_status": "CLOSED"}'
             when fates.is_open and leads.business_status = 'CLOSED' then '{"business_status": ""}'
@@ -59,5 +65,6 @@ with offers as (
     {{ computed_once() }}
 )
 
-select noco_record_id, offered, {{ origins_of('placed_values', 'offered') }} -> 'origins' as origins from offers
+select noco_record_id, offered, {{ origins_of('placed_values', 'offered') }} -> 'origins' as origins
+from (select noco_record_id, placed_values, offered - {{ unwritable_fields() }} as offered from offers) as writable
 where offered <> '{}'

@@ -45,13 +45,16 @@ replaced as (
     inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
     inner join {{ source('ledger', 'noco_source_baseline') }} as baselines
         on mappings.mapping_id = baselines.mapping_id and baselines.superseded_at is null
-    where table_rows.source = 'OSM' and (table_rows.business_status is distinct from 'CLOSED')
+    where
+        table_rows.source = 'OSM' and (table_rows.business_status is distinct from 'CLOSED')
+        and 'business_status' <> all({{ unwritable_fields() }}::text[])
 ),
 
 assessed as (
     select
         chosen.*,
         table_rows.record,
+        table_rows.empty_cells,
         chosen.noco_record_id in (
             select doubts.noco_record_id from {{ ref('answered_doubts') }} as doubts
             -- These two leave no doubt about what is offered meanwhile.

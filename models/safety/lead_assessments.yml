@@ -49,6 +49,9 @@ models:
       - name: record
         data_type: jsonb
         description: "{{ doc('record') }}"
+      - name: empty_cells
+        data_type: text[]
+        description: "{{ doc('empty_cells') }}"
       - name: is_questioned
         data_type: boolean
         description: "{{ doc('leads_is_questioned') }}"

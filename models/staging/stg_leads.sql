@@ -36,6 +36,7 @@ select
     maps_link,
     raw_json,
     extra_json,
+    empty_cells,
     {{ filled_columns('leads', 'workflow') }} as workflow_columns,
     {{ filled_columns('leads', 'other_source') }} as other_source_columns,
     {{ longest_value(text_columns_of(leads)) }} as longest_value_bytes,

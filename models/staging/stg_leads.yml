@@ -76,7 +76,9 @@ models:
       - name: raw_json
         description: "{{ doc('lead_column') }}"
       - name: extra_json
-        description: Its values in columns that were added to the table. Null if it has none.
+        description: Its values in columns that hold none of our fields, also in dropped ones. Null if it has none.
+      - name: empty_cells
+        description: "{{ doc('empty_cells') }}"
       - name: workflow_columns
         description: The workflow columns in which it has a value.
       - name: other_source_columns

@@ -10,8 +10,9 @@ from osmleads.cli.frame import Outcome, cli, command, open_workspace
 def doctor(downloads: bool) -> Outcome:
     """Check every connection and right, and that the settings let OSM leads be kept current.
 
-    It lists who writes to the lead table, and its taxonomy. It checks the API token only if one is set,
-    and exits with 1 if a check fails.
+    It lists who writes to the lead table, its taxonomy and its webhooks. To count the rows of a downstream
+    table that match a lead, it takes a snapshot, as `load noco` does. It checks the API token only if one is
+    set, and exits with 1 if a check fails.
 
     \b
     Example: osmleads doctor

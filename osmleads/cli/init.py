@@ -15,6 +15,7 @@ READ_DSN_VARIABLE, TOKEN_VARIABLE = "OSMLEADS_READ_DSN", "OSMLEADS_NOCO_TOKEN"
 @click.option("--url", required=True, metavar="URL", help="NocoDB's address, best that of the table's page.")
 @click.option("--table-id", metavar="ID", help="The table's id, if the address does not hold it.")
 @click.option("--table", metavar="NAME", help="The table's title or physical name, if there are several.")
+@click.option("--create-table", "new_table", metavar="TITLE", help="Make a new lead table with this title.")
 @click.option("--read-dsn-env", metavar="VAR", help=f"The variable with the read DSN [{READ_DSN_VARIABLE}].")
 @click.option("--read-dsn-file", metavar="F", help="A file with the read DSN.")
 @click.option("--token-env", metavar="VAR", help=f"The variable with the API token [{TOKEN_VARIABLE}].")
@@ -33,11 +34,15 @@ READ_DSN_VARIABLE, TOKEN_VARIABLE = "OSMLEADS_READ_DSN", "OSMLEADS_NOCO_TOKEN"
 @click.option("--geofabrik", metavar="PATH", help="Its extract, such as europe/monaco.")
 @click.option("--country", "countries", multiple=True, metavar="CODE", help="A country in it.")
 @click.option("--profile", "profiles", multiple=True, metavar="NAME", help="A profile for it.")
+@click.option("--area", metavar="AREA", help="Create its leads only in this polygon file or relation/ID.")
 def init(url: str, table_id: str | None, table: str | None, region: str | None, **given: Any) -> Outcome:
     """Find the lead table, write commented settings, and print the SQL for a read-only role.
 
-    It needs a login to the table's database, even one without rights, or else an API token. It asks no
-    questions, and never overwrites settings.
+    It needs a login to the table's database, even one without rights, or else an API token. For a table with
+    columns of its own, it proposes [columns]. It asks no questions, and never overwrites settings.
+
+    --create-table needs the token of a user who may make tables. The table goes into the base whose address
+    you give as --url, or else into a new base.
 
     \b
     Example: export OSMLEADS_READ_DSN=postgresql://osmleads_reader:PASSWORD@db.example.org/nocodb
@@ -46,13 +51,18 @@ def init(url: str, table_id: str | None, table: str | None, region: str | None, 
     from dataclasses import asdict
 
     from osmleads.config.settings_file import settings_path
-    from osmleads.onboarding.discovery import split_address
+    from osmleads.onboarding.discovery import base_in, split_address
     from osmleads.onboarding.starting import start
     from osmleads.onboarding.template import Choices
+    from osmleads.terminal import one_line
 
-    region_settings = {key: given[key] for key in ("geofabrik", "countries", "profiles") if given[key]}
+    region_settings = {
+        key: given[key] for key in ("geofabrik", "countries", "profiles", "area") if given[key]
+    }
     if (region or region_settings) and not (region and given["profiles"]):
         raise WrongCall("A first region needs both --region NAME and --profile NAME.")
+    if given["new_table"] is not None and (table or table_id or not given["new_table"].strip()):
+        raise WrongCall("--create-table takes the new table's title, and neither --table nor --table-id.")
     path, (server, id_in_address) = settings_path(config_option()), split_address(url)
     choices = Choices(
         url=server,
@@ -66,25 +76,33 @@ def init(url: str, table_id: str | None, table: str | None, region: str | None, 
         shared=given["shared"],
         region=region,
         region_settings=region_settings,
+        new_table=given["new_table"] and given["new_table"].strip(),
     )
-    started = start(path, choices, table_id or id_in_address, table)
+    started = start(path, choices, table_id or id_in_address, table, base_in(url))
     found = started.table
     guess = " (the schema is a guess, which `osmleads doctor` checks)" if found.schema_is_guessed else ""
     advice = started.survey.advice() if started.survey else []
+    proposed = [
+        f'  {field} = "{one_line(title, 255)}"' for field, title in started.columns.items()
+    ] + started.notes
+    to_complete = "" if choices.new_table else "[users], [[downstream]] and "
+    is_complete = choices.new_table and region
     lines = [
         f'The lead table is {found.table_id}, stored as {found.schema}."{found.table}"{guess}.',
         f"Wrote {path}.",
+        *(["", "Check these under [columns]:", *proposed] if proposed and not choices.new_table else []),
         "",
         started.role_sql,
         *(["", *started.survey.lines()] if started.survey else []),
         *(["", *advice] if advice else []),
         "",
-        f"Next: run that SQL, complete [users], [[downstream]] and the regions in {path.name}, "
-        "then run `osmleads doctor`.",
+        "Next: run that SQL. `osmleads doctor` then checks that all is ready."
+        if is_complete
+        else f"Next: run that SQL, complete {to_complete}the regions in {path.name}, then run `osmleads doctor`.",
     ]
     survey = asdict(started.survey) if started.survey else None
     data = {"config": str(path), **asdict(found), "role_sql": started.role_sql, "survey": survey}
-    return Outcome(data | {"advice": advice}, "\n".join(lines))
+    return Outcome(data | {"columns": started.columns, "advice": started.notes + advice}, "\n".join(lines))
 
 
 def _secret(given: dict[str, Any], name: str) -> dict[str, str]:

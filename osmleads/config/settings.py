@@ -1,6 +1,7 @@
 """The shape of `osmleads.toml`. A key that is not here is an error, so a typo cannot pass for a default."""
 
 import csv
+import difflib
 import os
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ from pydantic import (
 
 from osmleads.config.saved_text import read_saved_text
 from osmleads.dbt.rules import shipped_project
+from osmleads_core.noco.shape import CONTRACT_MAPPING
 from osmleads_core.sidecar.errors import WrongCall
 
 
@@ -123,7 +125,7 @@ class NocoSettings(Section):
     snapshot: Literal["auto", "fdw", "pages"] = "auto"
     """How the table is read: the quickest way that works, by a foreign server, or page by page."""
     acknowledged_columns: list[Text] = []
-    """Columns that you added to the table on purpose. A lead with a value in one is never deleted."""
+    """Columns that may come and go without `osmleads schema accept`. A value in one protects its lead."""
 
 
 class UserSettings(Section):
@@ -230,6 +232,8 @@ class Settings(Section):
     """A dbt project to use in place of the one that ships."""
     sidecar: SidecarSettings = Field(default={})  # type: ignore[assignment]
     noco: NocoSettings
+    columns: dict[str, Text] = {}
+    """For a table of your own: each of our fields that it has, and the title of its column."""
     users: UserSettings = UserSettings()
     downstream: list[DownstreamSettings] | None = None
     """`downstream = []`, above the first section, states that there are no downstream tables."""
@@ -240,6 +244,23 @@ class Settings(Section):
     writer: WriterSettings = WriterSettings()
     alerts: AlertSettings = AlertSettings()
     geofabrik: GeofabrikSettings = Field(default={})  # type: ignore[assignment]
+
+    @field_validator("columns")
+    @classmethod
+    def _each_field_has_its_column(cls, columns: dict[str, str]) -> dict[str, str]:
+        for field, title in columns.items():
+            if field not in CONTRACT_MAPPING:
+                close = difflib.get_close_matches(field, CONTRACT_MAPPING, 1)
+                raise ValueError(
+                    f"has {field}, which is none of our fields" + "".join(f" (say {c})" for c in close)
+                )
+            if list(columns.values()).count(title) > 1:
+                raise ValueError(f"gives the column of {field} to another field too")
+        if columns and not (
+            "name" in columns and ("osm_url" in columns or {"osm_type", "osm_id"} <= set(columns))
+        ):
+            raise ValueError("must name the columns for name and osm_url")
+        return columns
 
     @field_validator("downstream")
     @classmethod

@@ -9,8 +9,10 @@ from osmleads.config.settings import Section, Settings
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.runner import importing_dbt
 from osmleads.dbt.shared_build import ensure_shared
+from osmleads_core.noco.shape import CONTRACT_MAPPING
 from osmleads_core.sidecar.connection import Connection, parse_dsn, scalar
 from osmleads_core.sidecar.locks import snapshot_lock
+from osmleads_loader.leads.columns import checked_columns
 from osmleads_loader.leads.database import ReadOnlyDatabase
 from osmleads_loader.leads.live import LiveLeads
 from osmleads_loader.leads.snapshot import LeadSnapshot, take_snapshot
@@ -38,10 +40,11 @@ def load_noco(
     return snapshot
 
 
-def check_schema(workspace: Workspace) -> None:
+def snapshot_has_other_columns(workspace: Workspace, connection: Connection) -> bool:
     """Refuses a lead table whose columns have drifted, naming each."""
-    with closing(sources_of(workspace.settings)) as sources, sources.leads.reading() as repository:
-        sources.leads.checked_schema(repository)
+    with closing(sources_of(workspace.settings)) as sources:
+        arriving = checked_columns(connection, sources).arriving
+    return arriving.last_version != arriving.shape.version
 
 
 def snapshot_is_behind_our_writes(connection: Connection) -> bool:
@@ -78,8 +81,9 @@ def sources_of(settings: Settings) -> Sources:
             return lead_database
         return ReadOnlyDatabase(partial(section.secret, secret, title), title)
 
+    mapping = settings.columns or CONTRACT_MAPPING
     return Sources(
-        LeadSource(lead_database, noco.db_schema, noco.table, tuple(noco.acknowledged_columns)),
+        LeadSource(lead_database, noco.db_schema, noco.table, mapping, tuple(noco.acknowledged_columns)),
         MetaSource(database(noco, "meta_dsn", "[noco]"), noco.meta_schema, noco.table_id),
         tuple(
             DownstreamSource(

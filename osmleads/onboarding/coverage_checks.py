@@ -7,26 +7,34 @@ from osmleads.config.workspace import Workspace
 from osmleads.onboarding.checks import Check, Finding
 from osmleads.onboarding.survey import Author, OwnWrites, Survey, take_survey
 from osmleads.terminal import counted
+from osmleads_core.noco.shape import Shape
 from osmleads_core.sidecar.connection import scalar
+from osmleads_core.statements import statement
 from osmleads_loader.leads.changes import writer_user
 from osmleads_loader.leads.sources import Sources
 
 LIMITS_SHOWN = 3
 
 
-def survey_with_roles(workspace: Workspace, sources: Sources) -> Survey:
+def survey_with_roles(workspace: Workspace, sources: Sources, shape: Shape) -> Survey:
     """With the role that a plan gives each user, and with osmleads' own writes told apart."""
     with workspace.connect() as connection:
-        own = OwnWrites(
-            writer_user(connection),
-            scalar(connection, "select array(select run_id from ledger.plan)"),
-        )
-        survey = take_survey(sources, workspace.settings.users, workspace.rules, own)
+        created = connection.execute(statement(__file__, "own_leads"), {})
+        own = OwnWrites(writer_user(connection), {row["user_id"]: row["leads"] for row in created})
+        survey = take_survey(sources, shape, workspace.settings.users, workspace.rules, own)
         role = "select raw.user_role(%s, %s)"
         authors = [
             replace(a, named_as=scalar(connection, role, [a.user_id, a.email])) for a in survey.authors
         ]
-    return replace(survey, authors=authors)
+    return replace(
+        survey,
+        authors=[
+            replace(a, named_as="osmleads")
+            if (a.user_id, a.named_as, a.scraped) == (own.user_id, "person", 0)
+            else a
+            for a in authors
+        ],
+    )
 
 
 def roles(survey: Survey) -> Finding:

@@ -1,5 +1,6 @@
 """`doctor`'s checks of the lead table's database and of the evidence around it."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from psycopg import sql
@@ -8,10 +9,14 @@ from osmleads.config.settings import UserSettings
 from osmleads.config.workspace import Workspace
 from osmleads.onboarding.checks import Finding
 from osmleads.onboarding.discovery import MODELS, registered_models
-from osmleads.onboarding.grants import grant_select, meta_grants
+from osmleads.onboarding.grants import HOOKS, grant_select, meta_grants
 from osmleads.onboarding.lead_queries import lead_query
-from osmleads_core.noco.contract import COLUMNS
+from osmleads.terminal import counted
+from osmleads_core.noco.shape import SYSTEM_FIELDS
+from osmleads_core.ownership import WRITTEN_FIELDS
 from osmleads_loader.leads import audit, people
+from osmleads_loader.leads.columns import TABLE as COLUMNS
+from osmleads_loader.leads.columns import Observed, list_columns
 from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
 from osmleads_loader.leads.downstream import select_rows
 from osmleads_loader.leads.sources import DownstreamSource, LeadSource, MetaSource, Sources
@@ -28,11 +33,20 @@ def lead_table(sources: Sources) -> Finding:
     return "ok", f"{sources.leads.relation.as_string()} can be read."
 
 
-def columns(sources: Sources) -> Finding:
-    with sources.leads.reading() as repository:
-        added = sources.leads.checked_schema(repository).added
-    return "ok", f"All {len(COLUMNS)} are as expected" + (
-        f", and {len(added)} acknowledged." if added else "."
+def columns(observed: Observed) -> Finding:
+    observed.refuse_drift()
+    own = [column for column in observed.shape.columns if column.key not in SYSTEM_FIELDS]
+    unwritable = observed.shape.unwritable_fields
+    faults = [f"osmleads cannot write {c.key}: {why}." for c in own if (why := c.why_unwritable())] + [
+        f'No lead can be created while "{c.label}" demands a value; give it a default, or make it optional.'
+        for c in own
+        if c.is_required and (c.key not in WRITTEN_FIELDS or c.key in unwritable)
+    ]
+    if faults:
+        return "failed", " ".join(faults)
+    others = [column.label for column in own if not column.is_field]
+    return "ok", f"{counted(len(own) - len(others), 'column holds', 'columns hold')} our fields" + (
+        f", and a value in {', '.join(others)} protects its lead." if others else "."
     )
 
 
@@ -60,17 +74,17 @@ def table_id(sources: Sources) -> Finding:
     return "failed", "NocoDB's own tables do not list this table; correct meta_schema or the meta DSN."
 
 
-def transport(workspace: Workspace, sources: Sources) -> Finding:
+def transport(workspace: Workspace, sources: Sources, observed: Observed) -> Finding:
     method = workspace.settings.noco.snapshot
     if method == "pages":
         return "ok", "Page by page, as the settings ask."
     with (
         workspace.connect() as connection,
         connection.transaction(force_rollback=True),
-        sources.leads.reading() as repository,
+        sources.leads.reading(),
     ):
         try:
-            ForeignTable(connection, sources.leads, repository.read_schema())
+            ForeignTable(connection, sources.leads, observed.arriving)
         except NoForeignServer as error:
             return "failed" if method == "fdw" else "warning", (
                 f"postgres_fdw cannot be used ({error}), and reading by pages is slower. In the sidecar, "
@@ -134,19 +148,42 @@ def _newest_entry(meta: MetaSource, base_id: str, ids: list[str]) -> datetime | 
 
 
 def column_ids(meta: MetaSource) -> Finding:
-    query = sql.SQL("select id, column_name from {} where fk_model_id = {} limit 1")
-    effect = "so an edit that only nc_row_meta shows counts for all fields"
+    if not (listed := list_columns(meta)):
+        return "warning", (
+            "No column id of this table can be read, so a rename is not followed, and an edit that only "
+            f"nc_row_meta shows counts for all fields. {_mend(meta, COLUMNS)}"
+        )
+    if not any(column.title for column in listed):
+        return "warning", f"The columns' titles and types cannot be read. Run: {_grant(meta, COLUMNS)}"
+    return "ok", "The columns' ids, titles and types can be read."
+
+
+def webhooks(meta: MetaSource) -> Finding:
+    query = sql.SQL("select title, operation from {} where fk_model_id = {} and active order by title")
     try:
         with meta.database.reading():
-            is_listed = meta.database.fetch(query.format(meta.relation(people.COLUMNS), meta.table_id))
-    except Unreadable as error:
-        return "warning", f"The column ids cannot be read ({error}), {effect}. {_mend(meta, people.COLUMNS)}"
-    if not is_listed:
-        return "warning", f"NocoDB lists no column of this table, {effect}. Check table_id under [noco]."
-    return "ok", "The column ids in nc_row_meta can be read."
+            hooks = meta.database.fetch(query.format(meta.relation(HOOKS), meta.table_id))
+    except Unreadable:
+        return "skipped", f"To have them listed: {_grant(meta, HOOKS)}"
+    fired = [f'"{title}" (on {events})' for title, operation in hooks if (events := _events(operation or ""))]
+    if not fired:
+        return "ok", "No write of osmleads fires one."
+    return (
+        "warning",
+        f"osmleads' writes will fire {', '.join(fired)}. Switch off what should not run for them.",
+    )
 
 
-def named_users(meta: MetaSource, users: UserSettings) -> Finding:
+def _events(operation: str) -> str:
+    """A webhook names one event, such as bulkInsert, or has a bit for each."""
+    return " and ".join(
+        event
+        for bit, event in enumerate(("insert", "update", "delete"))
+        if (int(operation) >> bit & 1 if operation.isdigit() else event in operation.lower())
+    )
+
+
+def named_users(meta: MetaSource, users: UserSettings, has_scraped_leads: bool) -> Finding:
     try:
         known = {name.lower() for pair in people.read_users(meta).items() for name in pair if name}
     except Unreadable as error:
@@ -155,7 +192,7 @@ def named_users(meta: MetaSource, users: UserSettings) -> Finding:
         name for name in (*users.scrapers, *users.workflows, *users.shared) if name.lower() not in known
     ]:
         return "warning", f"NocoDB has no user {', '.join(unknown)}; check the spelling under [users]."
-    if not (users.scrapers or users.shared):
+    if has_scraped_leads and not (users.scrapers or users.shared):
         return (
             "warning",
             "No scraper or shared user is named, so a scraper's updates count as a person's; fill in [users].",
@@ -163,7 +200,7 @@ def named_users(meta: MetaSource, users: UserSettings) -> Finding:
     return "ok", "NocoDB knows every user that the settings name."
 
 
-def downstream_table(table: DownstreamSource) -> Finding:
+def downstream_table(table: DownstreamSource, prove: Callable[[], Finding] | None) -> Finding:
     try:
         with table.database.reading():
             rows = table.database.fetch(select_rows(table) + sql.SQL(" limit 1"))
@@ -173,6 +210,8 @@ def downstream_table(table: DownstreamSource) -> Finding:
             f"No lead is refreshed or deleted while it cannot be read ({error}). "
             f"Check its [[downstream]] section, or: {grant}"
         )
+    if rows and prove:
+        return prove()
     return "ok", f"{table.relation.as_string()} can be read" + ("." if rows else ", and is empty.")
 
 

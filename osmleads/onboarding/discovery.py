@@ -1,21 +1,25 @@
 """Finds the lead table, its id in NocoDB and its name in PostgreSQL, from whatever can be read."""
 
+import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from psycopg import sql
 
 from osmleads.onboarding.meta_api import MetaApi
 from osmleads_core.noco.contract import BY_NAME
+from osmleads_core.noco.schema import TableColumn
 from osmleads_core.sidecar.errors import Failed, WrongCall
-from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
+from osmleads_loader.leads.columns import NocoColumn
+from osmleads_loader.leads.database import Query, ReadOnlyDatabase, Rows, Unreadable
 
 MODELS = "nc_models_v2"
-# A table with this many of the contract's columns is the lead table, perhaps with drift.
+# A table with this many of the contract's columns is meant to have them all. Any other needs [columns].
 ENOUGH_COLUMNS = len(BY_NAME) * 2 // 3
 _BASE_AND_TABLE = re.compile(r"/p[a-z0-9]{14}/(m[a-z0-9]{14})(?![a-z0-9])")
+_USERS_TABLE = "relkind in ('r', 'p') and not relispartition and (relname !~ '^nc_' or relname ~ '___')"
 _KEY_COLUMNS = ("source_id", "domain", "email", "website", "imported")
 
 
@@ -27,6 +31,7 @@ class Model:
     base_id: str
     title: str
     table_name: str
+    columns: tuple[TableColumn, ...] = ()
 
     def is_stored_as(self, schema: str, table: str) -> bool:
         # A base may have a schema named by its id; another base's schema is not this table's.
@@ -40,6 +45,11 @@ class FoundTable:
     schema: str
     table: str
     schema_is_guessed: bool = False
+    columns: tuple[TableColumn, ...] = ()
+
+    @property
+    def has_contracts_columns(self) -> bool:
+        return sum(column.name in BY_NAME for column in self.columns) >= ENOUGH_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,11 @@ def split_address(address: str) -> tuple[str, str | None]:
     return f"{parts.scheme}://{parts.netloc}{root}", named[1] if named else None
 
 
+def base_in(address: str) -> str | None:
+    named = re.search(r"/(p[a-z0-9]{14})(?![a-z0-9])", address)
+    return named[1] if named else None
+
+
 def find_table(
     table_id: str | None,
     name: str | None,
@@ -81,23 +96,22 @@ def find_table(
     if database is None:
         found = [(_guessed(model), model.title) for model in models or []]
     elif models is None:
-        found = [
-            (FoundTable(table_id or "", *place), place[1].split("___")[-1]) for place in _stored(database)
-        ]
+        found = [(replace(t, table_id=table_id or ""), t.table.split("___")[-1]) for t in _stored(database)]
     else:
         found = [
-            (FoundTable(model.id, *place), model.title)
-            for place in _stored(database)
+            (replace(stored, table_id=model.id), model.title)
+            for stored in _stored(database)
             for model in models
-            if model.is_stored_as(*place)
+            if model.is_stored_as(stored.schema, stored.table)
         ]
     tables = [t for t, title in found if name in (None, title, t.table, f"{t.schema}.{t.table}")]
+    tables = [table for table in tables if table.has_contracts_columns] or tables
     if not tables:
         if found:
             raise WrongCall(f"No lead table is named {name}; there is {_named(t for t, _ in found)}.")
         raise WrongCall(
-            "No table there has the lead table's columns (osm_id, raw_tags_json and so on); "
-            "check the address, and that the DSN names the database that holds the leads."
+            "No NocoDB table was found. If you have one, check that the DSN names the database that holds it; "
+            "if not, pass --create-table TITLE."
         )
     if len(tables) > 1:
         raise WrongCall(f"There are several lead tables ({_named(tables)}); choose one with --table.")
@@ -107,6 +121,13 @@ def find_table(
             "open the table in the browser and give that address as --url, or give --table-id."
         )
     return tables[0]
+
+
+def columns_by_api(api: MetaApi, table_id: str) -> list[NocoColumn]:
+    return [
+        NocoColumn(each["id"], each["column_name"], each["title"], each["uidt"], json.dumps(each.get("meta")))
+        for each in api.table(table_id)["columns"]
+    ]
 
 
 def registered_models(meta: ReadOnlyDatabase, meta_schema: str) -> list[Model] | None:
@@ -122,48 +143,62 @@ def registered_models(meta: ReadOnlyDatabase, meta_schema: str) -> list[Model] |
 
 def guess_downstream(database: ReadOnlyDatabase) -> list[DownstreamGuess]:
     """Tables beside the leads that have a source id and another key of a lead, but for NocoDB's own."""
-    query = sql.SQL("""
+    query = sql.SQL(f"""
         select nspname::text, relname::text, array_agg(attname::text)
         from pg_class join pg_namespace on pg_namespace.oid = relnamespace
-        join pg_attribute on attrelid = pg_class.oid and attname = any({})
-        where relkind in ('r', 'p') and not relispartition and (relname !~ '^nc_' or relname ~ '___')
+        join pg_attribute on attrelid = pg_class.oid and attname = any({{}})
+        where {_USERS_TABLE}
         group by 1, 2
         having bool_or(attname = 'source_id') and bool_or(attname in ('domain', 'email', 'website'))
         order by 1, 2
     """)
-    with database.reading():
-        return [DownstreamGuess(*row) for row in database.fetch(query.format(list(_KEY_COLUMNS)))]
+    return [DownstreamGuess(*row) for row in _in_catalog(database, query.format(list(_KEY_COLUMNS)))]
 
 
-def _stored(database: ReadOnlyDatabase) -> list[tuple[str, str]]:
+def _in_catalog(database: ReadOnlyDatabase, query: Query) -> Rows:
     """Any role may read the catalog, even one that has been granted nothing yet."""
-    query = sql.SQL("""
-        select nspname::text, relname::text
-        from pg_class join pg_namespace on pg_namespace.oid = relnamespace
-        join pg_attribute on attrelid = pg_class.oid and attname = any({})
-        where relkind in ('r', 'p') and not relispartition and (nspname, relname) <> ('raw', 'lead')
-        group by 1, 2 having count(*) >= {} order by 1, 2
-    """)
     try:
         with database.reading():
-            return list(database.fetch(query.format(list(BY_NAME), ENOUGH_COLUMNS)))
+            return database.fetch(query)
     except Unreadable as error:
         raise Failed(f"The read DSN does not work ({error}); correct it, or start the database.") from None
+
+
+def _stored(database: ReadOnlyDatabase) -> list[FoundTable]:
+    """The tables that NocoDB made for its users."""
+    query = sql.SQL(f"""
+        select nspname::text, relname::text, array_agg(array[attname::text, typname::text] order by attnum)
+        from pg_class join pg_namespace on pg_namespace.oid = relnamespace
+        join pg_attribute on attrelid = pg_class.oid and attnum > 0 and not attisdropped
+        join pg_type on pg_type.oid = atttypid
+        where {_USERS_TABLE} and (nspname, relname) <> ('raw', 'lead')
+        group by 1, 2 having bool_or(attname = 'updated_by') order by 1, 2
+    """)
+    return [
+        FoundTable("", schema, table, columns=tuple(TableColumn(*column) for column in columns))
+        for schema, table, columns in _in_catalog(database, query)
+    ]
 
 
 def _models_by_api(api: MetaApi, table_id: str | None) -> list[Model]:
     tables = (api.table(each) for each in ([table_id] if table_id else [t["id"] for t in api.tables()]))
     return [
-        Model(table["id"], table["base_id"], table["title"], table["table_name"])
+        Model(
+            *(table["id"], table["base_id"], table["title"], table["table_name"]),
+            tuple(
+                TableColumn(column["column_name"], column["dt"].replace("character varying", "varchar"))
+                for column in table["columns"]
+                if column.get("dt")
+            ),
+        )
         for table in tables
-        if sum(column.get("column_name") in BY_NAME for column in table["columns"]) >= ENOUGH_COLUMNS
     ]
 
 
 def _guessed(model: Model) -> FoundTable:
     """The API does not tell the schema. NocoDB prefixes a table's name, or gives its base a schema."""
     schema = "public" if re.match(r"nc_\w+___", model.table_name) else model.base_id
-    return FoundTable(model.id, schema, model.table_name, schema_is_guessed=True)
+    return FoundTable(model.id, schema, model.table_name, schema_is_guessed=True, columns=model.columns)
 
 
 def _named(tables: Iterable[FoundTable]) -> str:

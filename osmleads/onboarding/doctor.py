@@ -1,8 +1,9 @@
 """`doctor`: tries every connection and right that the settings name. It writes nothing to NocoDB."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
+from functools import partial
 
 from osmleads.config.settings import Settings
 from osmleads.config.workspace import Workspace
@@ -10,14 +11,17 @@ from osmleads.jobs.loading_leads import sources_of
 from osmleads.onboarding import coverage_checks, database_checks
 from osmleads.onboarding.checks import Check, Finding, run_check
 from osmleads.onboarding.discovery import Model
+from osmleads.onboarding.downstream_checks import DownstreamMatches
 from osmleads.onboarding.grants import role_sql
 from osmleads.onboarding.meta_api import LOOPBACK, MetaApi
 from osmleads.onboarding.starting import restricted_role, secret_if_set
 from osmleads.onboarding.survey import Survey, listed_as, take_survey
 from osmleads.profiles.catalog import check_version, region_profiles
 from osmleads.terminal import counted
+from osmleads_core.noco.shape import Shape
 from osmleads_core.sidecar.connection import connect, scalar
 from osmleads_core.sidecar.errors import OsmleadsError
+from osmleads_loader.leads.columns import observe
 from osmleads_loader.leads.snapshot import newest_snapshot
 from osmleads_loader.leads.sources import Sources
 from osmleads_loader.osm import geofabrik
@@ -60,9 +64,7 @@ def diagnose(workspace: Workspace, *, downloads: bool = False) -> Diagnosis:
         checks.append(Check("lead table", "failed", str(error)))
     else:
         with closing(sources):
-            checks += _database_checks(workspace, sources, has_sidecar)
-            if any(check.name == "columns" and check.status == "ok" for check in checks):
-                survey = _survey(workspace, sources, has_sidecar, checks)
+            survey = _check_sources(workspace, sources, has_sidecar, checks)
     if has_sidecar:
         checks += coverage_checks.last_plans(workspace)
     checks.append(run_check("NocoDB", _server, settings))
@@ -71,12 +73,44 @@ def diagnose(workspace: Workspace, *, downloads: bool = False) -> Diagnosis:
     return Diagnosis(checks, survey, role_sql(settings, restricted_role(settings)))
 
 
-def _survey(workspace: Workspace, sources: Sources, has_sidecar: bool, checks: list[Check]) -> Survey | None:
+def _check_sources(
+    workspace: Workspace, sources: Sources, has_sidecar: bool, checks: list[Check]
+) -> Survey | None:
+    settings, meta, survey, can_load = workspace.settings, sources.meta, None, False
+    checks.append(run_check("lead table", database_checks.lead_table, sources))
+    if is_readable := checks[-1].status == "ok":
+        with workspace.connect() if has_sidecar else nullcontext() as connection:
+            observed = observe(connection, sources)
+        can_load = has_sidecar and not observed.drift and not observed.shape.why_unusable()
+        checks.append(run_check("columns", database_checks.columns, observed))
+        checks.append(run_check("read role", database_checks.read_only, sources))
+        checks.append(run_check("table id", database_checks.table_id, sources))
+        if has_sidecar:
+            checks.append(run_check("snapshot", database_checks.transport, workspace, sources, observed))
+        if not observed.shape.why_unusable():
+            survey = _survey(workspace, sources, observed.shape, has_sidecar, checks)
+    # What shares the lead table's database would only repeat its failure.
+    if is_readable or meta.database is not sources.leads.database:
+        has_scraped_leads = survey is None or any(author.scraped for author in survey.authors)
+        checks += [
+            run_check("comments", database_checks.comments, meta),
+            run_check("audit", database_checks.audit_table, meta, sources.leads if survey else None),
+            run_check("field stamps", database_checks.column_ids, meta),
+            run_check("users", database_checks.named_users, meta, settings.users, has_scraped_leads),
+            run_check("webhooks", database_checks.webhooks, meta),
+        ]
+    checks += _downstream_checks(workspace, sources, is_readable, can_load)
+    return survey
+
+
+def _survey(
+    workspace: Workspace, sources: Sources, shape: Shape, has_sidecar: bool, checks: list[Check]
+) -> Survey | None:
     try:
         if not has_sidecar:
             checks.append(Check("roles", "skipped", "They are judged once the sidecar works."))
-            return take_survey(sources, workspace.settings.users, workspace.rules)
-        survey = coverage_checks.survey_with_roles(workspace, sources)
+            return take_survey(sources, shape, workspace.settings.users, workspace.rules)
+        survey = coverage_checks.survey_with_roles(workspace, sources, shape)
     except OsmleadsError as error:
         checks.append(Check("authors", "failed", str(error)))
         return None
@@ -84,25 +118,14 @@ def _survey(workspace: Workspace, sources: Sources, has_sidecar: bool, checks: l
     return survey
 
 
-def _database_checks(workspace: Workspace, sources: Sources, has_sidecar: bool) -> Iterator[Check]:
-    settings = workspace.settings
-    yield (table := run_check("lead table", database_checks.lead_table, sources))
-    if table.status == "ok":
-        yield run_check("columns", database_checks.columns, sources)
-        yield run_check("read role", database_checks.read_only, sources)
-        yield run_check("table id", database_checks.table_id, sources)
-        if has_sidecar:
-            yield run_check("snapshot", database_checks.transport, workspace, sources)
-    readable = sources.leads if table.status == "ok" else None
-    # What shares the lead table's database would only repeat its failure.
-    if table.status == "ok" or sources.meta.database is not sources.leads.database:
-        yield run_check("comments", database_checks.comments, sources.meta)
-        yield run_check("audit", database_checks.audit_table, sources.meta, readable)
-        yield run_check("field stamps", database_checks.column_ids, sources.meta)
-        yield run_check("users", database_checks.named_users, sources.meta, settings.users)
-    for downstream in sources.downstream:
-        if table.status == "ok" or downstream.database is not sources.leads.database:
-            yield run_check(f"downstream {downstream.name}", database_checks.downstream_table, downstream)
+def _downstream_checks(
+    workspace: Workspace, sources: Sources, is_readable: bool, can_load: bool
+) -> Iterator[Check]:
+    settings, matches = workspace.settings, DownstreamMatches(workspace)
+    for source, table in zip(sources.downstream, settings.downstream or [], strict=True):
+        if is_readable or source.database is not sources.leads.database:
+            prove = partial(matches.check, table) if can_load else None
+            yield run_check(f"downstream {table.name}", database_checks.downstream_table, source, prove)
     if settings.downstream is None:
         yield Check(
             "downstream",

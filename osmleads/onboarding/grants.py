@@ -4,9 +4,10 @@ from psycopg import sql
 
 from osmleads.config.settings import Settings
 from osmleads.onboarding.discovery import MODELS
-from osmleads_loader.leads import audit, people
+from osmleads_loader.leads import audit, columns, people
 
 NEW_ROLE = "osmleads_reader"
+HOOKS = "nc_hooks_v2"
 
 
 def quoted(*names: str) -> str:
@@ -23,7 +24,9 @@ def meta_grants(role: str, schema: str) -> dict[str, str]:
         audit.TABLE: grant_select(role, schema, audit.TABLE),
         # The other columns hold password hashes and tokens.
         people.USERS: grant_select(role, schema, people.USERS, "id, email"),
-        people.COLUMNS: grant_select(role, schema, people.COLUMNS, "id, fk_model_id, column_name"),
+        columns.TABLE: grant_select(role, schema, columns.TABLE, columns.READ),
+        # The other columns hold where a webhook goes, and its secrets.
+        HOOKS: grant_select(role, schema, HOOKS, "fk_model_id, title, operation, active"),
         MODELS: grant_select(role, schema, MODELS, "id, base_id, title, table_name"),
     }
 

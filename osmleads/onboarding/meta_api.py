@@ -1,4 +1,4 @@
-"""What NocoDB's API says about itself and its tables. It only ever sends GET."""
+"""What NocoDB's API says about itself and its tables. Its only write makes a new table."""
 
 import re
 from typing import Any
@@ -43,7 +43,16 @@ class MetaApi:
     def user(self, base_id: str) -> dict[str, Any]:
         return self._get(f"/api/v1/auth/user/me?base_id={base_id}", "the token's user", "id", "email")
 
+    def create_table(self, base_id: str | None, title: str, columns: list[dict[str, str]]) -> dict[str, Any]:
+        """In a new base of the same title, unless one is given."""
+        base_id = base_id or self._ask("/api/v2/meta/bases", "a new base", ("id",), {"title": title})["id"]
+        table = {"title": title, "columns": columns}
+        return self._ask(f"/api/v2/meta/bases/{base_id}/tables", "a new table", ("id",), table)
+
     def _get(self, path: str, what: str, *keys: str) -> dict[str, Any]:
+        return self._ask(path, what, keys)
+
+    def _ask(self, path: str, what: str, keys: tuple[str, ...], new: object = None) -> dict[str, Any]:
         try:
             with httpx.Client(
                 base_url=self.address,
@@ -51,7 +60,7 @@ class MetaApi:
                 timeout=TIMEOUT_SECONDS,
                 trust_env=self.address.host not in LOOPBACK,
             ) as http:
-                reply = http.get(path)
+                reply = http.request("POST" if new else "GET", path, json=new)
         except httpx.HTTPError as error:
             raise Failed(
                 f"{self._place} does not answer ({first_line(error)}); start it, or correct its URL."
@@ -60,8 +69,8 @@ class MetaApi:
             raise Failed(f"{self._place} redirects, and a token follows no redirect; give the final URL.")
         if reply.status_code in (401, 403) and self._headers:
             raise Failed(
-                f"{self._place} does not let the token read {what} ({reply.status_code}); "
-                "make a new token for a user who is an editor of the base."
+                f"{self._place} does not let the token {'make' if new else 'read'} {what} ({reply.status_code}); "
+                f"make a new token for a user who is {'a creator' if new else 'an editor of the base'}."
             )
         if reply.status_code == 404 and "TABLE_NOT_FOUND" in reply.text:
             raise Failed(f"{self._place} has no {what}; take its id from the table's address in the browser.")
@@ -69,6 +78,8 @@ class MetaApi:
             body = reply.json()
         except ValueError:
             body = None
+        if new and reply.is_client_error and isinstance(body, dict):
+            raise Failed(f"{self._place} refuses {what}: {body.get('message') or body.get('msg')}")
         if not reply.is_success or not isinstance(body, dict) or not body.keys() >= set(keys):
             raise Failed(
                 f"{self._place} answers {reply.status_code} and not as NocoDB does when asked for {what}; "

@@ -13,15 +13,24 @@ from osmleads.config.settings import Section, Settings
 from osmleads.config.settings_file import read_settings
 from osmleads.dbt.rules import Rules, prepare_rules
 from osmleads.jobs.loading_leads import sources_of
-from osmleads.onboarding.discovery import FoundTable, find_table, guess_downstream, registered_models
+from osmleads.onboarding.discovery import (
+    FoundTable,
+    columns_by_api,
+    find_table,
+    guess_downstream,
+    registered_models,
+)
 from osmleads.onboarding.grants import NEW_ROLE, role_sql
 from osmleads.onboarding.meta_api import MetaApi
+from osmleads.onboarding.proposing import NEW_TABLE, new_columns, propose
 from osmleads.onboarding.survey import Survey, take_survey
 from osmleads.onboarding.template import Choices, settings_text
 from osmleads.profiles.catalog import find_profile, read_profiles
 from osmleads_core.sidecar.connection import parse_dsn
 from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
+from osmleads_loader.leads.columns import describe, list_columns, observe
 from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
+from osmleads_loader.leads.sources import MetaSource
 
 log = logging.getLogger("osmleads")
 
@@ -29,18 +38,22 @@ log = logging.getLogger("osmleads")
 @dataclass(frozen=True)
 class Started:
     table: FoundTable
+    columns: dict[str, str]  # empty for a table with the contract's columns
+    notes: list[str]
     role_sql: str
     survey: Survey | None  # None while the table cannot be read
 
 
-def start(path: Path, choices: Choices, table_id: str | None, table_name: str | None) -> Started:
+def start(
+    path: Path, choices: Choices, table_id: str | None, table_name: str | None, base_id: str | None
+) -> Started:
     if path.exists() or path.is_symlink():
         raise Refused(
             f"{path} exists, and was left as it is. Check it with `osmleads doctor`, "
             "or name a new file with --config."
         )
     # With a stand-in for the table, the choices can be checked before any server is asked.
-    draft = _checked(settings_text(choices, FoundTable(table_id or "-", "-", "-"), []), path)
+    draft = _checked(settings_text(choices, FoundTable(table_id or "-", "-", "-"), {}, []), path)
     rules = prepare_rules(None, path.parent / "seeds")
     profiles = read_profiles(rules.folder)
     for region in draft.regions.values():
@@ -51,25 +64,48 @@ def start(path: Path, choices: Choices, table_id: str | None, table_name: str | 
         noco = draft.noco
         token = secret_if_set(noco, "token")
         database, meta = (_database(stack, secret_if_set(noco, name)) for name in ("read_dsn", "meta_dsn"))
-        if token is None and database is None:
+        api = MetaApi(noco.url, token) if token else None
+        if choices.new_table and api is None:
+            raise WrongCall(
+                "To make a table, init needs the API token of a user who may; "
+                f"put it into {noco.token_file or noco.token_env}."
+            )
+        if api is None and database is None:
             raise WrongCall(
                 "To find the table, init needs a login to its database, or else an API token. "
                 f"`create role {NEW_ROLE} login password '...'` is enough: put its DSN into "
                 f"{noco.read_dsn_file or noco.read_dsn_env} and run init again; it prints what to grant."
             )
         meta = meta or database
-        registered = registered_models(meta, noco.meta_schema) if meta and not token else None
-        table = find_table(
-            table_id, table_name, MetaApi(noco.url, token) if token else None, database, registered
-        )
-        text = settings_text(choices, table, guess_downstream(database) if database else [])
+        downstream = guess_downstream(database) if database else []
+        if api and choices.new_table:
+            table_id = _create_table(api, base_id, choices.new_table)
+        registered = registered_models(meta, noco.meta_schema) if meta and not api else None
+        table = find_table(table_id, table_name, api, database, registered)
+        columns: dict[str, str] = dict(NEW_TABLE) if choices.new_table else {}
+        notes: list[str] = []
+        if not (columns or table.has_contracts_columns):
+            listed = columns_by_api(api, table.table_id) if api else []
+            if meta and not api:
+                listed = list_columns(MetaSource(meta, noco.meta_schema, table.table_id))
+            columns, notes = propose(describe(table.columns, listed))
+        text = settings_text(choices, table, columns, downstream)
     settings = _checked(text, path)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("x", encoding="utf-8") as file:
         file.write(text)
     if database is None:
-        return Started(table, role_sql(settings), None)
-    return Started(table, role_sql(settings, restricted_role(settings)), _survey(settings, rules))
+        return Started(table, columns, notes, role_sql(settings), None)
+    survey = None if choices.new_table else _survey(settings, rules)
+    return Started(table, columns, notes, role_sql(settings, restricted_role(settings)), survey)
+
+
+def _create_table(api: MetaApi, base_id: str | None, title: str) -> str:
+    if any(table["title"] == title and base_id in (None, table["base_id"]) for table in api.tables()):
+        raise Refused(
+            f"NocoDB has a table {title} already, so none was made. To use it, pass --table instead."
+        )
+    return str(api.create_table(base_id, title, new_columns())["id"])
 
 
 def secret_if_set(section: Section, name: str) -> str | None:
@@ -118,7 +154,7 @@ def _database(stack: ExitStack, dsn: str | None) -> ReadOnlyDatabase | None:
 def _survey(settings: Settings, rules: Rules) -> Survey | None:
     try:
         with closing(sources_of(settings)) as sources:
-            return take_survey(sources, settings.users, rules)
+            return take_survey(sources, observe(None, sources).shape, settings.users, rules)
     except Failed as error:
         log.info(str(error))
         return None

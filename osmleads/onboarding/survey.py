@@ -1,7 +1,7 @@
 """Who writes to the lead table, and which taxonomy its OSM leads bear."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -13,6 +13,8 @@ from osmleads.onboarding.lead_queries import lead_query
 from osmleads.profiles.catalog import read_seed
 from osmleads.profiles.rules import TAXONOMY
 from osmleads.terminal import counted, one_line
+from osmleads_core.noco.shape import Shape
+from osmleads_loader.leads.arriving import holds_a_value, implied_source
 from osmleads_loader.leads.database import Unreadable
 from osmleads_loader.leads.people import read_users
 from osmleads_loader.leads.sources import Sources
@@ -25,7 +27,7 @@ class OwnWrites:
     """How to tell what osmleads itself has written."""
 
     user_id: str | None
-    job_ids: list[str]
+    created: Mapping[str, int]  # by user
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,11 @@ class Author:
     named_as: str
     created: int
     created_osm: int
-    created_by_osmleads: int
     last_updated: int  # rows that bear this user's stamp now
     last_updated_osm: int
     marked: int  # rows with a workflow's marker that show no other user's update
     newest_write: datetime | None
+    created_by_osmleads: int
 
     @property
     def name(self) -> str:
@@ -47,7 +49,7 @@ class Author:
 
     @property
     def scraped(self) -> int:
-        return self.created_osm - self.created_by_osmleads
+        return max(0, self.created_osm - self.created_by_osmleads)
 
 
 @dataclass(frozen=True)
@@ -94,10 +96,15 @@ class Survey:
             )
             for a in self.authors[:MOST_LISTED]
         ]
-        return [
+        who = [
             f"Who writes to the table{_part(len(authors), len(self.authors))}. "
             "Name scrapers, workflows and shared users under [users]:",
             *_table(("user", "counts as", "created", "from OSM", "updated last", "newest"), authors),
+        ]
+        if not self.taxonomy:
+            return who
+        return [
+            *who,
             "",
             f"The taxonomy of OSM leads{_part(len(self.taxonomy), self.taxonomy_total)}. "
             "To keep it for new leads, see `osmleads profile draft`:",
@@ -105,30 +112,34 @@ class Survey:
         ]
 
 
-def take_survey(sources: Sources, users: UserSettings, rules: Rules, own: OwnWrites | None = None) -> Survey:
+def take_survey(
+    sources: Sources, shape: Shape, users: UserSettings, rules: Rules, own: OwnWrites | None = None
+) -> Survey:
     """Two scans of the table."""
-    own = own or OwnWrites(None, [])
+    own = own or OwnWrites(None, {})
     emails: dict[str, str | None] = {}
     with contextlib.suppress(Unreadable):
         emails = read_users(sources.meta)
     markers = {row["column_name"].strip() for row in read_seed(rules.folder, "workflow_markers")}
     source = sources.leads
-    with source.reading() as repository:
-        marks = [
-            sql.SQL("coalesce({}::text, '') not in ('', 'false')").format(sql.Identifier(column.name))
-            for column in repository.read_schema().columns
-            if column.name in markers
-        ]
-        query = lead_query(
-            "authors",
-            leads=source.relation,
-            own_jobs=own.job_ids,
-            is_marked=sql.SQL(" or ").join([*marks, sql.SQL("false")]),
-        )
+    marked = [column for column in shape.columns if column.key in markers]
+    marks = [holds_a_value(column, sql.Identifier(column.key).as_string()) for column in marked]
+    leads = _by_our_keys(source.relation, shape)
+    with source.reading():
+        query = lead_query("authors", leads=leads, is_marked=sql.SQL(" or ".join([*marks, "false"])))
         written = source.database.fetch(query)
-        taxonomy = source.database.fetch(_TAXONOMY.format(source.relation, MOST_LISTED))
+        taxonomy = (
+            source.database.fetch(_TAXONOMY.format(leads, MOST_LISTED))
+            if "query_name" in shape.by_key
+            else []
+        )
     authors = [
-        Author(user, emails.get(user), listed_as(users, user, emails.get(user)), *counts)
+        Author(
+            user,
+            emails.get(user),
+            listed_as(users, user, emails.get(user)),
+            *[*counts, own.created.get(user, 0)],
+        )
         for user, *counts, _ in written
     ]
     return Survey(
@@ -139,6 +150,15 @@ def take_survey(sources: Sources, users: UserSettings, rules: Rules, own: OwnWri
         marked_leads=written[0][-1] if written else 0,
         own_user=own.user_id,
     )
+
+
+def _by_our_keys(relation: sql.Identifier, shape: Shape) -> sql.Composed:
+    values = dict.fromkeys(shape.absent_fields, "null::text")
+    values |= {key: sql.Identifier(column.name).as_string() for key, column in shape.by_key.items()}
+    if "source" in shape.absent_fields:
+        values["source"] = implied_source(values[shape.link_field])
+    listed = (sql.SQL(value) + sql.SQL(" as ") + sql.Identifier(key) for key, value in values.items())
+    return sql.SQL("(select {} from {}) as lead").format(sql.SQL(", ").join(listed), relation)
 
 
 def listed_as(users: UserSettings, user_id: str, email: str | None) -> str:

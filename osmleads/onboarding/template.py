@@ -28,9 +28,12 @@ class Choices:
     shared: Sequence[str]
     region: str | None
     region_settings: Mapping[str, object]
+    new_table: str | None = None  # its title
 
 
-def settings_text(choices: Choices, table: FoundTable, downstream: Sequence[DownstreamGuess]) -> str:
+def settings_text(
+    choices: Choices, table: FoundTable, columns: Mapping[str, str], downstream: Sequence[DownstreamGuess]
+) -> str:
     place = {"url": choices.url, "table_id": table.table_id, "schema": table.schema, "table": table.table}
     lines = [
         "# osmleads' settings. After a change, check them with `osmleads doctor`.",
@@ -38,7 +41,7 @@ def settings_text(choices: Choices, table: FoundTable, downstream: Sequence[Down
         "",
         "# No lead is refreshed or deleted until downstream tables are listed below,",
         "# or this says that there are none.",
-        "# downstream = []",
+        "downstream = []" if choices.new_table else "# downstream = []",
         "",
         "[sidecar]",
         "# Without a DSN, osmleads runs a PostgreSQL of its own in .osmleads/sidecar. Back it up either way.",
@@ -48,9 +51,17 @@ def settings_text(choices: Choices, table: FoundTable, downstream: Sequence[Down
         *_pairs(place | {"meta_schema": choices.meta_schema}),
         "# The read DSN is a read-only role's. Only `osmleads apply` needs the token.",
         *_pairs(choices.noco_secrets),
-        "# Columns that were added to the table, and are to stay. A value in one protects its row.",
-        "acknowledged_columns = []",
         "",
+        *(
+            [
+                "[columns]",
+                "# Our field = its column's title. Any other column is someone's work, and protects its lead.",
+                *_pairs(columns),
+                "",
+            ]
+            if columns
+            else []
+        ),
         "[users]",
         "# Emails or ids of NocoDB users; `osmleads doctor` lists who writes. Anyone else is a person.",
         *_pairs({"scrapers": list(choices.scrapers), "workflows": list(choices.workflows)}),

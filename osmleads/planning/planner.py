@@ -11,7 +11,7 @@ from osmleads.dbt.region_build import region_build
 from osmleads.dbt.runner import region_schema
 from osmleads.dbt.search_packs import pack_objects
 from osmleads.dbt.shared_build import drop_caches, ensure_shared, newest_lead_snapshot, shared_is_current
-from osmleads.jobs.loading_leads import check_schema, load_noco, snapshot_is_behind_our_writes
+from osmleads.jobs.loading_leads import load_noco, snapshot_has_other_columns, snapshot_is_behind_our_writes
 from osmleads.planning.freezing import freeze_plan
 from osmleads.planning.overtaking import catch_up_on_rejections, ledger_marks, was_overtaken
 from osmleads.planning.record_leads import record_leads, record_standings
@@ -53,7 +53,6 @@ def plan(
         check_source(workspace, connection, region)
         if cleanup_profile:
             _refuse_unapproved(workspace, connection, cleanup_profile)
-        check_schema(workspace)
         ensure_reports(workspace, connection)
         if full:
             drop_caches(workspace, connection)
@@ -81,7 +80,7 @@ def plan(
 
 @contextmanager
 def _current_snapshot(workspace: Workspace, connection: Connection, region: str) -> Iterator[None]:
-    """Shares the snapshot's lock, once the snapshot shows our last write and is normalised."""
+    """Shares the snapshot's lock, once the snapshot shows our last write and today's columns, and is normalised."""
     for _ in range(MAX_BUILDS):
         with snapshot_lock(connection, shared=True):
             _refuse_open_intents(connection, region)
@@ -102,7 +101,11 @@ def _snapshot_is_behind(workspace: Workspace, connection: Connection) -> bool:
             "There is no snapshot of the lead table, so nothing was planned; run `osmleads load noco`."
         )
     table_id = scalar(connection, "select noco_table_id from raw.lead_snapshot order by id desc limit 1")
-    return table_id != workspace.settings.noco.table_id or snapshot_is_behind_our_writes(connection)
+    return (
+        table_id != workspace.settings.noco.table_id
+        or snapshot_has_other_columns(workspace, connection)
+        or snapshot_is_behind_our_writes(connection)
+    )
 
 
 def _refuse_unapproved(workspace: Workspace, connection: Connection, name: str) -> None:

@@ -47,6 +47,7 @@ def up(dir: str | Path) -> Sandbox:
             provision.create_users_and_tables(sandbox)
             sandbox.save()
         provision.imitate_row_meta(sandbox)
+        provision.let_the_read_role_see_nocodb(sandbox)
         settings_file.write(sandbox)
         show_reports(sandbox)
         undo.pop_all()

@@ -6,6 +6,7 @@ import httpx
 import psycopg
 from psycopg import sql
 
+from osmleads.onboarding.grants import meta_grants
 from osmleads.sandbox.client import call
 from osmleads.sandbox.state import NOCO_DATABASE, NOCO_ROLE, READ_ROLE, Sandbox
 from osmleads_core.noco.contract import COLUMNS, VIRTUAL_COLUMN
@@ -56,7 +57,8 @@ def create_users_and_tables(sandbox: Sandbox) -> None:
         base = f"/api/v2/meta/bases/{sandbox.noco_base_id}"
         for email in (sandbox.writer_email, sandbox.scraper_email):
             post(owner, f"{base}/users", {"email": email, "roles": "editor"})
-        table = post(owner, f"{base}/tables", _lead_table())
+        named = {"title": "Scraper Leads", "table_name": "Scraper Leads"}
+        table = post(owner, f"{base}/tables", named | {"columns": lead_columns()})
         virtual = {"title": VIRTUAL_COLUMN.title, "uidt": VIRTUAL_COLUMN.ui_type}
         post(owner, f"/api/v2/meta/tables/{table['id']}/columns", virtual)
     sandbox.noco_table = table["table_name"]
@@ -75,14 +77,18 @@ def imitate_row_meta(sandbox: Sandbox) -> None:
             create or replace trigger note_sent_columns {update} for each statement {by_nocodb}
                 execute function note_sent_columns();
             create or replace trigger stamp_row_meta {update} for each row {by_nocodb}
-                execute function stamp_row_meta('{sandbox.noco_table_id}');
-            grant select (id, fk_model_id, column_name) on nc_columns_v2 to {READ_ROLE}
+                execute function stamp_row_meta('{sandbox.noco_table_id}')
             """
         )
 
 
-def _lead_table() -> dict[str, object]:
-    columns = [
+def let_the_read_role_see_nocodb(sandbox: Sandbox) -> None:
+    with psycopg.connect(sandbox.noco_admin_dsn) as connection:
+        connection.execute("".join(meta_grants(READ_ROLE, "public").values()))
+
+
+def lead_columns() -> list[dict[str, str]]:
+    return [
         {
             "title": column.title,
             "column_name": column.name,
@@ -91,7 +97,6 @@ def _lead_table() -> dict[str, object]:
         for column in COLUMNS
         if column.name not in ADDED_BY_SERVER
     ]
-    return {"title": "Scraper Leads", "table_name": "Scraper Leads", "columns": columns}
 
 
 def _create_downstream_and_grant(sandbox: Sandbox) -> None:

@@ -9,7 +9,7 @@ import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from osmleads.cli import main
-from osmleads.jobs.loading_leads import check_schema
+from osmleads.jobs.loading_leads import snapshot_has_other_columns
 from osmleads_core.sidecar.connection import connect
 from osmleads_core.sidecar.errors import Failed, Refused
 from osmleads_core.sidecar.migrate import migrate
@@ -114,12 +114,12 @@ def test_drift_is_refused_with_each_column_and_what_changed(lead_table, loader):
     ):
         lead_table.sql(f"alter table {lead_table.relation} {change}")
 
-    for refused in (loader.load, lambda: check_schema(loader.workspace)):
+    for refused in (loader.load, lambda: snapshot_has_other_columns(loader.workspace, loader.connection)):
         with pytest.raises(Refused) as refusal:
             refused()
         assert (
-            '"osm_id" was retyped from text to bigint; "cid" is missing; "city" was renamed to "town"; '
-            '"notes" was added.'
+            '"cid" is missing; "city" is missing; "notes" was added; "osm_id" was retyped from text to bigint; '
+            '"town" was added. Nothing was changed. If that is meant, run `osmleads schema accept --by NAME`.'
         ) in str(refusal.value)
     assert loader.records() == {}
 

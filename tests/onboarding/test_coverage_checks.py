@@ -7,6 +7,8 @@ import psycopg
 import pytest
 import tomlkit
 
+from tests.leads.conftest import Loader
+
 pytestmark = pytest.mark.quick
 
 OWNER = "scraper@example.org"
@@ -76,9 +78,8 @@ def test_a_scraper_is_questioned_only_if_it_does_other_work_too(findings, lead_t
     assert "1 lead of other sources" in findings(scrapers=[OWNER])["roles"]
 
 
-def test_it_fails_from_over_half_and_never_for_leads_that_osmleads_created(findings, lead_table):
+def test_it_fails_from_over_half_and_never_for_leads_that_osmleads_created(findings, lead_table, tmp_path):
     findings()
-    record_plan("monaco", "our-run", {"coverage": {"osm_leads": 0}})
     lead_table.insert_many([OSM] * 2)
     lead_table.insert_many([OSM] * 2, by="person")
     assert findings(scrapers=[OWNER])["roles"].startswith("warning: 2 of 4 OSM leads (50%)")
@@ -86,7 +87,10 @@ def test_it_fails_from_over_half_and_never_for_leads_that_osmleads_created(findi
     lead_table.insert(OSM, by="person")
     assert findings(scrapers=[OWNER])["roles"].startswith("failed: 3 of 5 OSM leads (60%)")
 
-    lead_table.insert_many([OSM | {"job_id": "our-run"}] * 30, by="writer")
+    ledger = Loader(os.environ["SIDECAR"], tmp_path)
+    with ledger.connection:
+        for lead in lead_table.insert_many([OSM] * 30, by="writer"):
+            ledger.journal(ledger.intend("create"), "applied", lead, lead_table.record(lead))
     assert findings(scrapers=[OWNER])["roles"].startswith("ok")
 
 

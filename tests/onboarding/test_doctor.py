@@ -38,12 +38,12 @@ def test_every_fault_is_found_in_one_run(newcomer, lead_table, tmp_path):
 
     for name, status, remedy in [
         ("regions", "failed", "luxeillum"),
-        ("columns", "failed", "acknowledged_columns"),
+        ("columns", "failed", "osmleads schema accept"),
         ("read role", "warning", "SQL below"),
         ("table id", "failed", "as mright"),
         ("comments", "failed", 'grant select on "public"."nc_comments" to "lead_reader";'),
         ("audit", "warning", "nc_audit_v2"),
-        ("field stamps", "warning", 'select (id, fk_model_id, column_name) on "public"."nc_columns_v2"'),
+        ("field stamps", "warning", 'column_name, title, uidt, meta) on "public"."nc_columns_v2"'),
         ("users", "warning", "no user wrokflow@example.org"),
         ("downstream saas_leads", "failed", 'column "host" does not exist'),
         ("NocoDB", "failed", "start it, or correct its URL"),

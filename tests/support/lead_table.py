@@ -21,7 +21,9 @@ USERS = {name: f"us_{name}" for name in ("scraper", "workflow", "person", "write
 
 NOCO_TABLES = """
     create table nc_users_v2 (id varchar primary key, email varchar, password varchar);
-    create table nc_columns_v2 (id varchar primary key, fk_model_id varchar, column_name varchar, meta text);
+    create table nc_columns_v2 (
+        id varchar primary key, fk_model_id varchar, column_name varchar, title varchar, uidt varchar, meta text
+    );
     create table nc_comments (
         id serial primary key, row_id varchar, comment text, created_by varchar, base_id varchar,
         fk_model_id varchar, is_deleted boolean, created_at timestamptz default now()
@@ -78,11 +80,12 @@ class LeadTable:
             grant usage on schema {self.schema} to {READ_ROLE};
             grant select on {self.relation}, nc_comments, nc_audit_v2, saas_leads to {READ_ROLE};
             grant select (id, email) on nc_users_v2 to {READ_ROLE};
-            grant select (id, fk_model_id, column_name) on nc_columns_v2 to {READ_ROLE}
+            grant select on nc_columns_v2 to {READ_ROLE}
         """)
         self.sql(
-            "insert into nc_columns_v2 select 'c_' || name, %s, name from unnest(%s::text[]) as name",
-            [TABLE_ID, list(BY_NAME)],
+            "insert into nc_columns_v2 select 'c_' || name, %s, * from unnest(%s::text[], %s::text[], %s::text[]) "
+            "as listed (name)",
+            [TABLE_ID, list(BY_NAME), [c.title for c in COLUMNS], [c.ui_type for c in COLUMNS]],
         )
         for name, user_id in USERS.items():
             self.sql("insert into nc_users_v2 values (%s, %s)", [user_id, f"{name}@example.org"])

@@ -24,6 +24,7 @@ from tests.support.proxy import Fault, FaultProxy, preceded_by
 
 if TYPE_CHECKING:
     from osmleads_writer.result import ApplyResult
+    from tests.support.tables import OwnTable
 
 REGION = "stage"
 MINE = "+33 6 11 22 33 44"
@@ -80,7 +81,11 @@ WORK = {
 
 
 class Stage:
-    def __init__(self, sandbox: Sandbox, sidecar_dsn: str, folder: Path) -> None:
+    def __init__(
+        self, sandbox: Sandbox, sidecar_dsn: str, folder: Path, own: "OwnTable | None" = None
+    ) -> None:
+        """With `own`, a table of the eight columns takes the lead table's place."""
+        sandbox, self._own = own.sandbox if own else sandbox, own
         self.sandbox, self.folder, self.config = sandbox, folder, folder / "osmleads.toml"
         self.proxy = FaultProxy(sandbox.noco_url)
         self.person, self.scraper = (
@@ -109,7 +114,7 @@ class Stage:
         region = {"countries": ["FR"], "profiles": ["luxeillum"]}
         settings |= {"sidecar": {"dsn_file": "sidecar-dsn"}, "writer": dict(QUICK)}
         settings["regions"] = {REGION: region, "next_door": region}
-        for name, values in sections.items():
+        for name, values in [*(self._own.settings if self._own else {}).items(), *sections.items()]:
             settings[name] = settings.get(name, {}) | values
         # The cached copy, so that editing a model during a long run does not make its plan stale.
         self.config.write_text(tomlkit.dumps({"dbt_project": str(self._rules.folder)} | settings))
@@ -159,6 +164,10 @@ class Stage:
         return cursor.fetchall() if cursor.description is not None else []
 
     def rows_of(self, action: Row) -> list[Row]:
+        if self._own:
+            link = f"https://www.openstreetmap.org/node/{action['osm_id']}"
+            query = 'select *, "Tel" as phone, false as __nc_deleted from {leads} where "OSM_link" = %s order by id'
+            return self.noco_sql(query, link)
         query = "select to_jsonb(lead) as row from {leads} as lead where osm_id = %s order by id"
         return [found["row"] for found in self.noco_sql(query, str(action["osm_id"]))]
 

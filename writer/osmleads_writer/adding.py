@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
+from osmleads_core.noco.shape import Shape
 from osmleads_core.sidecar.connection import Row
 from osmleads_core.statements import statement
 from osmleads_writer.api import Rejected
@@ -35,7 +37,9 @@ class Additions(Writes):
     def read_back(self, actions: Sequence[Action]) -> list[Finding]:
         copies = self.rows_made_by(actions)
         found = [Finding(action, copies[action.id][0]) for action in actions if copies[action.id]]
-        compared = self.query("compare_additions", found)
+        compared = self.query(
+            "compare_additions", found, unwritable=self.context.live.shape.unwritable_fields
+        )
         if self._late_leads:
             self._late_leads.skip_own_rows(rows[0]["id"] for rows in copies.values() if rows)
         return [
@@ -44,15 +48,19 @@ class Additions(Writes):
 
     def rows_made_by(self, actions: Sequence[Action]) -> Mapping[int, list[Row]]:
         """Found by what they hold, since an answer can be lost or wrong."""
-        wanted = {_identifying_values(action.values): action.id for action in actions}
+        identify = partial(_identifying_values, self.context.live.shape)
+        wanted = {identify(action.values): action.id for action in actions}
         made = defaultdict(list)
         old_ids = {action.lead: action.id for action in actions if action.noco_record_id}
         for row in self.context.live.records(list(old_ids)).values():
             if is_in_table(row):
                 made[old_ids[row["id"]]].append(row)
         for row in self.context.live.added_since(self.context.journal.highest_id_before(actions)):
-            if (made_by := wanted.get(_identifying_values(row))) and row["id"] not in old_ids:
+            if (made_by := wanted.get(identify(row))) and row["id"] not in old_ids:
                 made[made_by].append(row)
+        # Without a `job_id`, someone else's row for the same object is found too. Ours holds what was sent.
+        for action in actions:
+            made[action.id].sort(key=partial(_values_lacking, action))
         return made
 
     def require_same_table(self, actions: Sequence[Action]) -> None:
@@ -108,12 +116,17 @@ class Restores(Additions):
         self.query("supersede_tombstones", landed)
 
 
-def _identifying_values(values: Mapping[str, Any]) -> tuple[Any, ...]:
+def _identifying_values(shape: Shape, values: Mapping[str, Any]) -> tuple[Any, ...]:
     """An adopted lead that is restored may have no `osm_url`."""
+    written = {name: value for name, value in values.items() if name not in shape.unwritable_fields}
     names = (
-        ("job_id", "osm_url") if values.get("osm_url") else ("job_id", "osm_id", "name", "phone", "address")
+        ("job_id", "osm_url") if written.get("osm_url") else ("job_id", "osm_id", "name", "phone", "address")
     )
-    return tuple(values.get(name) for name in names)
+    return tuple(written.get(name) for name in names)
+
+
+def _values_lacking(action: Action, row: Row) -> int:
+    return sum(row[name] != value for name, value in action.values.items())
 
 
 def twin_of(action: Action, lead: int, copies: Sequence[Row]) -> Finding | None:

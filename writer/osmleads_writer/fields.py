@@ -3,23 +3,33 @@
 from collections.abc import Mapping
 from typing import Any
 
-from osmleads_core.noco.contract import BY_NAME
-from osmleads_core.ownership import owned_by
-
-# A refresh only fills a `source_id` where it is blank, with the lead's own object; its undo blanks it again.
-_REFRESHED = owned_by("source_value", "source_tags", "ride_along", "source_id")
+from osmleads_core.noco.shape import Shape
+from osmleads_core.ownership import REFRESHED_FIELDS, WRITTEN_FIELDS, owned_by
 
 WRITABLE: Mapping[str, tuple[str, ...]] = {
-    "create": (*_REFRESHED, *owned_by("bookkeeping"), "all_subcategories"),
-    "refresh": _REFRESHED,
+    "create": WRITTEN_FIELDS,
+    "refresh": REFRESHED_FIELDS,
     "delete": (),
     # NocoDB keeps its own columns, but takes a row's place in the table.
-    "restore": (*_REFRESHED, *owned_by("bookkeeping", "other_source", "workflow"), "nc_order"),
+    "restore": (*WRITTEN_FIELDS, *owned_by("other_source", "workflow"), "extra_json", "nc_order"),
 }
 
 
-def request_row(kind: str, values: Mapping[str, Any]) -> dict[str, Any]:
+def writable_in(shape: Shape) -> dict[str, list[str]]:
+    """A restore sends what the table itself held, which even a choosy column takes."""
+    return {
+        kind: sorted(set(names) - set(shape.absent_fields if kind == "restore" else shape.unwritable_fields))
+        for kind, names in WRITABLE.items()
+    }
+
+
+def request_row(kind: str, values: Mapping[str, Any], shape: Shape) -> dict[str, Any]:
     """Values under the API's names. The guards refuse a plan with other fields before it gets here."""
     if forbidden := set(values) - set(WRITABLE[kind]):
         raise ValueError(f"A {kind} may not write {sorted(forbidden)}")
-    return {BY_NAME[name].title: value for name, value in values.items()}
+    others = values.get("extra_json") or {}
+    return {
+        shape.api_name(key): (values if column.is_field else others)[key]
+        for key, column in shape.by_key.items()
+        if key in (values if column.is_field else others)
+    }

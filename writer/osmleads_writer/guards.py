@@ -4,10 +4,11 @@ from datetime import timedelta
 
 from psycopg.types.json import Jsonb
 
+from osmleads_core.noco.shape import Shape
 from osmleads_core.sidecar.connection import Connection, Row
 from osmleads_core.sidecar.errors import Refused
 from osmleads_core.statements import statement
-from osmleads_writer.fields import WRITABLE
+from osmleads_writer.fields import writable_in
 from osmleads_writer.journal import MAX_PLAN_AGE, Plan
 from osmleads_writer.ports import Terms
 
@@ -16,9 +17,10 @@ def delete_limit(mapped_leads: int) -> int:
     return min(500, max(10, mapped_leads // 100))
 
 
-def guard(connection: Connection, plan: Plan, terms: Terms) -> None:
+def guard(connection: Connection, plan: Plan, terms: Terms, shape: Shape) -> None:
     [facts] = connection.execute(
-        statement(__file__, "plan_facts"), {"plan": plan.id, "writable": Jsonb(dict(WRITABLE))}
+        statement(__file__, "plan_facts"),
+        {"plan": plan.id, "writable": Jsonb(writable_in(shape)), "unwritable": shape.unwritable_fields},
     )
     if facts["is_retired"]:
         raise Refused(
@@ -42,7 +44,7 @@ def _fault(plan: Plan, facts: Row, terms: Terms) -> str | None:
     if action := facts["altered_action"]:
         return f"has an action ({action}) that was altered after its approval"
     if action := facts["overreaching_action"]:
-        return f"has an action ({action}) that names a field which the writer may not write"
+        return f"has an action ({action}) that names a field which the writer may not write to this table"
     if action := facts["untraceable_action"]:
         return f"has a create ({action}) without the job_id and osm_url by which its row is found"
     if action := facts["reassigning_action"]:

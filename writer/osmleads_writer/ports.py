@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from osmleads_core.noco.shape import Shape
 from osmleads_core.sidecar.connection import Row
 
 
@@ -33,8 +34,10 @@ class Terms:
 class LiveTable(Protocol):
     """Reads PostgreSQL, because the API hides who changed a row. Every read refuses a drifted schema.
 
-    Rows are keyed by column name, and those in the trash are included.
+    Rows are keyed by our fields, and those in the trash are included.
     """
+
+    shape: Shape
 
     def max_id(self) -> int: ...
 
@@ -69,7 +72,7 @@ class LiveTable(Protocol):
         ...
 
     def as_deleted(self, ids: Iterable[int]) -> Mapping[int, Row]:
-        """The values that the audit saw go with each lead. Blanks are left out."""
+        """Each lead as the audit saw it go. Only its text and its checkboxes can be relied on."""
         ...
 
 

@@ -44,7 +44,7 @@ def apply_plans(context: ApplyContext, plan_id: int | None) -> None:
         _put_back(context)
         for plan in plans:
             try:
-                guard(context.connection, plan, context.terms)
+                guard(context.connection, plan, context.terms, context.live.shape)
                 _apply(context, plan)
             except Refused as refusal:
                 if plan_id is not None and not result.has_written:
@@ -127,7 +127,12 @@ def _put_back(context: ApplyContext) -> None:
         repair = replace(context, result=ApplyResult(plan_ids=[plan.id]))
         try:
             # No rule made it, so no change of the rules outdates it.
-            guard(context.connection, plan, replace(context.terms, rules_hash=plan.rules_hash))
+            guard(
+                context.connection,
+                plan,
+                replace(context.terms, rules_hash=plan.rules_hash),
+                context.live.shape,
+            )
             for kind, writes in KINDS.items():
                 for action_id in context.journal.to_do(plan, kind):
                     BatchSender(writes(repair, plan)).write([action_id])

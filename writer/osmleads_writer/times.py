@@ -57,7 +57,7 @@ class TimeTranslator:
 
 
 def _is_time(name: str, value: Any) -> bool:
-    return bool(value) and BY_NAME[name].db_type == "timestamp"
+    return bool(value) and name in BY_NAME and BY_NAME[name].db_type == "timestamp"
 
 
 def _with_era(time: str) -> str:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from osmleads_core.noco.contract import BY_NAME
+from osmleads_core.noco.contract import COLUMNS
 from osmleads_core.sidecar.connection import Row
 from osmleads_writer.fields import WRITABLE
 from osmleads_writer.journal import Action
@@ -16,7 +16,9 @@ log = logging.getLogger("osmleads")
 AUDIT_WAIT_SECONDS = 5
 _GLANCE_SECONDS = 0.005
 # The audit spells times and numbers its own way.
-_COMPARABLE = [name for name in WRITABLE["restore"] if BY_NAME[name].db_type in ("text", "varchar", "bool")]
+_COMPARABLE = [
+    c.name for c in COLUMNS if c.name in WRITABLE["restore"] and c.db_type in ("text", "varchar", "bool")
+]
 
 
 class WindowWatch:
@@ -85,11 +87,13 @@ def replaced_by_us(action: Action, checked: Row, changes: Sequence[Row]) -> dict
 
 def deleted_unseen(checked: Row, deleted: Row | None) -> dict[str, Any]:
     """The row as it went shows an edit whose own entry is late, leaves out a blank, or is never written."""
-    return {
-        name: deleted.get(name)
-        for name in _COMPARABLE
-        if deleted and (deleted.get(name) or None) != (checked[name] or None)
+    if not deleted:
+        return {}
+    changed = {
+        name: deleted[name] for name in _COMPARABLE if (deleted[name] or None) != (checked[name] or None)
     }
+    # A lead with a value in someone's own column is never sent for deletion.
+    return changed | (deleted["extra_json"] or {})
 
 
 def _is_our_value(action: Action, name: str, value: Any) -> bool:

@@ -83,7 +83,7 @@ class Writes(ABC):
 
     def request_rows(self, cleared: Sequence[Finding]) -> list[dict[str, Any]]:
         rows = self.context.times.for_api([found.action.values for found in cleared])
-        return [request_row(found.action.kind, row) for found, row in zip(cleared, rows, strict=True)]
+        return [request_row(cleared[0].action.kind, row, self.context.live.shape) for row in rows]
 
     def require_same_table(self, actions: Sequence[Action]) -> None:
         self.context.require_same_table([action.lead for action in actions])

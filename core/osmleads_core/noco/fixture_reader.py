@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 
-from osmleads_core.noco.contract import BY_NAME, by_column_names
+from osmleads_core.noco.contract import by_column_names
 from osmleads_core.noco.reading import Page, PageRequest, projection
 from osmleads_core.noco.schema import CONTRACT_SCHEMA, TableSchema
 
@@ -18,7 +18,7 @@ class FixtureReadRepository:
         self._schema = schema
         self._rows: dict[int, dict[str, str | None]] = {}
         for record in records:
-            row = {name: _as_text(name, value) for name, value in by_column_names(record).items()}
+            row = {name: _as_text(value) for name, value in by_column_names(record).items()}
             if unknown := row.keys() - {column.name for column in schema.columns}:
                 raise ValueError(f"The schema has no column {min(unknown)}.")
             if not row.get("id") or int(str(row["id"])) in self._rows:
@@ -42,9 +42,9 @@ class FixtureReadRepository:
             yield Page(columns, tuple(tuple(map(row.get, columns)) for row in rows))
 
 
-def _as_text(name: str, value: object) -> str | None:
+def _as_text(value: object) -> str | None:
     if isinstance(value, bool):
-        return str(value).lower() if name in BY_NAME else "ft"[value]
+        return str(value).lower()
     if isinstance(value, dict | list):
         return json.dumps(value)
     return None if value is None else str(value)

@@ -1,12 +1,12 @@
 """Reads the lead table from PostgreSQL, inside a read-only transaction that the caller holds."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, Protocol
 
 from psycopg import sql
 
-from osmleads_core.noco.contract import BY_NAME
 from osmleads_core.noco.reading import Page, PageRequest, ReadError, projection
 from osmleads_core.noco.schema import TableColumn, TableSchema
 
@@ -21,12 +21,18 @@ _TABLE = sql.SQL("""
     where namespace.nspname = {} and class.relname = {}
 """)
 _COLUMNS = sql.SQL("""
-    select attname::text, typname::text
+    select
+        attname::text, typname::text, format_type(atttypid, atttypmod), attnotnull,
+        case when attidentity = '' then pg_get_expr(adbin, adrelid) else 'identity' end
     from pg_attribute join pg_type on pg_type.oid = atttypid
+    left join pg_attrdef on (adrelid, adnum) = (attrelid, attnum)
     where attrelid = {} and attnum > 0 and not attisdropped
     order by attnum
 """)
 _STATE = sql.SQL("select current_setting('transaction_read_only'), current_setting('transaction_isolation')")
+_CONSTANT = re.compile(
+    r"""\(*('([^']|'')*'|[-\d.]+|true|false|NULL)(\)|::[\w ]+(\([\d,]+\))?[\w ]*(\[\])?)*"""
+)
 
 
 class Executor(Protocol):
@@ -42,11 +48,12 @@ class PostgresReadRepository:
     def read_schema(self) -> TableSchema:
         self._verify_transaction()
         columns = self._executor.fetch(_COLUMNS.format(self._table_oid()))
-        return TableSchema(tuple(TableColumn(name, db_type) for name, db_type in columns))
+        return TableSchema(tuple(self._column(*column) for column in columns))
 
     def iter_pages(self, request: PageRequest) -> Iterator[Page]:
-        columns = projection(self.read_schema(), request)
-        values = _select_list(columns)
+        schema = self.read_schema()
+        columns = projection(schema, request)
+        values = _select_list(schema, columns)
         after_id = request.after_id
         while True:
             query = sql.SQL("select {} from {} as lead where {} order by lead.id limit {}").format(
@@ -58,6 +65,15 @@ class PostgresReadRepository:
             if len(rows) < request.page_size:
                 return
             after_id = int(rows[-1][1])
+
+    def _column(self, name: str, db_type: str, cast: str, not_null: bool, default: str | None) -> TableColumn:
+        if default in (None, "false"):
+            return TableColumn(name, db_type, is_required=not_null and default is None)
+        if not _CONSTANT.fullmatch(default or ""):
+            return TableColumn(name, db_type, is_computed=True)
+        value = _as_text(sql.SQL(f"({default})::{cast}"), db_type)
+        text = self._executor.fetch(sql.SQL("select {}").format(value))[0][0]
+        return TableColumn(name, db_type, text or None)
 
     def _verify_transaction(self) -> None:
         read_only, isolation = self._executor.fetch(_STATE)[0]
@@ -80,15 +96,17 @@ class PostgresReadRepository:
 
 
 @cache
-def _select_list(columns: tuple[str, ...]) -> sql.SQL:
-    return sql.SQL(sql.SQL(", ").join(map(_as_text, columns)).as_string())
+def _select_list(schema: TableSchema, names: tuple[str, ...]) -> sql.SQL:
+    types = {column.name: column.db_type for column in schema.columns}
+    values = (_as_text(sql.Identifier("lead", name), types.get(name, "text")) for name in names)
+    return sql.SQL(sql.SQL(", ").join(values).as_string())
 
 
-def _as_text(name: str) -> sql.Composed:
-    if name in BY_NAME or name == "xmin":
-        return sql.SQL("lead.{}::text").format(sql.Identifier(name))
+def _as_text(value: sql.Composable, db_type: str) -> sql.Composed:
+    if db_type in ("text", "varchar", "bool"):
+        return sql.SQL("{}::text").format(value)
     # For some types a cast is not the text that the server sends; concat always is.
-    return sql.SQL("case when lead.{0} is not null then concat(lead.{0}) end").format(sql.Identifier(name))
+    return sql.SQL("case when {0} is not null then concat({0}) end").format(value)
 
 
 def _bounds(request: PageRequest, after_id: int | None) -> sql.Composed:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-from osmleads_core.noco.contract import COLUMNS
 from osmleads_core.noco.schema import TableSchema
 
 MAX_PAGE_SIZE = 50_000
@@ -16,7 +15,10 @@ class ReadError(Exception):
 
 class SchemaChanged(ReadError):
     def __init__(self) -> None:
-        super().__init__("The lead table's columns changed while it was read; run the command again.")
+        super().__init__(
+            "The lead table's schema has drifted while it was read. "
+            "Run `osmleads schema accept --by NAME`, and then this command again."
+        )
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,12 @@ class Page:
 
 
 def projection(schema: TableSchema, request: PageRequest) -> tuple[str, ...]:
-    """The columns of every page: the version, the contract's columns, then added ones by name."""
+    """The columns of every page: the version, the id, then the others by name."""
     if schema.fingerprint != request.schema_fingerprint:
         raise SchemaChanged
     if request.versions_only:
         return ("xmin", "id")
-    return ("xmin", *(column.name for column in COLUMNS), *(column.name for column in schema.added))
+    return ("xmin", "id", *sorted(column.name for column in schema.columns if column.name != "id"))
 
 
 class NocoReadRepository(Protocol):

@@ -4,16 +4,20 @@ The audit is larger than the lead table and has no index on time, so it is read 
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
 from psycopg import sql
+from psycopg.types.json import Jsonb
 
+from osmleads_core.noco.shape import Shape
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_loader.leads.database import CHUNK_ROWS
-from osmleads_loader.leads.shape import lead_statement
 from osmleads_loader.leads.sources import MetaSource
+from osmleads_loader.leads.statements import lead_statement
+
+Keys = Mapping[str, str]
 
 TABLE = "nc_audit_v2"
 # NocoDB writes an entry after it has replied, so each load reads the end of the last one again.
@@ -40,8 +44,21 @@ class AuditMark:
     pages: int | None = None  # how long the table was; None until all of it has been read
 
 
+def column_keys(connection: Connection, shape: Shape) -> Keys:
+    """Our key for each id and title that an entry may name, of dropped columns too."""
+    known = connection.execute(
+        "select column_id, column_name from raw.noco_column where column_name is not null"
+    )
+    return {row["column_id"]: row["column_name"] for row in known} | dict(shape.keys_by_label)
+
+
 def load_audit(
-    connection: Connection, meta: MetaSource, mark: AuditMark, snapshot_id: int, since_journal: int
+    connection: Connection,
+    meta: MetaSource,
+    keys: Keys,
+    mark: AuditMark,
+    snapshot_id: int,
+    since_journal: int,
 ) -> AuditMark:
     mapping_id = scalar(connection, "select coalesce(max(id), 0) from ledger.noco_lead_mapping")
     connection.execute(f"create temp table audit_entry ({_DEFINITION}) on commit drop")
@@ -61,29 +78,33 @@ def load_audit(
                 (scalar(connection, lead_statement("leads_to_reread"), marks), None),
             ]
         newest = [
-            _record(connection, meta, select_entries(meta, base_id, ids[start : start + CHUNK_ROWS], since))
+            _record(
+                connection, meta, keys, select_entries(meta, base_id, ids[start : start + CHUNK_ROWS], since)
+            )
             for ids, since in rounds
             for start in range(0, len(ids), CHUNK_ROWS)
         ]
     return AuditMark(max(filter(None, (*newest, mark.since)), default=None), base_id, mapping_id, pages)
 
 
-def live_changes(connection: Connection, meta: MetaSource, mark: AuditMark, ids: Sequence[int]) -> list[Row]:
+def live_changes(
+    connection: Connection, meta: MetaSource, keys: Keys, mark: AuditMark, ids: Sequence[int]
+) -> list[Row]:
     """Entries for these leads that the ledger lacks, shaped as its rows."""
     return _read_live(
-        connection, meta, select_entries(meta, mark.base_id, ids, mark.since), "unexplained_entries"
+        connection, meta, keys, select_entries(meta, mark.base_id, ids, mark.since), "unexplained_entries"
     )
 
 
 def rows_as_deleted(
-    connection: Connection, meta: MetaSource, mark: AuditMark, ids: Sequence[int]
+    connection: Connection, meta: MetaSource, keys: Keys, mark: AuditMark, ids: Sequence[int]
 ) -> dict[int, Row]:
     """The values that each lead had at its last deletion, without the blanks."""
     query = sql.SQL("""
         select distinct on (row_id) id::text, row_id, null, null, details::text
         from {} and op_type = 'DATA_DELETE' order by row_id, created_at desc, id desc
     """).format(_entries_of(meta, mark.base_id, ids))
-    entries = _read_live(connection, meta, query, "parsed_entries")
+    entries = _read_live(connection, meta, keys, query, "parsed_entries")
     return {entry["noco_record_id"]: entry["new_values"] for entry in entries}
 
 
@@ -113,7 +134,9 @@ def select_entries(
     return query + sql.SQL(" and created_at >= {}").format(since) if since else query
 
 
-def _read_live(connection: Connection, meta: MetaSource, query: sql.Composed, statement: str) -> list[Row]:
+def _read_live(
+    connection: Connection, meta: MetaSource, keys: Keys, query: sql.Composed, statement: str
+) -> list[Row]:
     with meta.database.reading():
         rows = meta.database.fetch(query)
     if not rows:
@@ -121,7 +144,11 @@ def _read_live(connection: Connection, meta: MetaSource, query: sql.Composed, st
     arriving = f"jsonb_to_recordset(:entries::jsonb) as arriving ({_DEFINITION})"
     read = connection.execute(
         f"select to_jsonb(entry) as entry from ({lead_statement(statement, entries=arriving)}) as entry",
-        {"table_id": meta.table_id, "entries": json.dumps([dict(zip(_ENTRY, r, strict=True)) for r in rows])},
+        {
+            "table_id": meta.table_id,
+            "keys": Jsonb(keys),
+            "entries": json.dumps([dict(zip(_ENTRY, r, strict=True)) for r in rows]),
+        },
     )
     return [row["entry"] for row in read]
 
@@ -158,7 +185,7 @@ def _of_interest(connection: Connection, since_snapshot: int, named: list[int]) 
     return list(scalar(connection, lead_statement("leads_to_audit"), values))
 
 
-def _record(connection: Connection, meta: MetaSource, query: sql.Composed) -> str | None:
+def _record(connection: Connection, meta: MetaSource, keys: Keys, query: sql.Composed) -> str | None:
     """Returns the time from which the next load must read."""
     connection.execute("truncate audit_entry")
     with connection.cursor().copy("copy audit_entry from stdin") as copy:
@@ -166,7 +193,7 @@ def _record(connection: Connection, meta: MetaSource, query: sql.Composed) -> st
             for row in rows:
                 copy.write_row(row)
     connection.execute("analyze audit_entry (noco_record_id)")
-    connection.execute(lead_statement("record_audit"), {"table_id": meta.table_id})
+    connection.execute(lead_statement("record_audit"), {"table_id": meta.table_id, "keys": Jsonb(keys)})
     # Never past the start of this load: an entry may be for a row that its snapshot lacks.
     newest = scalar(
         connection, "select least(max(changed_at), now()::timestamp) from audit_entry having count(*) > 0"

@@ -1,7 +1,7 @@
 """Records how leads differ from what we expected: the last snapshot, laid over with our own writes since."""
 
 from osmleads_core.sidecar.connection import Connection, scalar
-from osmleads_loader.leads.shape import lead_statement
+from osmleads_loader.leads.statements import FIELDS, lead_statement
 
 
 def journal_mark(connection: Connection) -> int:
@@ -23,11 +23,14 @@ def prepare(connection: Connection, since_mark: int, open_intents: list[int]) ->
     )
 
 
-def record_changes(connection: Connection, table_id: str) -> int:
-    """After the merge. Returns how many changes it recorded."""
+def record_changes(connection: Connection, table_id: str, new_keys: list[str]) -> int:
+    """After the merge. Returns how many changes it recorded. What a new column holds is none."""
     connection.execute("analyze lead_before")
     for expected in ("after_applied_writes", "after_open_intents"):
         connection.execute(lead_statement("expect", expected=expected), {})
+    if new_keys:
+        new_fields = [key for key in new_keys if key in FIELDS]
+        connection.execute(lead_statement("expect_new_columns", new_fields=new_fields), {"keys": new_keys})
     connection.execute("analyze lead_before")
     return sum(
         connection.execute(lead_statement(name), {"table_id": table_id}).rowcount

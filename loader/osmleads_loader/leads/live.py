@@ -1,23 +1,21 @@
 """The lead table and its evidence as they are now, for the checks just before and after a write."""
 
-import json
 import logging
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from psycopg import sql
 
-from osmleads_core.noco.reading import Page, PageRequest
-from osmleads_core.noco.schema import TableSchema
+from osmleads_core.noco.reading import PageRequest, SchemaChanged
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Refused
 from osmleads_loader.leads import time_zones
-from osmleads_loader.leads.audit import AuditMark, count_entries, live_changes, rows_as_deleted
+from osmleads_loader.leads.audit import AuditMark, column_keys, count_entries, live_changes, rows_as_deleted
+from osmleads_loader.leads.columns import checked_columns
 from osmleads_loader.leads.database import Unreadable
 from osmleads_loader.leads.downstream import LiveDownstream
 from osmleads_loader.leads.people import count_comments
-from osmleads_loader.leads.shape import arriving_columns, arriving_definition, as_lead
+from osmleads_loader.leads.records import as_records, readable_part
 from osmleads_loader.leads.snapshot import moment_of, newest_snapshot
 from osmleads_loader.leads.sources import Sources
 
@@ -32,6 +30,7 @@ class LiveLeads:
 
     def __init__(self, connection: Connection, sources: Sources) -> None:
         self._connection = connection
+        self._sources = sources
         self._leads = sources.leads
         self._meta = sources.meta
         self._snapshot = newest_snapshot(connection, sources.meta.table_id)
@@ -43,8 +42,10 @@ class LiveLeads:
         ]
         self._given_versions: dict[int | None, dict[int, int]] = {}
         self._warned: set[str] = set()
-        with self._leads.reading() as repository:
-            self._leads.checked_schema(repository)
+        self._arriving = checked_columns(connection, sources).arriving
+        self.shape = self._arriving.shape
+        self._keys = column_keys(connection, self.shape)
+        with self._leads.reading():
             self._leads.warn_if_writable()
 
     def records(self, ids: Iterable[int]) -> dict[int, Row]:
@@ -100,7 +101,9 @@ class LiveLeads:
         """For each lead, the audit's entries that neither the ledger has nor our journal explains."""
         found: dict[int, list[Row]] = {record_id: [] for record_id in ids}
         with self._if_readable(_AUDIT):
-            for change in live_changes(self._connection, self._meta, self._audit_mark, list(found)):
+            for change in live_changes(
+                self._connection, self._meta, self._keys, self._audit_mark, list(found)
+            ):
                 found[change["noco_record_id"]].append(change)
         return found
 
@@ -111,9 +114,12 @@ class LiveLeads:
         return counts
 
     def as_deleted(self, ids: Iterable[int]) -> dict[int, Row]:
+        """Each lead as the audit saw it go, without most times and numbers."""
+        told: dict[int, Row] = {}
         with self._if_readable(_AUDIT):
-            return rows_as_deleted(self._connection, self._meta, self._audit_mark, list(ids))
-        return {}
+            told = rows_as_deleted(self._connection, self._meta, self._keys, self._audit_mark, list(ids))
+        rows = [readable_part(self.shape, values) | {"id": lead} for lead, values in told.items() if values]
+        return {record["id"]: record for record in as_records(self._connection, self._arriving, rows)}
 
     def evidence(self, ids: Iterable[int]) -> dict[int, Row]:
         """For each lead, the `live` argument of `recorded_relationships`. What cannot be read says so."""
@@ -154,33 +160,14 @@ class LiveLeads:
 
     def _page(self, after_id: int | None = None, ids: tuple[int, ...] | None = None) -> list[Row]:
         with self._leads.reading() as repository:
-            schema = self._leads.checked_schema(repository)
-            request = PageRequest(schema.fingerprint, PAGE_ROWS, after_id=after_id, ids=ids)
-            page = next(repository.iter_pages(request), None)
-        return self._shaped(schema, page) if page else []
-
-    def _shaped(self, schema: TableSchema, page: Page) -> list[Row]:
-        names = [name for name, _, _ in arriving_columns(schema)]
-        # The sidecar shapes them with the snapshot's own SQL, so equal rows give equal records.
-        query = f"""
-            select to_json(lead)::text as record
-            from (
-                select {as_lead(schema).replace("%", "%%")}
-                from json_to_recordset(%s) as arriving ({arriving_definition(schema)})
-            ) as lead
-            order by id
-        """
-        rows = [
-            {name: value for name, value in zip(names, row, strict=True) if value is not None}
-            for row in page.rows
-        ]
-        records = [
-            json.loads(row["record"], parse_int=_number, parse_float=_number)
-            for row in self._connection.execute(query, [json.dumps(rows, ensure_ascii=False)])
-        ]
-        for record in records:
-            del record["row_version"]
-        return records
+            request = PageRequest(self._arriving.fingerprint, PAGE_ROWS, after_id=after_id, ids=ids)
+            try:
+                page = next(repository.iter_pages(request), None)
+            except SchemaChanged:
+                checked_columns(self._connection, self._sources)  # names what has drifted
+                raise
+        rows = [dict(zip(self._arriving.names, row[1:], strict=True)) for row in (page.rows if page else ())]
+        return as_records(self._connection, self._arriving, rows)
 
     @contextmanager
     def _if_readable(self, what: str) -> Iterator[None]:
@@ -191,10 +178,3 @@ class LiveLeads:
             if what not in self._warned:
                 self._warned.add(what)
                 log.warning(f"{what} cannot be read ({error}); `osmleads doctor` tells what to mend.")
-
-
-def _number(text: str) -> int | float | str:
-    """One that Python cannot pass on as JSON stays text, so that its row alone differs from the plan."""
-    if not math.isfinite(float(text)):
-        return text
-    return int(text) if text.lstrip("-").isdigit() else float(text)

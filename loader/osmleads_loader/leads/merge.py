@@ -11,10 +11,10 @@ from typing import NoReturn
 from tqdm import tqdm
 
 from osmleads_core.noco.reading import PageRequest
-from osmleads_core.noco.schema import TableSchema
 from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_core.sidecar.errors import Refused
-from osmleads_loader.leads.shape import VALUE_COLUMNS, as_lead, lead_statement, listed
+from osmleads_loader.leads.arriving import Arriving
+from osmleads_loader.leads.statements import VALUE_COLUMNS, lead_statement, listed
 from osmleads_loader.leads.transports import Transport
 
 BATCH_ROWS = 50_000
@@ -35,11 +35,11 @@ class Merged:
 
 class Merge:
     def __init__(
-        self, connection: Connection, transport: Transport, schema: TableSchema, snapshot_id: int
+        self, connection: Connection, transport: Transport, arriving: Arriving, snapshot_id: int
     ) -> None:
         self._connection = connection
         self._transport = transport
-        self._schema = schema
+        self._arriving = arriving
         self._snapshot_id = snapshot_id
 
     def run(self, *, compare_all: bool, allow_removed: int) -> Merged:
@@ -81,11 +81,14 @@ class Merge:
         with _progress_bar(rows) as progress:
             for request in self._ranges():
                 for relation in self._transport.rows(request):
-                    inserted = self._connection.execute(f"""
-                        insert into raw.lead ({listed(VALUE_COLUMNS)}, row_version, loaded_in)
-                        select {as_lead(self._schema)}, {self._snapshot_id} from {relation} as arriving
-                    """)
-                    progress.update(inserted.rowcount)
+                    progress.update(self._insert("raw.lead", relation, is_first=True))
+
+    def _insert(self, table: str, relation: str, *, is_first: bool = False) -> int:
+        rows = self._arriving.select(f"{relation} as arriving", is_first=is_first)
+        return self._connection.execute(f"""
+            insert into {table} ({listed(VALUE_COLUMNS)}, row_version, loaded_in)
+            select *, {self._snapshot_id} from ({rows}) as shaped
+        """).rowcount
 
     def _remove(self, rows: int, kept: int, allow_removed: int) -> int:
         unexplained = scalar(
@@ -109,16 +112,11 @@ class Merge:
     def _update(self, requests: Iterator[PageRequest], rows: int) -> int:
         connection, updated = self._connection, 0
         connection.execute("create temp table lead_arrived (like raw.lead) on commit drop")
-        columns = f"{listed(VALUE_COLUMNS)}, row_version, loaded_in"
         with _progress_bar(rows) as progress:
             for request in requests:
                 for relation in self._transport.rows(request):
                     connection.execute("truncate lead_arrived")
-                    arrived = connection.execute(f"""
-                        insert into lead_arrived ({columns})
-                        select {as_lead(self._schema)}, {self._snapshot_id} from {relation} as arriving
-                    """)
-                    progress.update(arrived.rowcount)
+                    progress.update(self._insert("lead_arrived", relation))
                     updated += scalar(connection, lead_statement("keep_changed"), {})
                     connection.execute(lead_statement("take_arrived"), {})
         return updated
@@ -130,14 +128,14 @@ class Merge:
         """)
         bounds = [None, *(row["id"] for row in ends), None]
         for after_id, up_to_id in pairwise(bounds):
-            yield PageRequest(self._schema.fingerprint, after_id=after_id, up_to_id=up_to_id)
+            yield PageRequest(self._arriving.fingerprint, after_id=after_id, up_to_id=up_to_id)
 
     def _written_ids(self) -> Iterator[PageRequest]:
         ids = scalar(
             self._connection, "select array(select id from lead_differing where not is_gone order by 1)"
         )
         for start in range(0, len(ids), BATCH_ROWS):
-            yield PageRequest(self._schema.fingerprint, ids=tuple(ids[start : start + BATCH_ROWS]))
+            yield PageRequest(self._arriving.fingerprint, ids=tuple(ids[start : start + BATCH_ROWS]))
 
 
 def _progress_bar(rows: int) -> "tqdm[NoReturn]":

@@ -1,4 +1,4 @@
-"""Comments on leads, and the users and columns that stamps name."""
+"""Comments on leads, and the users that stamps name."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from psycopg import sql
 from osmleads_core.sidecar.connection import Connection
 from osmleads_loader.leads.sources import MetaSource
 
-COMMENTS, USERS, COLUMNS = "nc_comments", "nc_users_v2", "nc_columns_v2"
+COMMENTS, USERS = "nc_comments", "nc_users_v2"
 
 
 def count_comments(meta: MetaSource, ids: Sequence[int] | None = None) -> dict[int, int]:
@@ -46,21 +46,4 @@ def load_users(connection: Connection, meta: MetaSource) -> None:
         where known.email is distinct from excluded.email
         """,
         [list(users), list(users.values())],
-    )
-
-
-def load_columns(connection: Connection, meta: MetaSource) -> None:
-    """A column that was dropped stays here, since old stamps still name it."""
-    query = sql.SQL("select id, column_name from {} where fk_model_id = {}")
-    with meta.database.reading():
-        columns: dict[str, str] = dict(
-            meta.database.fetch(query.format(meta.relation(COLUMNS), meta.table_id))
-        )
-    connection.execute(
-        """
-        insert into raw.noco_column as known select * from unnest(%s::text[], %s::text[])
-        on conflict (column_id) do update set column_name = excluded.column_name
-        where known.column_name is distinct from excluded.column_name
-        """,
-        [list(columns), list(columns.values())],
     )

@@ -10,15 +10,16 @@ import psycopg
 from psycopg.types.json import Jsonb
 
 from osmleads_core.noco.reading import SchemaChanged
-from osmleads_core.noco.schema import TableSchema
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Failed, Refused
 from osmleads_loader.leads import changes
-from osmleads_loader.leads.audit import AuditMark, load_audit
+from osmleads_loader.leads.arriving import Arriving
+from osmleads_loader.leads.audit import AuditMark, column_keys, load_audit
+from osmleads_loader.leads.columns import checked_columns, record_shape
 from osmleads_loader.leads.database import Moment, Unreadable
 from osmleads_loader.leads.downstream import load_downstream
 from osmleads_loader.leads.merge import Merge, Merged
-from osmleads_loader.leads.people import load_columns, load_comments, load_users
+from osmleads_loader.leads.people import load_comments, load_users
 from osmleads_loader.leads.sources import LeadSource, Sources
 from osmleads_loader.leads.time_zones import likely_zones
 from osmleads_loader.leads.transports import ForeignTable, NoForeignServer, Pages
@@ -68,6 +69,9 @@ def take_snapshot(
     with connection.transaction():
         connection.execute("set local client_min_messages = warning")
         last = newest_snapshot(connection, meta.table_id)
+        observed = checked_columns(connection, sources)
+        arriving, shape = observed.arriving, observed.shape
+        record_shape(connection, meta.table_id, observed)
         earlier: dict[str, Any] = last["detail_json"] if last else {}
         last_mark = last["journal_mark"] if last else 0
         mark = changes.journal_mark(connection)
@@ -75,9 +79,12 @@ def take_snapshot(
         changes_before = scalar(connection, "select coalesce(max(id), 0) from ledger.lead_change")
 
         detail: dict[str, Any] = {
-            "open_intents": changes.prepare(connection, last_mark, earlier.get("open_intents", []))
+            "open_intents": changes.prepare(connection, last_mark, earlier.get("open_intents", [])),
+            "shape_version": shape.version,
+            "absent_fields": shape.absent_fields,
+            "unwritable_fields": shape.unwritable_fields,
         }
-        read = _read_leads(connection, sources.leads, method, last, snapshot_id, allow_removed)
+        read = _read_leads(connection, sources.leads, arriving, method, last, snapshot_id, allow_removed)
         merged = read.merged
         detail |= {"moment": asdict(read.moment), "read_rows": merged.read}
         detail["time_zone"] = likely_zones(sources.leads)[0]
@@ -86,20 +93,20 @@ def take_snapshot(
         if changed_rows:
             is_much = changed_rows > merged.rows // 20
             connection.execute("analyze raw.lead" if is_much else "analyze raw.lead (id, loaded_in)")
-        changes.record_changes(connection, meta.table_id)
+        changes.record_changes(connection, meta.table_id, arriving.new_keys)
 
         def audit() -> None:
             known = AuditMark(**earlier.get("audit", {})) if read.same_database else AuditMark()
-            detail["audit"] = asdict(load_audit(connection, meta, known, snapshot_id, last_mark))
+            keys = column_keys(connection, shape)
+            detail["audit"] = asdict(load_audit(connection, meta, keys, known, snapshot_id, last_mark))
 
         comments_readable = _optional(
             connection, lambda: load_comments(connection, meta), "comments", "no lead is deleted"
         )
         audit_readable = _optional(connection, audit, "audit", "edits are known from snapshots alone")
         _optional(connection, lambda: load_users(connection, meta), "users", "[users] must give ids")
-        _optional(
-            connection, lambda: load_columns(connection, meta), "columns", "an edit counts for all fields"
-        )
+        if not observed.listed:
+            _warn_unreadable("columns", "an edit counts for all fields")
         detail["downstream"] = load_downstream(connection, sources.downstream, earlier.get("downstream", {}))
 
         recorded = scalar(
@@ -112,7 +119,7 @@ def take_snapshot(
             "id": snapshot_id,
             "noco_table_id": meta.table_id,
             "method": read.method,
-            "schema_fingerprint": read.schema.fingerprint,
+            "schema_fingerprint": arriving.fingerprint,
             "row_count": merged.rows,
             "changed_rows": changed_rows,
             "max_record_id": merged.max_record_id,
@@ -144,7 +151,6 @@ def take_snapshot(
 @dataclass(frozen=True)
 class _Read:
     method: str
-    schema: TableSchema
     moment: Moment
     same_database: bool
     merged: Merged
@@ -153,53 +159,50 @@ class _Read:
 def _read_leads(
     connection: Connection,
     source: LeadSource,
+    arriving: Arriving,
     method: Method,
     last: Row | None,
     snapshot_id: int,
     allow_removed: int,
 ) -> _Read:
     def merge(transport: Pages | ForeignTable) -> _Read:
-        merged = Merge(connection, transport, schema, snapshot_id).run(
+        merged = Merge(connection, transport, arriving, snapshot_id).run(
             compare_all=compare_all, allow_removed=allow_removed
         )
-        return _Read(transport.method, schema, moment, same_database, merged)
+        return _Read(transport.method, moment, same_database, merged)
 
     with source.reading() as repository:
-        schema = source.checked_schema(repository)
         source.warn_if_writable()
         moment = source.database.moment(source.relation)
         then = moment_of(last)
         same_database = then is not None and moment.continues(then)
         compare_all = not (
-            last
-            and then
-            and moment.surely_continues(then)
-            and last["schema_fingerprint"] == schema.fingerprint
+            then and moment.surely_continues(then) and arriving.last_version == arriving.shape.version
         )
         if last and compare_all:
             log.info("The lead table's database was restarted, restored or altered: comparing every row")
-        if (foreign := _foreign_table(connection, source, schema, method)) is None:
-            return merge(Pages(connection, repository, schema))
-    with _same_columns(source, schema):
+        if (foreign := _foreign_table(connection, source, arriving, method)) is None:
+            return merge(Pages(connection, repository, arriving))
+    with _same_columns(source, arriving.fingerprint):
         read = merge(foreign)
     foreign.drop()
     return read
 
 
 @contextmanager
-def _same_columns(source: LeadSource, schema: TableSchema) -> Iterator[None]:
+def _same_columns(source: LeadSource, fingerprint: str) -> Iterator[None]:
     """For a read that takes its lock after the schema's check; from then on the columns stand still."""
     try:
         yield
     except (psycopg.DataError, psycopg.ProgrammingError):
-        _require_unchanged(source, schema)
+        _require_unchanged(source, fingerprint)
         raise
-    _require_unchanged(source, schema)
+    _require_unchanged(source, fingerprint)
 
 
-def _require_unchanged(source: LeadSource, schema: TableSchema) -> None:
+def _require_unchanged(source: LeadSource, fingerprint: str) -> None:
     with source.reading() as repository:
-        if source.checked_schema(repository).fingerprint != schema.fingerprint:
+        if repository.read_schema().fingerprint != fingerprint:
             raise SchemaChanged
 
 
@@ -209,12 +212,12 @@ def moment_of(snapshot: Row | None) -> Moment | None:
 
 
 def _foreign_table(
-    connection: Connection, source: LeadSource, schema: TableSchema, method: Method
+    connection: Connection, source: LeadSource, arriving: Arriving, method: Method
 ) -> ForeignTable | None:
     if method == "pages":
         return None
     try:
-        return ForeignTable(connection, source, schema)
+        return ForeignTable(connection, source, arriving)
     except NoForeignServer as error:
         if method == "fdw":
             raise Failed(
@@ -230,9 +233,12 @@ def _optional(connection: Connection, load: Callable[[], None], what: str, conse
         with connection.transaction():
             load()
     except Unreadable as error:
-        log.warning(
-            f"NocoDB's {what} cannot be read ({error}), so {consequence}; "
-            "`osmleads doctor` tells what to mend."
-        )
+        _warn_unreadable(what, consequence, f" ({error})")
         return False
     return True
+
+
+def _warn_unreadable(what: str, consequence: str, why: str = "") -> None:
+    log.warning(
+        f"NocoDB's {what} cannot be read{why}, so {consequence}; `osmleads doctor` tells what to mend."
+    )

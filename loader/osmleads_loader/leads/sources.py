@@ -1,7 +1,7 @@
-"""Where the lead table and its evidence are, and the check that the table is still the contract's."""
+"""Where the lead table and its evidence are."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -9,7 +9,6 @@ from psycopg import sql
 
 from osmleads_core.noco.postgres_reader import PostgresReadRepository
 from osmleads_core.noco.reading import NocoReadRepository, ReadError, SchemaChanged
-from osmleads_core.noco.schema import TableSchema, find_drift
 from osmleads_core.sidecar.errors import Failed, Refused
 from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
 
@@ -21,7 +20,8 @@ class LeadSource:
     database: ReadOnlyDatabase
     schema: str
     table: str
-    acknowledged_columns: tuple[str, ...] = ()
+    mapping: Mapping[str, str]  # our fields, and the titles of their columns
+    acknowledged_columns: tuple[str, ...]
 
     @property
     def relation(self) -> sql.Identifier:
@@ -42,20 +42,6 @@ class LeadSource:
             raise Refused(str(error)) from None
         except ReadError as error:
             raise Failed(str(error)) from None
-
-    def checked_schema(self, repository: NocoReadRepository) -> TableSchema:
-        schema = repository.read_schema()
-        if not (drift := find_drift(schema, self.acknowledged_columns)):
-            return schema
-        remedies = []
-        if any(change.kind != "added" for change in drift):
-            remedies.append("put the columns back as they were")
-        if any(change.kind == "added" for change in drift):
-            remedies.append("list each added column that is to stay in acknowledged_columns under [noco]")
-        raise Refused(
-            f"The lead table's schema has drifted: {'; '.join(map(str, drift))}. "
-            f"To go on, {', and '.join(remedies)}."
-        )
 
     def warn_if_writable(self) -> None:
         if self.database.may_write(self.relation):

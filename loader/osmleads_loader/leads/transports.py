@@ -7,9 +7,8 @@ import psycopg
 from psycopg import sql
 
 from osmleads_core.noco.reading import MAX_PAGE_SIZE, NocoReadRepository, Page, PageRequest
-from osmleads_core.noco.schema import TableSchema
 from osmleads_core.sidecar.connection import Connection, first_line, scalar
-from osmleads_loader.leads.shape import arriving_columns, arriving_definition
+from osmleads_loader.leads.arriving import Arriving
 from osmleads_loader.leads.sources import LeadSource
 
 SERVER = "osmleads_lead_table"
@@ -30,17 +29,17 @@ class Transport(Protocol):
         """Fills a table of (row_version, id)."""
 
     def rows(self, request: PageRequest) -> Iterator[str]:
-        """Relations of `arriving_columns` that together hold the rows. Each lasts until the next."""
+        """Relations of `Arriving.columns` that together hold the rows. Each lasts until the next."""
 
 
 class Pages:
     method = "pages"
 
-    def __init__(self, connection: Connection, repository: NocoReadRepository, schema: TableSchema) -> None:
+    def __init__(self, connection: Connection, repository: NocoReadRepository, arriving: Arriving) -> None:
         self._connection = connection
         self._repository = repository
-        self._fingerprint = schema.fingerprint
-        connection.execute(f"create temp table lead_page ({arriving_definition(schema)}) on commit drop")
+        self._fingerprint = arriving.fingerprint
+        connection.execute(f"create temp table lead_page ({arriving.definition}) on commit drop")
 
     def copy_versions(self, table: str) -> None:
         request = PageRequest(self._fingerprint, MAX_PAGE_SIZE, versions_only=True)
@@ -64,7 +63,7 @@ class ForeignTable:
 
     method = "fdw"
 
-    def __init__(self, connection: Connection, source: LeadSource, schema: TableSchema) -> None:
+    def __init__(self, connection: Connection, source: LeadSource, arriving: Arriving) -> None:
         self._connection = connection
         try:
             with connection.transaction():
@@ -73,7 +72,7 @@ class ForeignTable:
                 self._create_server(parameters)
                 self._create_user_mapping(parameters)
                 self._verify_same_server(source)
-                self._create_tables(source, schema)
+                self._create_tables(source, arriving)
         except psycopg.Error as error:
             if connection.broken:
                 raise
@@ -152,10 +151,10 @@ class ForeignTable:
         if not scalar(self._connection, found, [pid, started]):
             raise NoForeignServer("from the sidecar, the read DSN leads to another server")
 
-    def _create_tables(self, source: LeadSource, schema: TableSchema) -> None:
+    def _create_tables(self, source: LeadSource, arriving: Arriving) -> None:
         columns = sql.SQL(", ").join(
             sql.SQL(f'"{name}" {db_type} options (column_name {{}})').format(remote)
-            for name, db_type, remote in arriving_columns(schema)
+            for name, db_type, remote in arriving.columns
         )
         versions = sql.SQL("id integer, row_version xid options (column_name 'xmin')")
         for table, definition in (("foreign_lead", columns), ("foreign_version", versions)):

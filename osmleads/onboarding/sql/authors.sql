@@ -4,7 +4,6 @@ with leads as (
         coalesce(created_by, '') as created_by,
         coalesce(updated_by, '') as updated_by,
         source = 'OSM' as is_osm,
-        coalesce(job_id = any({{ own_jobs }}::text[]), false) as is_ours,
         {{ is_marked }} as is_marked,
         nc_row_meta,
         created_at,
@@ -18,7 +17,6 @@ pairs as (
         updated_by,
         count(*) as leads,
         count(*) filter (where is_osm) as osm_leads,
-        count(*) filter (where is_osm and is_ours) as own_leads,
         count(*) filter (where is_marked) as marked,
         -- A scraper's later visit overwrites `updated_by`, but the row meta still names the workflow.
         count(*) filter (
@@ -36,7 +34,6 @@ select
     author,
     sum(created)::bigint,
     sum(created_osm)::bigint,
-    sum(created_for_us)::bigint,
     sum(updated)::bigint,
     sum(updated_osm)::bigint,
     coalesce(sum(marked_alone) filter (where is_last), 0)::bigint,
@@ -45,8 +42,8 @@ select
 from pairs
 cross join lateral (
     values
-        (created_by, leads, osm_leads, own_leads, 0, 0, updated_by = '', created_at),
-        (updated_by, 0, 0, 0, leads, osm_leads, updated_by <> '', updated_at)
-) as writes (author, created, created_osm, created_for_us, updated, updated_osm, is_last, written_at)
+        (created_by, leads, osm_leads, 0, 0, updated_by = '', created_at),
+        (updated_by, 0, 0, leads, osm_leads, updated_by <> '', updated_at)
+) as writes (author, created, created_osm, updated, updated_osm, is_last, written_at)
 group by author
 order by sum(created + updated) desc, author

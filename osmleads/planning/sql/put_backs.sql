@@ -16,7 +16,7 @@ cross join lateral (
 ) as intent
 left join ledger.stored_mapping as mapping on intent.mapping_id = mapping.id
 cross join {{ shared }}.put_back_step(
-    action.kind, action.values_before, journal.record_json, journal.detail_json -> 'lost_values'
+    action.kind, action.values_before - raw.absent_fields(), journal.record_json, journal.detail_json -> 'lost_values'
 ) as step
 cross join lateral {{ shared }}.undo_action(
     action.id, step, journal.record_json, null, mapping.id, mapping.adoption_outcome, intent.baseline_id

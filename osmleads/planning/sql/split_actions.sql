@@ -6,8 +6,9 @@ select
 from planned
 cross join ledger.split_action(
     values_before,
-    case kind
-        when 'create' then values_after || jsonb_build_object('job_id', :frozen_run_id::text)
+    case
+        when kind = 'create' and values_after ? 'job_id'
+            then values_after || jsonb_build_object('job_id', :frozen_run_id::text)
         else values_after
     end,
     evidence_json,

@@ -67,6 +67,10 @@ evidenced as materialized (
 select
     *,
     undo_step(
-        kind, values_before, values_after, as_left, record, relationships, is_written_again, is_mapped, has_other_lead
+        kind, values_before - case kind when 'delete' then raw.absent_fields() else raw.unwritable_fields() end,
+        values_after,
+        -- Columns may have come and gone since. A value in one stops a delete anyway.
+        as_left || jsonb_build_object('extra_json', record -> 'extra_json'),
+        record, relationships, is_written_again, is_mapped, has_other_lead
     ) as step
 from evidenced

@@ -25,7 +25,8 @@ from ledger.plan, lateral (
         ) as overreaching_action,
         min(action.id) filter (
             where action.kind = 'create'
-                and not values_after @> (identity || jsonb_build_object('job_id', plan.run_id))
+                and not values_after
+                    @> ((identity || jsonb_build_object('job_id', plan.run_id)) - :unwritable::text[])
         ) as untraceable_action,
         min(action.id) filter (
             where action.kind = 'refresh' and not puts_back and exists (

@@ -21,7 +21,7 @@ inner join ledger.action on intent.action_id = action.id
 inner join lead_before on intent.noco_record_id = lead_before.id
 left join raw.lead on intent.noco_record_id = lead.id
 cross join lateral (
-    select to_jsonb(lead_before) - 'row_version' - 'loaded_in' as was, raw.lead_record(lead) as live
+    select to_jsonb(lead_before) - '{row_version,loaded_in,empty_cells}'::text[] as was, raw.lead_record(lead) as live
 ) as records
 cross join lateral (
     select jsonb_object_agg(key, live -> key) as fields

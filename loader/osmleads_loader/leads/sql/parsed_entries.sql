@@ -24,6 +24,10 @@ cross join lateral (
     -- Of a row that an update by filter left as it was, NocoDB tells only which columns were sent.
     from (values ('old_data'), (case when told ? 'data' then 'data' else 'column_meta' end)) as sides (side)
     cross join jsonb_each(case when jsonb_typeof(told -> side) = 'object' then told -> side end)
-    cross join lateral (select coalesce('{{ names_by_title }}'::jsonb ->> key, key) as name) as named
+    -- An entry has the title that the column had then, and its id.
+    cross join lateral (select told #>> array['column_meta', key, 'id'] as id) as then_known
+    cross join lateral (
+        select coalesce(:keys::jsonb ->> then_known.id, :keys::jsonb ->> key, key) as name
+    ) as named
     where name not in ('{{ set_by_nocodb | join("', '") }}')
 ) as sent

@@ -3,7 +3,7 @@ insert into ledger.lead_change (
     noco_table_id, noco_record_id, origin, old_values, changed_by, changed_at, previous_by, previous_at
 )
 select
-    :table_id, was.id, 'removed', to_jsonb(was) - 'row_version' - 'loaded_in',
+    :table_id, was.id, 'removed', to_jsonb(was) - '{row_version,loaded_in,empty_cells}'::text[],
     case when is_stamped then lead.updated_by end, case when is_stamped then lead.updated_at end,
     was.updated_by, was.updated_at
 from lead_before as was
