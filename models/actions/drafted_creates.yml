@@ -170,3 +170,29 @@ unit_tests:
       rows:
         - reasons: [a new business of the profile luxeillum, city from its boundary]
           values_after: {<<: *blue_door, city: Monaco, country: monaco, country_name: Mónaco, country_code: MC}
+
+  - name: a_create_leaves_out_what_the_table_has_no_column_for
+    model: drafted_creates
+    overrides:
+      macros:
+        unwritable_fields: >
+          '{address,all_subcategories,area,business_status,category,city,country,country_code,country_name,email,
+          industry_slug,job_id,job_status,lead_country,lead_created_at,lead_updated_at,osm_id,osm_type,phone,postcode,
+          query_display_name,query_name,raw_tags_json,scraped_at,selector_id,source,source_bbox_json,state_region,
+          subcategory,website}'::text[]
+        sync_time: "timestamp '2026-04-01 12:00'"
+        region_box: "'{}'::jsonb"
+    given:
+      - input: ref('object_payloads')
+        rows: [{osm_type: node, osm_id: 1, is_live_business: true, lat: 43.7, name: Blue Door, phone: "9301"}]
+      - {input: ref('lead_mappings'), rows: []}
+      - *wanted
+      - *countries
+      - {input: ref('candidates'), rows: []}
+      - {input: ref('business_pairs'), rows: []}
+      - *nothing_barred
+      - *no_leads
+      - *no_rows
+      - *no_mappings
+    expect:
+      rows: [{values_after: {name: Blue Door, osm_url: "https://www.openstreetmap.org/node/1"}}]

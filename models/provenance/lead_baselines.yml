@@ -105,3 +105,17 @@ unit_tests:
       rows:
         - {noco_record_id: 1, previous_baseline_id: 21, field_values: {phone: "9301"}}
         - {noco_record_id: 2, previous_baseline_id: null, field_values: {}}
+
+  - name: a_field_without_a_column_is_blank_in_the_baseline
+    description: Nothing is proven here, as the row names no source.
+    model: lead_baselines
+    overrides: {macros: {absent_fields: "'{phone,job_id}'::text[]"}}
+    given:
+      - {input: ref('stg_leads'), rows: [{noco_record_id: 1}]}
+      - {input: ref('lead_mappings'), format: sql, rows: *five_leads}
+      - {input: ref('region_leads'), format: sql, rows: *five_leads}
+      - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: -1}]}
+      - {input: ref('stg_mappings'), rows: []}
+      - {input: "source('ledger', 'noco_source_baseline')", rows: []}
+    expect:
+      rows: [{noco_record_id: 1, field_values: {phone: ""}}]

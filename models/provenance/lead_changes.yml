@@ -52,3 +52,24 @@ unit_tests:
           - {<<: *logged, id: 2, changed_fields: [nc_row_meta, city]}
     expect:
       rows: [{origin: journal, entry: 9, fields: [phone]}, {origin: audit, entry: 2, fields: [city]}]
+
+  - name: what_a_column_did_is_no_change_to_a_lead
+    description: Entry 1 was logged for a column's default. Entry 9 is ours, and filled a column that was made anew.
+    model: lead_changes
+    given:
+      - {input: ref('region_leads'), rows: [{noco_record_id: 1, belongs_elsewhere: false}]}
+      - input: source('ledger', 'write_journal')
+        rows:
+          - {id: 8, action_id: 1, noco_record_id: 1, event: intent, record_json: {phone: "1"}}
+          - {id: 9, action_id: 1, noco_record_id: 1, event: applied}
+      - input: source('ledger', 'action')
+        rows: [{id: 1, kind: refresh, values_before: {phone: null}, values_after: {phone: "1"}}]
+      - input: source('ledger', 'lead_change')
+        rows:
+          - &default {id: 1, noco_record_id: 1, changed_fields: [city, extra_json], old_values: {}, is_column_change: true}
+          - {<<: *default, id: 2, is_column_change: null}
+    expect:
+      rows:
+        - {entry: 9, fields: [phone], old_values: {phone: "1"}}
+        - {entry: 1, fields: [city], old_values: {}}
+        - {entry: 2, fields: [city, extra_json], old_values: {}}

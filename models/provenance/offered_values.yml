@@ -212,3 +212,23 @@ unit_tests:
         - noco_record_id: 1
           offered: {city: Monaco, address: 4 Rue Basse}
           origins: {city: "its boundary, relation/1", address: "its building, way/2"}
+
+  - name: a_field_without_a_column_is_not_offered_and_an_empty_cell_is
+    description: The table has no place for an email. Its phone column was made anew, and is still empty for lead 2.
+    model: offered_values
+    overrides: {macros: {unwritable_fields: "'{email}'::text[]"}}
+    given:
+      - input: ref('stg_leads')
+        rows:
+          - {noco_record_id: 1, source: OSM, phone: &held "+377 93 00 00 01"}
+          - {noco_record_id: 2, source: OSM, phone: *held, empty_cells: [phone]}
+      - input: ref('object_payloads')
+        rows:
+          - {osm_type: node, osm_id: 1, is_live: true, tags: &with_email {phone: *held, email: hi@bluedoor.mc}}
+          - {osm_type: node, osm_id: 2, is_live: true, tags: *with_email}
+      - *mapped_by_name
+      - *baselines
+      - *no_history
+      - *all_open
+    expect:
+      rows: [{noco_record_id: 2, offered: {phone: *held}}]

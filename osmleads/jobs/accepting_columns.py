@@ -63,6 +63,8 @@ def _weigh(connection: Connection, leads: LeadSource, drift: Drift) -> Change:
         )
         if now.defaults or now.is_computed:
             follows += " Its default is no value."
+        if was and was.is_field and drift.kind == "retyped":
+            follows = f"It cannot hold {was.key} any more. {follows}"
     if now and (why := now.why_unwritable()):
         follows = f"osmleads reads it, but cannot write to it: {why}."
     return Change(drift.kind, drift.told, follows, count)
