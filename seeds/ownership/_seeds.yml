@@ -21,7 +21,7 @@ seeds:
   - name: workflow_markers
     description: >
       One row for each column whose value shows that a workflow used or locked a lead, and each check that reports it.
-      You may list a column that you added to the table, once it is in `acknowledged_columns`. If you remove a row here,
+      You may list a column of your own, by the name that it first had in PostgreSQL. If you remove a row here,
       a value in that column still protects its lead from deletion.
     config:
       column_types: {column_name: text, safety_check: text, claims: text}

@@ -9,6 +9,7 @@ from email.utils import format_datetime
 
 import pytest
 
+from osmleads_core.noco.shape import Shape
 from osmleads_core.sidecar.errors import WrongCall
 from osmleads_writer.api import Denied, NocoWriteRepository, NotTaken, Rejected, Unanswered
 from osmleads_writer.fields import WRITABLE, request_row
@@ -164,4 +165,4 @@ def test_a_create_has_the_32_fields_and_no_kind_sets_a_stamp():
     assert len(set(WRITABLE["create"])) == 32
     assert not {"id", "updated_by", "__nc_deleted"} & {name for names in WRITABLE.values() for name in names}
     with pytest.raises(ValueError, match="Email_Found"):
-        request_row("refresh", {"phone": "1", "Email_Found": False})
+        request_row("refresh", {"phone": "1", "Email_Found": False}, Shape(1, (), {}))
