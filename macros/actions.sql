@@ -31,9 +31,10 @@
 {%- endmacro %}
 
 
-{# Lower comes first: more ways to reach the business, then a node, then the older id. #}
+{# Lower comes first: inside the region's area, then more ways to reach the business, then a node, then the older id. #}
 {% macro twin_order(object) -%}
     (
+        {{ object }}.is_outside_area is true,
         num_nulls({{ object }}.site_keys[1], {{ object }}.phone_keys[1], {{ object }}.address_key, nullif({{ object }}.email, '')),
         array_position(array['node', 'way', 'relation'], {{ object }}.osm_type::text),
         {{ object }}.osm_id

@@ -72,7 +72,9 @@ unit_tests:
              job_status: completed, scraped_at: &now "2026-04-01T12:00:00", lead_created_at: *now, lead_updated_at: *now}
 
   - name: a_create_is_held_by_a_tombstone_a_possible_lead_or_a_twin
-    description: 5 and 6 are one business, and 6 says more. The candidate of 7 is too unlikely to hold it.
+    description: >
+      5 and 6 are one business, and 6 says more. The candidate of 7 is too unlikely to hold it, and its twin 8 says more
+      but lies outside the area.
     model: drafted_creates
     overrides: *fixed_time_and_box
     given:
@@ -85,6 +87,7 @@ unit_tests:
           - {osm_type: node, osm_id: 5, is_live_business: true, lat: 43.7}
           - {osm_type: node, osm_id: 6, is_live_business: true, lat: 43.7, site_keys: [bluedoor.mc]}
           - {osm_type: node, osm_id: 7, is_live_business: true, lat: 43.7}
+          - {osm_type: node, osm_id: 8, is_live_business: true, lat: 43.7, site_keys: [red.mc], is_outside_area: true}
       - input: ref('candidates')
         rows:
           - {osm_type: node, osm_id: 1, kind: tombstone, holds_create: true}
@@ -97,6 +100,7 @@ unit_tests:
           - {osm_type: node, osm_id: 4, standing: contested}
           - {osm_type: node, osm_id: 5, standing: wanted, known_osm_type: node, known_osm_id: 6}
           - {osm_type: node, osm_id: 6, standing: wanted, known_osm_type: node, known_osm_id: 5}
+          - {osm_type: node, osm_id: 7, standing: wanted, known_osm_type: node, known_osm_id: 8}
       - *wanted
       - *countries
       - *nothing_barred

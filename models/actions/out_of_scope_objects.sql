@@ -1,3 +1,6 @@
+{%- set is_still_wanted -%}
+eligibility_state in ('active', 'pending_review') or rule_evidence_json ->> 'reason' in ('not_trading', 'outside_area')
+{%- endset -%}
 with eligibility as not materialized (
     select * from {{ ref('profile_eligibility') }}
     where {{ cleanup_profile() }} is not null
@@ -9,17 +12,16 @@ recorded_eligibility as not materialized (
 ),
 
 -- An object that any other profile or region still wants, now or once it trades, keeps its lead.
+-- An area limits only creates, so it takes that from nobody.
 out_of_scope as (
     select osm_type, osm_id from eligibility
     where profile_id = {{ cleanup_profile() }} and eligibility_state = 'out_of_scope'
     except
     select osm_type, osm_id from eligibility
-    where eligibility_state in ('active', 'pending_review') or rule_evidence_json ->> 'reason' = 'not_trading'
+    where {{ is_still_wanted }}
     except
     select osm_type, osm_id from recorded_eligibility
-    where
-        region_id <> {{ this_region() }}
-        and (eligibility_state in ('active', 'pending_review') or rule_evidence_json ->> 'reason' = 'not_trading')
+    where region_id <> {{ this_region() }} and ({{ is_still_wanted }})
 ),
 
 taking_rules as materialized (

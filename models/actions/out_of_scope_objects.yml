@@ -14,7 +14,9 @@ models:
 
 unit_tests:
   - name: what_another_profile_or_region_wants_is_not_out_of_scope
-    description: Another profile wants 3, and 6 once it trades; another region wants 4. An earlier version took 2, and 5 was once a café.
+    description: >
+      Another profile wants 3, and 6 once it trades; another region wants 4. An earlier version took 2, and 5 was once
+      a café. But for their areas, another profile would want 7, and another region 8.
     model: out_of_scope_objects
     overrides: {vars: {cleanup_profile: cafes}, macros: {this_region: "'here'"}}
     given:
@@ -24,13 +26,15 @@ unit_tests:
           select
               'node' as osm_type, n as osm_id, 'cafes' as profile_id, 'out_of_scope' as eligibility_state,
               '{}'::jsonb as rule_evidence_json
-          from generate_series(1, 6) as n
+          from generate_series(1, 8) as n
           union all
-          values ('node', 3, 'shops', 'active', '{}'::jsonb), ('node', 6, 'shops', 'excluded', '{"reason": "not_trading"}')
+          values ('node', 3, 'shops', 'active', '{}'::jsonb), ('node', 6, 'shops', 'excluded', '{"reason": "not_trading"}'),
+              ('node', 7, 'shops', 'excluded', '{"reason": "outside_area"}')
       - input: source('ledger', 'osm_profile_eligibility')
         rows:
           - {osm_type: node, osm_id: 2, region_id: here, profile_id: cafes, rule_evidence_json: {taken_by: bakeries}}
           - {osm_type: node, osm_id: 4, region_id: there, profile_id: shops, eligibility_state: pending_review}
+          - {osm_type: node, osm_id: 8, region_id: there, profile_id: shops, rule_evidence_json: {reason: outside_area}}
       - input: source('raw', 'osm_object')
         rows: [{osm_type: node, osm_id: 5, tags: {amenity: cafe}}]
       - input: ref('profile_conditions')
@@ -41,7 +45,7 @@ unit_tests:
           select
               'node' as osm_type, n as osm_id, true as is_live, true as is_business, false as is_closed,
               '{"shop": "bakery"}'::jsonb as tags
-          from generate_series(1, 6) as n
+          from generate_series(1, 8) as n
     expect:
       rows:
         - {osm_id: 1, is_uncovered_business: true}

@@ -12,6 +12,15 @@ leads as not materialized (
     select * from {{ ref('region_leads') }}
 ),
 
+-- Businesses are compared as if the region had no area, so that a twin or a successor beyond its edge is seen.
+wanted as (
+    select osm_type, osm_id from {{ ref('wanted_objects') }}
+    union all
+    select distinct osm_type, osm_id from {{ ref('profile_eligibility') }} as eligibility
+    inner join objects using (osm_type, osm_id)
+    where objects.is_live and eligibility.rule_evidence_json ->> 'state_inside' = 'active'
+),
+
 known as (
     select
         case when objects.is_live_business then 'mapped' else 'ended' end as standing,
@@ -168,7 +177,7 @@ known as (
         objects.lat,
         objects.lon
     from objects
-    left join {{ ref('wanted_objects') }} as wanted using (osm_type, osm_id)
+    left join wanted using (osm_type, osm_id)
     where (wanted.osm_id is not null or (objects.was_business and not objects.is_live_business)) and not exists (
         select 1 from mappings where (mappings.osm_type, mappings.osm_id) = (objects.osm_type, objects.osm_id)
     )

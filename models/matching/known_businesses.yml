@@ -52,7 +52,9 @@ models:
 
 unit_tests:
   - name: a_business_without_a_lead_is_known_as_wanted_gone_or_rejected
-    description: No profile takes node 3. Node 4 lies in another region, and node 5 has got a lead since its rejection.
+    description: >
+      No profile takes node 3. Node 4 lies in another region, and node 5 has got a lead since its rejection. Node 6 lies
+      outside the area.
     model: known_businesses
     given:
       - input: ref('region_objects')
@@ -60,6 +62,9 @@ unit_tests:
           - &live {osm_type: node, osm_id: 1, name_key: blue door, was_business: true, is_live_business: true}
           - {<<: *live, osm_id: 2, is_live_business: false}
           - {<<: *live, osm_id: 3}
+          - {<<: *live, osm_id: 6, is_live: true}
+      - input: ref('profile_eligibility')
+        rows: [{osm_type: node, osm_id: 6, rule_evidence_json: {state_inside: active}}]
       - {input: ref('wanted_objects'), rows: [{osm_type: node, osm_id: 1}]}
       - input: source('ledger', 'rejection')
         rows:
@@ -76,3 +81,4 @@ unit_tests:
         - {osm_id: 1, standing: wanted, name_key: blue door}
         - {osm_id: 2, standing: leadless, name_key: blue door}
         - {osm_id: 4, standing: rejected, name_key: red door}
+        - {osm_id: 6, standing: wanted, name_key: blue door}

@@ -90,6 +90,8 @@ models:
         description: "{{ doc('matching_outline_m') }}"
       - name: compared_hash
         description: A hash of the keys and the stated country. Moving the object does not change it.
+      - name: is_outside_area
+        description: "{{ doc('source_is_outside_area') }}"
       - name: tags
         description: "{{ doc('tags') }}"
       - name: why_no_business

@@ -37,6 +37,7 @@ ruled as (
         objects.osm_id,
         objects.tags_hash,
         objects.is_closed,
+        objects.is_outside_area,
         profiles.*,
         objects.lifecycle,
         payloads.name <> '' as is_named,
@@ -98,6 +99,25 @@ judged as (
             else 'review_rule'
         end as reason
     from compared
+),
+
+stated as (
+    select
+        *,
+        case
+            when reason in ('include_rule', 'accepted') then 'active'
+            when reason in ('no_rule', 'profile_retired') then 'out_of_scope'
+            when reason in ('exclude_rule', 'closed', 'unnamed', 'no_business', 'rejected', 'not_trading')
+                then 'excluded'
+            else 'pending_review'
+        end as state_inside
+    from judged
+),
+
+-- The area has the last word, and only on what could become a lead. So it puts nothing out of scope.
+placed as (
+    select *, is_outside_area and state_inside in ('active', 'pending_review') as is_left_out
+    from stated
 )
 
 select
@@ -106,17 +126,13 @@ select
     osm_id,
     profile_id,
     profile_version,
-    case
-        when reason in ('include_rule', 'accepted') then 'active'
-        when reason in ('no_rule', 'profile_retired') then 'out_of_scope'
-        when reason in ('exclude_rule', 'closed', 'unnamed', 'no_business', 'rejected', 'not_trading') then 'excluded'
-        else 'pending_review'
-    end as eligibility_state,
+    case when is_left_out then 'excluded' else state_inside end as eligibility_state,
     case
         when reason = 'no_rule' then '{"reason": "no_rule"}'::jsonb
         else
             jsonb_strip_nulls(jsonb_build_object(
-                'reason', reason,
+                'reason', case when is_left_out then 'outside_area' else reason end,
+                'state_inside', case when is_left_out then state_inside end,
                 'why_not_trading', idle_reason,
                 'why_no_business', why_no_business,
                 'rule', rule_id,
@@ -126,4 +142,4 @@ select
                 'decided_by', case when reason in ('accepted', 'rejected') then decided_by end
             ))
     end as rule_evidence_json
-from judged
+from placed

@@ -27,13 +27,14 @@ models:
         data_type: text
         description: >
           `active` (the profile wants it), `out_of_scope` (no rule takes it), `excluded` (by a rule or a person, or
-          as closed, not trading, unnamed or no business) or `pending_review` (the object or the profile's version waits for
-          a person).
+          as closed, not trading, unnamed, no business or outside the region's area) or `pending_review` (the object or
+          the profile's version waits for a person).
       - name: rule_evidence_json
         data_type: jsonb
         description: >
           `reason` and `why_not_trading`; the deciding `rule` and the `tag` that met it; `taken_by`, the rule that gives the taxonomy; and
-          `compared_hash`, the hash of the tags on which a person's decision rests.
+          `compared_hash`, the hash of the tags on which a person's decision rests. Where the reason is `outside_area`,
+          `state_inside` is the state that the object would have without the area.
 
 unit_tests:
   - name: each_profile_judges_an_object_for_itself
@@ -51,7 +52,7 @@ unit_tests:
           select
               'node' as osm_type, n as osm_id, md5(n::text)::uuid as payload_key, null as tags_hash, n = 4 as is_closed,
               case n when 6 then '{"pause": "not_yet_open"}' when 7 then '{"state": "unclear"}' end::jsonb as lifecycle,
-              n = 9 as is_chain
+              n = 9 as is_chain, false as is_outside_area
           from generate_series(1, 9) as n
       - input: ref('payload_keys')
         format: sql
@@ -127,3 +128,32 @@ unit_tests:
       rows:
         - {profile_id: food, eligibility_state: pending_review}
         - {profile_id: web, eligibility_state: out_of_scope}
+
+  - name: outside_the_area_nothing_is_active_or_waits_for_a_person
+    description: "`food` takes the object, `web` has a new version, and no rule of `shops` takes it."
+    model: profile_eligibility
+    overrides: *here
+    given:
+      - input: ref('region_objects')
+        rows: [{osm_type: node, osm_id: 1, payload_key: &key c4ca4238-a0b9-2382-0dcc-509a6f75849b, is_outside_area: true}]
+      - input: ref('payload_keys')
+        rows:
+          - payload_key: *key
+            name: Bo
+            profile_rules: {food: [include, cafes, null, cafes], web: [include, cafes, null, cafes]}
+      - *rules
+      - input: ref('profiles')
+        rows: [{profile_id: food, version: "1"}, {profile_id: web, version: "2"}, {profile_id: shops, version: "1"}]
+      - input: ref('shipped_profile_versions')
+        rows: *first_versions
+      - input: source('raw', 'region_setting')
+        rows: [{region_id: here, profiles: [food, web, shops]}]
+      - {input: "source('ledger', 'profile_version')", rows: []}
+      - {input: "source('ledger', 'eligibility_decision')", rows: []}
+    expect:
+      rows:
+        - profile_id: food
+          eligibility_state: excluded
+          rule_evidence_json: &outside {reason: outside_area, state_inside: active, rule: cafes, taken_by: cafes}
+        - {profile_id: web, eligibility_state: excluded, rule_evidence_json: {<<: *outside, state_inside: pending_review}}
+        - {profile_id: shops, eligibility_state: out_of_scope, rule_evidence_json: {reason: no_rule}}

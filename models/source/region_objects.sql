@@ -101,6 +101,38 @@ contacts as (
 chains as (
     select distinct osm_type, osm_id from contacts
     where businesses >= {{ var('least_chain_size') }}
+),
+
+area_edges as materialized (
+    select * from {{ source('raw', 'area_edge') }}
+    where region_id = {{ this_region() }}
+),
+
+-- Bands of latitude as high as the average edge, so that an object meets only the few edges of its own band.
+area_bands as materialized (
+    select greatest(avg(north_lat - south_lat), 1e-7) as height from area_edges
+),
+
+banded_edges as materialized (
+    select
+        area_edges.*,
+        generate_series(floor(south_lat / height)::bigint, floor(north_lat / height)::bigint) as band
+    from area_edges
+    cross join area_bands
+    where south_lat < north_lat
+),
+
+-- From inside, a line due east crosses an odd number of edges. That goes for holes and islands too.
+inside_area as (
+    select objects.osm_type, objects.osm_id
+    from objects
+    inner join banded_edges as edges on floor(objects.lat / (select height from area_bands))::bigint = edges.band
+    where
+        objects.lat >= edges.south_lat and objects.lat < edges.north_lat
+        and (objects.lon - edges.south_lon) * (edges.north_lat - edges.south_lat)
+        < (objects.lat - edges.south_lat) * (edges.north_lon - edges.south_lon)
+    group by objects.osm_type, objects.osm_id
+    having count(*) % 2 = 1
 )
 
 select
@@ -121,7 +153,9 @@ select
         when keys.is_building then {{ var('building_reach_m') }}
         else {{ var('grounds_reach_m') }}
     end as outline_m,
-    md5(row({{ key_columns('keys') }}, objects.stated_country)::text) as compared_hash
+    md5(row({{ key_columns('keys') }}, objects.stated_country)::text) as compared_hash,
+    inside_area.osm_id is null and exists (select from area_edges) as is_outside_area
 from objects
 inner join {{ ref('payload_keys') }} as keys on objects.business_payload_key = keys.payload_key
 left join chains using (osm_type, osm_id)
+left join inside_area using (osm_type, osm_id)

@@ -133,6 +133,9 @@ models:
       - name: compared_hash
         data_type: text
         description: A hash of the keys and the stated country. Moving the object does not change it.
+      - name: is_outside_area
+        data_type: boolean
+        description: "{{ doc('source_is_outside_area') }}"
 
 unit_tests:
   - name: an_object_is_compared_as_the_business_that_it_last_was
@@ -161,6 +164,7 @@ unit_tests:
       - &no_deletions {input: "source('ledger', 'osm_deletion')", rows: []}
       - &no_sightings {input: "source('raw', 'osm_late_sighting')", rows: []}
       - &never_recorded {input: "source('ledger', 'osm_source_presence')", rows: []}
+      - &no_area {input: "source('raw', 'area_edge')", rows: []}
     expect:
       rows:
         - {osm_id: 1, is_live: true, is_live_business: true, name_key: tea, business_seen_at: 2026-02-01}
@@ -197,6 +201,7 @@ unit_tests:
       - *no_deletions
       - *no_sightings
       - *never_recorded
+      - *no_area
     expect:
       rows:
         - {osm_id: 1, is_closed: true, lifecycle: &ended {state: ended, evidence: end date, tag: end_date=2019}}
@@ -232,6 +237,7 @@ unit_tests:
       - *no_deletions
       - *no_sightings
       - *never_recorded
+      - *no_area
     expect:
       rows:
         - {osm_id: 1, is_chain: true}
@@ -239,3 +245,51 @@ unit_tests:
         - {osm_id: 3, is_chain: true}
         - {osm_id: 4, is_chain: false}
         - {osm_id: 5, is_chain: true}
+
+  - name: an_object_is_outside_the_area_unless_its_position_is_inside
+    description: >
+      The area is a diamond with a triangular hole, and an island to its east. 1 is in the diamond, level with two of
+      its corners, 2 in the hole, 3 on the island, and 4 between the two. 5 has no position. 6 lies west of it all,
+      and 7 in the area of another region.
+    model: region_objects
+    overrides: *here
+    given:
+      - input: ref('object_versions')
+        rows:
+          - {<<: *newest, osm_id: 1, lon: 1, lat: 4}
+          - {<<: *newest, osm_id: 2, lon: 4, lat: 4}
+          - {<<: *newest, osm_id: 3, lon: 11, lat: 4}
+          - {<<: *newest, osm_id: 4, lon: 9, lat: 4}
+          - {<<: *newest, osm_id: 5}
+          - {<<: *newest, osm_id: 6, lon: -1, lat: 4}
+          - {<<: *newest, osm_id: 7, lon: 21, lat: 4}
+      - {input: ref('payload_keys'), rows: [*open]}
+      - *no_deletions
+      - *no_sightings
+      - *never_recorded
+      - input: source('raw', 'area_edge')
+        format: csv
+        rows: |
+          region_id,south_lon,south_lat,north_lon,north_lat
+          here,4,0,0,4
+          here,4,0,8,4
+          here,0,4,4,8
+          here,8,4,4,8
+          here,3,3,5,3
+          here,3,3,4,5
+          here,5,3,4,5
+          here,10,3,12,3
+          here,10,3,11,5
+          here,12,3,11,5
+          there,20,3,22,3
+          there,20,3,21,5
+          there,22,3,21,5
+    expect:
+      rows:
+        - {osm_id: 1, is_outside_area: false}
+        - {osm_id: 2, is_outside_area: true}
+        - {osm_id: 3, is_outside_area: false}
+        - {osm_id: 4, is_outside_area: true}
+        - {osm_id: 5, is_outside_area: true}
+        - {osm_id: 6, is_outside_area: true}
+        - {osm_id: 7, is_outside_area: true}

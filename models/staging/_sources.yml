@@ -6,6 +6,8 @@ sources:
         description: The settings that decisions depend on. One row.
       - name: region_setting
         description: Each configured region's countries and profiles.
+      - name: area_edge
+        description: The sides of each region's `area`, as its last plan read it.
       - name: osm_watch
         description: Ids that loads look for whatever their tags.
       - name: osm_span

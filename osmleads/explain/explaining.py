@@ -125,7 +125,10 @@ def _eligibility(row: Row) -> str:
     evidence = row["rule_evidence_json"]
     keys = ("reason", "why_no_business", "rule", "tag")
     why = ", ".join(one_line(evidence[key]) for key in keys if evidence.get(key))
-    return f"{row['eligibility_state']} for {row['profile_id']} in {row['region_id']} ({why})."
+    text = f"{row['eligibility_state']} for {row['profile_id']} in {row['region_id']} ({why})."
+    if evidence.get("reason") == "outside_area":
+        text += " It has no position inside the region's area, so it gets no new lead there."
+    return text
 
 
 def _provenance(provenance: Row) -> list[str]:

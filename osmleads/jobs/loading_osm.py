@@ -12,6 +12,7 @@ from osmleads.config.saved_text import read_saved_text
 from osmleads.config.workspace import Workspace
 from osmleads.deciders import named_person
 from osmleads.profiles.catalog import kept_tags, read_seed
+from osmleads.regions.areas import area_relation
 from osmleads_core.sidecar.errors import Failed, WrongCall
 from osmleads_loader.osm import changes, geofabrik, loading
 from osmleads_loader.osm.boundary import Boundary, parse_poly
@@ -39,11 +40,11 @@ def load_osm(
     taken_at = None if as_of is None else _moment(as_of)
     if correct_date and taken_at is None:
         raise WrongCall("--correct-date needs the right time; give it with --as-of.")
-    kept = _kept(workspace, region)
+    kept, area = _kept(workspace, region), area_relation(workspace, region)
     folder = workspace.settings.geofabrik.cache_dir / region
 
     def load(source_url: str, obtain: Callable[[], Extract]) -> LoadResult:
-        request = LoadRequest(region, source_url, obtain, kept, folder, taken_at, correct_date)
+        request = LoadRequest(region, source_url, obtain, kept, folder, taken_at, correct_date, area)
         with workspace.connect() as connection:
             return loading.load_extract(connection, request)
 

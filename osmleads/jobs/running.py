@@ -20,6 +20,7 @@ import psycopg
 from osmleads.config.workspace import Workspace
 from osmleads.jobs.loading_leads import load_noco
 from osmleads.regions.decisions import is_retired
+from osmleads.regions.areas import extract_to_read_again
 from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
 from osmleads_core.sidecar.locks import region_is_locked
@@ -60,8 +61,12 @@ def run_regions(
         if claimed := [region for region, run in runs.items() if run is None]:
             with redirect_stderr(_NoTerminal(sys.stderr)) if structured else nullcontext():
                 leads = asdict(load_noco(workspace))
+            loads = {region: _load_options(workspace, connection, region) for region in claimed}
             with ThreadPoolExecutor(jobs) as pool, children:
-                started = {pool.submit(children.work_on, region, report_only): region for region in claimed}
+                started = {
+                    pool.submit(children.work_on, region, loads[region], report_only): region
+                    for region in claimed
+                }
                 for future in as_completed(started):
                     runs[started[future]] = future.result()
                     _release(connection, started[future])
@@ -113,6 +118,14 @@ def _claim(connection: Connection, region: str, *, is_named: bool) -> RegionRun 
         return None
     busy = f"Another osmleads is working on {region}. Nothing was changed; try again when it has ended."
     return RegionRun("refused", Refused.exit_code, busy)
+def _load_options(workspace: Workspace, connection: Connection, region: str) -> list[str] | None:
+    """None if there is nothing to load."""
+    if workspace.region(region).geofabrik:
+        return []
+    file = extract_to_read_again(workspace, connection, region)
+    return ["--file", str(file)] if file else None
+
+
 
 
 def _release(connection: Connection, region: str) -> None:
@@ -139,13 +152,13 @@ class _Children:
             for child in self._running:
                 child.terminate()
 
-    def work_on(self, region: str, report_only: bool) -> RegionRun:
+    def work_on(self, region: str, load_options: list[str] | None, report_only: bool) -> RegionRun:
         run, began = RegionRun(), time.monotonic()
         try:
-            if self._workspace.region(region).geofabrik is None:
+            if load_options is None:
                 self._log(region, logging.WARNING, "It names no geofabrik extract; planning what is loaded")
             else:
-                run.load = self._step(run, region, "load", "osm", region)
+                run.load = self._step(run, region, "load", "osm", region, *load_options)
             if not run.exit_code:
                 run.plan = self._step(
                     run, region, "plan", region, *(["--report-only"] if report_only else [])

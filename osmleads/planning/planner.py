@@ -18,6 +18,7 @@ from osmleads.planning.record_leads import record_leads, record_standings
 from osmleads.planning.record_source import check_source, record_source
 from osmleads.planning.summary import summarize_build
 from osmleads.profiles.catalog import check_version, find_profile, read_profiles
+from osmleads.regions.areas import publish_area
 from osmleads.regions.renaming import leads_left_behind
 from osmleads.reports.schema import ensure_reports
 from osmleads_core.sidecar.connection import Connection, Row, scalar
@@ -51,6 +52,7 @@ def plan(
         variables |= {"cleanup_profile": cleanup_profile, "include_uncovered": str(include_uncovered)}
     with workspace.connect() as connection, region_lock(connection, region):
         check_source(workspace, connection, region)
+        publish_area(workspace, connection, region)
         if cleanup_profile:
             _refuse_unapproved(workspace, connection, cleanup_profile)
         ensure_reports(workspace, connection)

@@ -59,6 +59,7 @@ def empty_summary(connection: Connection, region: str, kind: str) -> dict[str, A
         "findings": 0,
         "coverage": no_coverage(),
         "new_leads": {"creates": 0, "with_contact": 0, "with_city": 0, "with_street": 0},
+        "outside_area": 0,
         "adopted": {},
         "duplicates": {},
         "held": [],
@@ -82,6 +83,10 @@ def summarize_build(connection: Connection, region: str, kind: str) -> dict[str,
     open_candidates = counts(
         "kind", "candidates", CANDIDATE_KINDS, "decision is null and kind <> 'unmatched'"
     )
+    [outside] = connection.execute(statement(__file__, "outside_area", schema=schema))
+    coverage = read_coverage(connection, schema)
+    # A profile does take their kind.
+    coverage["outside_profiles"] -= outside["leads"]
     return empty_summary(connection, region, kind) | {
         "report_hash": _report_hash(connection, schema, read_audit),
         "read_audit": read_audit,
@@ -93,7 +98,8 @@ def summarize_build(connection: Connection, region: str, kind: str) -> dict[str,
         "questions": scalar(connection, f"select count(distinct question_key) from {schema}.questions"),
         "findings": sum(open_candidates.values())
         - scalar(connection, f"select count(*) from {schema}.questions"),
-        "coverage": read_coverage(connection, schema),
+        "coverage": coverage,
+        "outside_area": outside["left_out"],
         "new_leads": connection.execute(statement(__file__, "new_leads", schema=schema)).fetchone(),
         "adopted": counts("adoption_rule", "lead_mappings", where="mapping_id is null"),
         "mappings": counts("adoption_rule", "lead_mappings", where="has_lead"),

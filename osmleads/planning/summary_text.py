@@ -21,6 +21,7 @@ def describe_plan(summary: Mapping[str, Any]) -> str:
         f"(OSM data of {str(summary['data_time'])[:10]}): {changes}.",
         *_coverage(summary["coverage"]),
         *_new_leads(summary["new_leads"]),
+        *_left_out(summary["outside_area"]),
         *_adoptions(summary),
         *_duplicates(summary),
         *_holds(summary["held"]),
@@ -59,6 +60,11 @@ def _new_leads(counts: Mapping[str, int]) -> list[str]:
         for part in ("contact", "city", "street")
     )
     return [_line("New leads", ", ".join(shares))]
+
+
+def _left_out(count: int) -> list[str]:
+    text = f"{counted(count, 'business', 'businesses')} without a lead, outside the region's area"
+    return [_line("Left out", text)] if count else []
 
 
 def _adoptions(summary: Mapping[str, Any]) -> list[str]:

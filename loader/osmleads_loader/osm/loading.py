@@ -15,7 +15,7 @@ import psycopg
 from osmleads_core.sidecar.connection import Connection, first_line
 from osmleads_core.sidecar.errors import Failed, OsmleadsError, Refused, WrongCall
 from osmleads_core.sidecar.locks import region_lock
-from osmleads_loader.osm import countries, snapshots, spans, validation
+from osmleads_loader.osm import areas, countries, snapshots, spans, validation
 from osmleads_loader.osm.boundary import Boundary, boundary_of
 from osmleads_loader.osm.countries import CountriesSeen
 from osmleads_loader.osm.elements import KeptTags, Key
@@ -59,6 +59,7 @@ class LoadRequest:
     as_of: datetime | None = None
     corrects_date: bool = False
     """The file was loaded before under a wrong `as_of`."""
+    area_relation: int | None = None
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class _Reading:
     watch_seq: int
     metadata: dict[str, Any]
     countries_seen: CountriesSeen | None
+    area: areas.RelationOutline | None
     unreadable: list[Key]
     warnings: list[str]
 
@@ -201,12 +203,16 @@ def _load(connection: Connection, request: LoadRequest, attempt: str) -> LoadRes
             last = snapshots.newest(connection, region)
             reading.warnings.append(f"The file's earlier date no longer counts; plan {region} again.")
         if fault:
-            return _hold(connection, reading, fault, last)
-        if last is None or time > last.data_time:
-            return _take_newer(connection, reading)
-        if time == last.data_time:
-            return _take_again(connection, reading, last)
-        return _take_older(connection, reading, same, last)
+            result = _hold(connection, reading, fault, last)
+        elif last is None or time > last.data_time:
+            result = _take_newer(connection, reading)
+        elif time == last.data_time:
+            result = _take_again(connection, reading, last)
+        else:
+            result = _take_older(connection, reading, same, last)
+        if reading.area:
+            areas.store_outline(connection, result.snapshot_id, reading.area)
+    return result
 
 
 def _keep_first_date(connection: Connection, reading: _Reading, same: Snapshot, as_of: datetime) -> None:
@@ -230,7 +236,7 @@ def _read(
     log.info(f"Reading {file.path.name}, with data of {time:%Y-%m-%d}")
     watched = read_watched(connection)
     with _scratch(request.folder) as scratch:
-        scan = Scan(file, request.kept, watched.ids, scratch)
+        scan = Scan(file, request.kept, watched.ids, scratch, request.area_relation)
         noted = KeptObjects()
         with damage_reported(file.path), closing(scan.objects()) as objects:
             kept = spans.fill_found(connection, noted.passing(objects))
@@ -241,6 +247,7 @@ def _read(
         placing, seen = countries.fill_placed(connection, request.region, scan.borders)
         with damage_reported(file.path):
             spans.fill_surrounded(connection, Surroundings(scan, noted, placing).of_each())
+            area = scan.area_outline()
     warnings = []
     if scan.unreadable:
         warnings.append(_about_unread(scan.unreadable, "are not valid UTF-8 and were not read"))
@@ -278,6 +285,7 @@ def _read(
         watch_seq=watched.seq,
         metadata=metadata,
         countries_seen=seen,
+        area=area,
         unreadable=unread,
         warnings=warnings,
     )

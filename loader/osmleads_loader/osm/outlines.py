@@ -7,6 +7,7 @@ from typing import TypeAlias
 import osmium
 import shapely
 
+from osmleads_loader.osm.areas import RelationOutline
 from osmleads_loader.osm.batches import Batches, Decoder
 from osmleads_loader.osm.blocks import Ids, narrowed, way_boxes
 from osmleads_loader.osm.elements import Element, Key
@@ -35,6 +36,23 @@ def of_relations(decoder: Decoder, ways: Batches, relations: list[Element]) -> I
     for blocks in ways.only("way", set().union(*rings.values())):
         decoder.apply(blocks, "way", assembler.handler)
         yield assembler.take("relation", by_id)
+
+
+def of_area(decoder: Decoder, ways: Batches, relation: Element) -> RelationOutline:
+    """The outline of a relation that a person has named, or why it has none."""
+    listed = set(relation.member_ids("way", *OUTER_ROLES, *INNER_ROLES))
+    if relation.tag("type") not in ("boundary", "multipolygon") or not listed:
+        return RelationOutline(relation.id, fault="is no boundary or multipolygon with outer ways")
+    # A node that the file lacks is listed without a position.
+    whole = sum(len(way.points()) == way.geometry.count("n") for way in decoder.fetch(ways, "way", listed))
+    if cut := len(listed) - whole:
+        fault = (
+            f"is cut by the extract's edge, with {cut:,} of its {len(listed):,} ways missing or incomplete"
+        )
+        return RelationOutline(relation.id, fault=fault)
+    if outlines := [shape for batch in of_relations(decoder, ways, [relation]) for _, shape in batch]:
+        return RelationOutline(relation.id, outlines[0])
+    return RelationOutline(relation.id, fault="is broken: its ways cross, or do not close into rings")
 
 
 class _Assembler:

@@ -13,6 +13,7 @@ import osmium
 from tqdm import tqdm
 
 from osmleads_loader.osm import xml_extract
+from osmleads_loader.osm.areas import RelationOutline
 from osmleads_loader.osm.batches import THREADS, Batches, Decoder
 from osmleads_loader.osm.blocks import TYPES, Block, Ids, among, keys_in, narrowed
 from osmleads_loader.osm.borders import Borders, Territory, country_of_boundary
@@ -20,7 +21,7 @@ from osmleads_loader.osm.boundary import Point
 from osmleads_loader.osm.elements import Element, KeptTags, Key, corners_of
 from osmleads_loader.osm.files import BadFile, OsmFile, damage_reported, disk_is_full, history_file, writing
 from osmleads_loader.osm.landmarks import ADDRESS_KEYS, LANDMARK_KEYS, Landmarks
-from osmleads_loader.osm.outlines import INNER_ROLES, OUTER_ROLES, Outlines, of_relations, of_ways
+from osmleads_loader.osm.outlines import INNER_ROLES, OUTER_ROLES, Outlines, of_area, of_relations, of_ways
 from osmleads_loader.osm.positions import Boxes
 
 INDEX_ON_DISK_FROM_BYTES = 64_000_000
@@ -37,7 +38,15 @@ _WITH_POSITIONS = "pbf,pbf_compression=none,add_metadata=false,locations_on_ways
 
 
 class Scan:
-    def __init__(self, file: OsmFile, kept: KeptTags, watched: Mapping[str, Ids], scratch: Path) -> None:
+    def __init__(
+        self,
+        file: OsmFile,
+        kept: KeptTags,
+        watched: Mapping[str, Ids],
+        scratch: Path,
+        area: int | None = None,
+    ) -> None:
+        """`area` is the id of a relation whose outline is wanted."""
         self.counts = dict.fromkeys(TYPES, 0)
         self.borders = Borders([], {})
         self.landmarks = Landmarks(kept.reach_m)
@@ -45,6 +54,7 @@ class Scan:
         self.additions = xml_extract.Additions()
         self._territories: list[Element] = []
         self._file, self._kept, self._watched, self._scratch = file, kept, watched, scratch
+        self._area = area
         self._last = (0, -1)
         self._pool = osmium.io.ThreadPool(THREADS)
 
@@ -80,7 +90,9 @@ class Scan:
                             yield element, self._centre(element)
                     bar.update(blocks[-1].offset - bar.n)
             members = self._members_of(relations)
-            outlined = self._territories + self.landmarks.outlined["relation"]
+            area = set() if self._area is None else {self._area}
+            self._found_area = list(self._decoder.fetch(self._source, "relation", area))
+            outlined = self._territories + self.landmarks.outlined["relation"] + self._found_area
             self._members = self._copy_of_ways(
                 _of_type("way", [*members.values(), *map(Element.members, outlined)])
             )
@@ -95,6 +107,14 @@ class Scan:
         ways = Batches(self._scratch / "ways.pbf")
         yield from of_ways(self._decoder, ways, lambda ids, boxes: np.union1d(choose(ids, boxes), listed))
         yield from of_relations(self._decoder, self._members, self.landmarks.outlined["relation"])
+
+    def area_outline(self) -> RelationOutline | None:
+        """None if none was asked for. Only after `objects`."""
+        if self._area is None:
+            return None
+        if not self._found_area:
+            return RelationOutline(self._area, fault="is missing")
+        return of_area(self._decoder, self._members, self._found_area[0])
 
     def _converted(self) -> Path:
         """XML takes the same road as PBF. The history format keeps the mark of a deleted object."""
