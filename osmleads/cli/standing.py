@@ -74,6 +74,7 @@ def add(
     lines += [
         f'No current plan has the pattern "{one_line(pattern)}"; check it against `osmleads standing patterns`.'
         for pattern in result["unseen_patterns"]
+        if result["plans"]
     ]
     return Outcome(result, "\n".join(lines))
 
