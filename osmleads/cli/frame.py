@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import json
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -59,7 +60,7 @@ def cli(config: str | None, log_format: str) -> None:
 
     \b
     Try it:  osmleads demo
-    A month: osmleads run --all, then review, approve and apply each plan
+    A month: osmleads month, then review, approve and apply what waits
     """
     start_logging(log_format)
 
@@ -100,6 +101,14 @@ def command(group: click.Group, name: str) -> Callable[[Callable[..., Outcome]],
         return added
 
     return add
+
+
+def outcome_of(other: click.Command, *arguments: str) -> Outcome:
+    """Does what another command does when it is given these arguments, but prints no result."""
+    with other.make_context(other.name, list(arguments), click.get_current_context()) as context:
+        del context.params["as_json"]
+        outcome: Outcome = inspect.unwrap(cast("Callable[..., int]", other.callback))(**context.params)
+    return outcome
 
 
 def run(group: click.Group, arguments: list[str]) -> int:

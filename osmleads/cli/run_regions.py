@@ -41,4 +41,7 @@ def run_command(regions: tuple[str, ...], every_region: bool, report_only: bool,
         logging.getLogger("osmleads").error("%s", known)
         return Outcome({"error": str(known), "exit_code": known.exit_code}, "", known.exit_code)
     alert_on_regions(workspace, result["regions"])
-    return Outcome(result, describe_run(result), result["exit_code"])
+    text = describe_run(result)
+    if any(run["outcome"] == "planned" for run in result["regions"].values()):
+        text += "\nNothing was written to NocoDB. Next: osmleads review PLAN, or osmleads status"
+    return Outcome(result, text, result["exit_code"])

@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import os
 import signal
 import subprocess
 import sys
@@ -19,8 +20,8 @@ import psycopg
 
 from osmleads.config.workspace import Workspace
 from osmleads.jobs.loading_leads import load_noco
-from osmleads.regions.decisions import is_retired
 from osmleads.regions.areas import extract_to_read_again
+from osmleads.regions.decisions import is_retired
 from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
 from osmleads_core.sidecar.locks import region_is_locked
@@ -86,12 +87,9 @@ def child_command(workspace: Workspace, *arguments: str) -> list[str]:
 
 def describe_run(result: dict[str, Any]) -> str:
     width = max(map(len, result["regions"]))
-    lines = [
+    return "\n".join(
         f"{region:<{width}}  {_in_a_line(RegionRun(**run))}" for region, run in result["regions"].items()
-    ]
-    if any(run["outcome"] == "planned" for run in result["regions"].values()):
-        lines.append("Nothing was written to NocoDB. Next: osmleads review PLAN, or osmleads status")
-    return "\n".join(lines)
+    )
 
 
 def _in_a_line(run: RegionRun) -> str:
@@ -118,14 +116,14 @@ def _claim(connection: Connection, region: str, *, is_named: bool) -> RegionRun 
         return None
     busy = f"Another osmleads is working on {region}. Nothing was changed; try again when it has ended."
     return RegionRun("refused", Refused.exit_code, busy)
+
+
 def _load_options(workspace: Workspace, connection: Connection, region: str) -> list[str] | None:
     """None if there is nothing to load."""
     if workspace.region(region).geofabrik:
         return []
     file = extract_to_read_again(workspace, connection, region)
     return ["--file", str(file)] if file else None
-
-
 
 
 def _release(connection: Connection, region: str) -> None:
@@ -142,6 +140,9 @@ class _Children:
         self._running: set[subprocess.Popen[str]] = set()
         self._is_closed = False
         self._turn = threading.Lock()
+        # Loading and planning never get NocoDB's token.
+        token = workspace.settings.noco.token_env
+        self._environment = {name: value for name, value in os.environ.items() if name != token}
 
     def __enter__(self) -> None:
         pass
@@ -189,6 +190,7 @@ class _Children:
                     return None
                 child = subprocess.Popen(
                     command,
+                    env=self._environment,
                     stdin=subprocess.DEVNULL,
                     stdout=stdout,
                     stderr=subprocess.PIPE,

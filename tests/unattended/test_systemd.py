@@ -1,6 +1,7 @@
 """The shipped units are sound, and their commands carry three regions through three months."""
 
 import configparser
+import os
 import shlex
 import shutil
 import subprocess
@@ -20,15 +21,10 @@ def unit(name):
     return parser
 
 
-def start(name, folder):
-    """As systemd does: first the unit that it wants, then its own commands. Returns their exit codes."""
-    service, exit_codes = unit(name), []
-    if (before := service["Unit"]["Wants"]).endswith(".service"):
-        assert service["Unit"]["After"] == before
-        exit_codes += start(before, folder)
-    for line in filter(None, map(service["Service"].get, ["ExecStart", "ExecStopPost"])):
-        exit_codes.append(subprocess.run(shlex.split(line.lstrip("-")), cwd=folder, check=False).returncode)
-    return exit_codes
+def execute(setting, folder, **variables):
+    """One of the service's commands, as systemd runs it. Returns its exit code."""
+    line = unit("osmleads-month.service")["Service"][setting].lstrip("-").replace("$$", "$")
+    return subprocess.run(shlex.split(line), cwd=folder, env=os.environ | variables, check=False).returncode
 
 
 def test_systemd_finds_no_fault_in_the_units(tmp_path):
@@ -47,29 +43,30 @@ def test_three_months_run_by_themselves(land, receiver):
 
     def month(day, **options):
         land.publish(day, **options)
-        exit_codes = start("osmleads-month.service", town.folder)
-        return exit_codes, receiver.take()
+        exit_code = execute("ExecStart", town.folder)
+        execute("ExecStopPost", town.folder, EXIT_CODE="exited")
+        return exit_code, receiver.take()
 
     for region in REGIONS:
         land.open(region, 4)
-    exit_codes, [digest] = month("2026-01-01")
-    assert (exit_codes, digest["message"].count("wrote unattended: 4 created: cafe")) == ([0, 0, 0], 3)
+    exit_code, [digest] = month("2026-01-01")
+    assert (exit_code, digest["message"].count("wrote unattended: 4 created: cafe")) == (0, 3)
     assert len(town.table.rows()) == 12
 
     gone = [land.objects[region].pop(0) for region in ("north", "middle")]
     for region in REGIONS:
         land.open(region, 1)
         town.retag(land.objects[region][0], phone=land.phone())
-    exit_codes, (alert, digest) = month("2026-02-01", broken=["south"])
-    assert exit_codes == [1, 0, 0]
+    exit_code, (alert, digest) = month("2026-02-01", broken=["south"])
+    assert exit_code == 1
     assert (alert["type"], alert["title"]) == ("failure", "osmleads: 1 region needs a look")
     assert alert["message"].startswith("south: its load failed.")
     assert (digest["type"], len(town.table.rows())) == ("info", 14)
 
     land.open("middle", CAP + 1)
-    exit_codes, [digest] = month("2026-03-05")
-    assert (exit_codes, digest["title"]) == (
-        [0, 0, 0],
+    exit_code, [digest] = month("2026-03-05")
+    assert (exit_code, digest["title"]) == (
+        0,
         "osmleads: 8 actions and 0 candidates wait for a person; 18 changes written unattended",
     )
     waiting = town.sql("select region_id, kind, count(*) from ledger.open_row group by 1, 2 order by 1, 2")
@@ -94,3 +91,6 @@ def test_three_months_run_by_themselves(land, receiver):
         "select region, count(*) from reports.lead_status where is_kept_current and country = 'MC' group by 1"
     )
     assert {row["region"]: row["count"] for row in status} == dict.fromkeys(REGIONS, 5)
+
+    execute("ExecStopPost", town.folder, EXIT_CODE="killed")
+    assert receiver.take() == [digest]

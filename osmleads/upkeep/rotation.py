@@ -1,0 +1,30 @@
+"""Names the backups that `month` makes, and removes the oldest of them."""
+
+import hashlib
+import os
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+from osmleads.config.workspace import Workspace
+
+
+def next_backup(workspace: Workspace, folder: Path) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder / f"month-{datetime.now(UTC):%Y-%m-%dT%H%M%S}Z-{_mark(workspace)}.dump"
+
+
+def remove_old_backups(workspace: Workspace, newest: Path, keep: int) -> list[Path]:
+    """`newest` counts as one of those to keep, whatever the clock said before."""
+    own = re.compile(rf"month-[0-9-]{{10}}T[0-9]{{6}}Z-{_mark(workspace)}\.dump")
+    earlier = [path for path in newest.parent.iterdir() if own.fullmatch(path.name) and path != newest]
+    old = sorted(earlier, reverse=True)[keep - 1 :]
+    for path in old:
+        path.unlink()
+    return old
+
+
+def _mark(workspace: Workspace) -> str:
+    """Several installations may back up into one folder."""
+    installation = f"{workspace.path.resolve()} {workspace.settings.noco.table_id}"
+    return hashlib.sha256(os.fsencode(installation)).hexdigest()[:8]
