@@ -1,5 +1,5 @@
 -- The lead table's columns may change, and need not be the contract's.
--- depends: 0023_surroundings
+-- depends: 0024_areas
 
 -- Each shape that the table has had. Nobody is named where it needed no person, as a new default does not.
 create table ledger.table_shape (
