@@ -139,8 +139,13 @@
 {# The lead's own country first: the other three columns describe the job that found it. #}
 {% macro country_of(lead) -%}
     coalesce(
-        {%- for name in ['lead_country', 'country_code', 'country', 'country_name'] %}
+        {%- for name in country_columns() %}
         {{ function('country_code') }}(nullif({{ lead }}.{{ name }}, '')){{ ',' if not loop.last }}
         {%- endfor %}
     )
+{%- endmacro %}
+
+
+{% macro country_columns() -%}
+    {{ return(['lead_country', 'country_code', 'country', 'country_name']) }}
 {%- endmacro %}

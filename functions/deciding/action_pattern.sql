@@ -9,6 +9,11 @@ select case
     when kind = 'create' and starts_with(reasons[2], 'lead ') then 'a second row for its object'
     else coalesce(
         nullif(left(case kind when 'delete' then values_before else values_after end ->> 'category', 200), ''),
+        -- The table has no column for it.
+        case
+            when kind = 'create' and not values_after ? 'category'
+                then nullif(left({{ function('business_category') }}(evidence #> '{payload,tags}'), 200), '')
+        end,
         'no category'
     ) || coalesce(' (' || (evidence ->> 'profile') || ')', '')
 end

@@ -1,3 +1,4 @@
+{%- set country_fields = column_array(country_columns()) -%}
 with leads as not materialized (
     select
         *,
@@ -45,7 +46,8 @@ others as (
     select mappings.noco_record_id from mappings inner join objects using (osm_type, osm_id)
     union
     select noco_record_id from leads
-    where country is null and (osm_id is not null or problems <> '{}')
+    -- A table without a column for the country may have any of its rows here.
+    where country is null and (osm_id is not null or problems <> '{}' or {{ absent_fields() }} @> {{ country_fields }})
     union
     select noco_record_id from leads_from_elsewhere
     where replace(name_key, ' ', '') in (select replace(objects.name_key, ' ', '') from objects)

@@ -3,7 +3,8 @@ models:
     description: >
       One row for each lead that may concern the region: it names or is mapped to one of its objects, or lies in one of
       its countries. A lead without a country, or from just over the border, counts if it shares a name, site, phone or
-      address with an object. One without a country also counts if it has an id or a problem.
+      address with an object. One without a country also counts if it has an id or a problem, or if the table has no
+      column for a country.
     config: {contract: {enforced: true}}
     data_tests:
       - grain: {arguments: {columns: [noco_record_id]}}
@@ -106,3 +107,22 @@ models:
       - name: belongs_elsewhere
         data_type: boolean
         description: The lead's object has been seen in other regions only, so this region leaves the lead alone.
+
+unit_tests:
+  - name: a_table_without_countries_has_all_its_leads_compared
+    description: Lead 1 shares nothing with an object. Lead 2 still has the country that it had in a dropped column.
+    model: region_leads
+    overrides:
+      macros:
+        absent_fields: "'{lead_country,country_code,country,country_name}'::text[]"
+        region_countries: "'{MC}'::text[]"
+    given:
+      - input: ref('normalized_leads')
+        rows:
+          - {noco_record_id: 1, name_key: blue door, problems: []}
+          - {noco_record_id: 2, name_key: red kite, problems: [], country: AD}
+      - {input: ref('region_objects'), rows: []}
+      - {input: ref('stg_mappings'), rows: []}
+      - {input: "source('raw', 'osm_span')", rows: []}
+    expect:
+      rows: [{noco_record_id: 1}]

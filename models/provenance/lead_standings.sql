@@ -87,7 +87,11 @@ found as (
     left join asked using (noco_record_id)
     left join held using (noco_record_id)
     left join taken on leads.osm_type = taken.osm_type and leads.osm_id = taken.osm_id
-    left join {{ ref('wanted_objects') }} as wanted
+    left join (
+        -- A profile takes a business outside the region's area too, although it gets no new lead.
+        select distinct osm_type, osm_id from {{ ref('profile_eligibility') }}
+        where coalesce(rule_evidence_json ->> 'state_inside', eligibility_state) = 'active'
+    ) as wanted
         on mappings.osm_type = wanted.osm_type and mappings.osm_id = wanted.osm_id
     left join {{ ref('source_presence') }} as presence
         on mappings.osm_type = presence.osm_type and mappings.osm_id = presence.osm_id

@@ -81,7 +81,7 @@ unit_tests:
       - &no_owners {input: ref('field_claims'), rows: []}
       - &no_questions {input: ref('questions'), rows: []}
       - &no_candidates {input: ref('answered_doubts'), rows: []}
-      - &none_wanted {input: ref('wanted_objects'), rows: []}
+      - &none_wanted {input: ref('profile_eligibility'), rows: []}
       - input: ref('lead_protections')
         format: sql
         rows: |
@@ -178,8 +178,10 @@ unit_tests:
           - {noco_record_id: 9, object_state: unknown_kind}
           - {noco_record_id: 10, object_state: business}
           - {noco_record_id: 11, object_state: business}
-      - input: ref('wanted_objects')
-        rows: [{osm_type: node, osm_id: 10}]
+      - input: ref('profile_eligibility')
+        rows:
+          - {osm_type: node, osm_id: 10, eligibility_state: excluded, rule_evidence_json: {state_inside: active}}
+          - {osm_type: node, osm_id: 11, eligibility_state: out_of_scope}
       - *no_questions
       - {input: ref('replaced_leads'), rows: []}
       - {input: ref('lead_fates'), rows: []}

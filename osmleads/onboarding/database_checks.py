@@ -111,12 +111,14 @@ def audit_table(meta: MetaSource, leads: LeadSource | None) -> Finding:
         with meta.database.reading():
             base_id = audit.find_base_id(meta)
             meta.database.fetch(audit.select_entries(meta, base_id, []))
+        updated_at, ids = _newest_writes(leads) if leads else (None, [])
+        if base_id is None and leads and not ids:
+            return "ok", "It can be read, and the table has no lead yet."
         if base_id is None:
             return (
                 "warning",
                 "It has no entry for this table; if leads have been written, switch NocoDB's audit on.",
             )
-        updated_at, ids = _newest_writes(leads) if leads else (None, [])
         audited_at = _newest_entry(meta, base_id, ids)
     except Unreadable as error:
         return "warning", f"It cannot be read ({error}), so fewer edits are known. {_mend(meta, audit.TABLE)}"

@@ -83,10 +83,6 @@ def summarize_build(connection: Connection, region: str, kind: str) -> dict[str,
     open_candidates = counts(
         "kind", "candidates", CANDIDATE_KINDS, "decision is null and kind <> 'unmatched'"
     )
-    [outside] = connection.execute(statement(__file__, "outside_area", schema=schema))
-    coverage = read_coverage(connection, schema)
-    # A profile does take their kind.
-    coverage["outside_profiles"] -= outside["leads"]
     return empty_summary(connection, region, kind) | {
         "report_hash": _report_hash(connection, schema, read_audit),
         "read_audit": read_audit,
@@ -98,8 +94,8 @@ def summarize_build(connection: Connection, region: str, kind: str) -> dict[str,
         "questions": scalar(connection, f"select count(distinct question_key) from {schema}.questions"),
         "findings": sum(open_candidates.values())
         - scalar(connection, f"select count(*) from {schema}.questions"),
-        "coverage": coverage,
-        "outside_area": outside["left_out"],
+        "coverage": read_coverage(connection, schema),
+        "outside_area": scalar(connection, statement(__file__, "outside_area", schema=schema), {}),
         "new_leads": connection.execute(statement(__file__, "new_leads", schema=schema)).fetchone(),
         "adopted": counts("adoption_rule", "lead_mappings", where="mapping_id is null"),
         "mappings": counts("adoption_rule", "lead_mappings", where="has_lead"),

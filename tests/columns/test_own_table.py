@@ -27,6 +27,8 @@ def story(open_town):
         leads[name] = table.scraper.create({"Company": name, "Tel": phone, "OSM link": link})
     leads["Typed In"] = table.person.create({"Company": "Typed In", "Tel": "+377 93 00 00 08"})
     town.add("n8", name="Typed In", phone="+377 93 00 00 08")
+    leads["Misspelt"] = table.person.create({"Company": "Harbor Lites Cafe", "Town": "Monaco"})
+    town.add("n10", name="Harbour Lites Cafe", addr__city="Monaco")
     town.add("n9", name="Newcomer", phone="+377 93 00 00 09", website="newcomer.mc", email="hi@newcomer.mc")
 
     def cells():
@@ -61,7 +63,9 @@ def story(open_town):
 
 def test_rows_with_an_osm_link_are_adopted_and_a_typed_in_business_is_not_created_again(story):
     assert [story.first.object_of(story.leads[name]) for name in NAMES] == [f"n{n}" for n in range(1, 8)]
-    assert [(action["kind"], action["object"]) for action in story.first.actions] == [("create", "n9")]
+    assert (story.first.kinds_for("n8"), story.first.kinds_for("n9")) == ([], ["create"])
+    assert [each["object"] for each in story.first.candidates_for(story.leads["Misspelt"])] == ["n10"]
+    assert story.first.actions_for("n9")[0]["pattern"] == "cafe (luxeillum)"
 
 
 def test_a_new_lead_fills_the_mapped_columns_and_no_other(story):
@@ -101,7 +105,7 @@ def test_the_python_api_takes_a_record_as_nocodb_gives_it(story):
 
 def test_what_has_no_column_is_not_proposed_month_after_month(story):
     assert story.third.actions == []
-    assert story.third.summary["coverage"]["osm_leads"] == 7
+    assert story.third.summary["coverage"]["osm_leads"] == len(story.after) - len(["Typed In", "Misspelt"])
 
 
 def test_undo_brings_every_cell_back(story):
