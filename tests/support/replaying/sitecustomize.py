@@ -1,8 +1,10 @@
-"""Python runs this at its start where the fixture `replaying_programs` has put this folder on the path."""
+"""Each Python that a test starts runs this first. The fixture `replaying_programs` sets the variable."""
 
 import os
-from pathlib import Path
 
-from replayer import Replayer
+if recordings := os.environ.get("OSMLEADS_TEST_RECORDINGS"):
+    from pathlib import Path
 
-Replayer(Path(os.environ["OSMLEADS_TEST_RECORDINGS"])).stand_in()
+    from replayer import Replayer
+
+    Replayer(Path(recordings)).stand_in()
