@@ -3,8 +3,12 @@
 What dbt sends follows from the rules, the arguments, the relations that exist and the answers to its queries. The
 first three name a recording, which serves every region. If an answer differs or a statement fails, as when a data test
 finds a row, the replay is rolled back and dbt runs after all.
+
+A recording also serves rules that differ only in their seeds. dbt loads those seeds; the other nodes know of a seed
+only by the answers to their queries.
 """
 
+import functools
 import hashlib
 import json
 import os
@@ -19,6 +23,8 @@ import psycopg2
 from filelock import FileLock
 
 from osmleads.dbt import runner
+from osmleads.dbt.rule_hashes import hash_of_files
+from osmleads.dbt.rules import rule_files
 
 ANY_REGION = "any_region"
 _RELATIONS = """
@@ -54,33 +60,53 @@ class Replayer:
                 _RELATIONS, [[runner.SHARED_SCHEMA, runner.region_schema(region) if region else "reports"]]
             )
             relations = _renamed(repr(cursor.fetchall()), region, ANY_REGION)
-            path = self._path(workspace, select, variables and variables | {"region": None}, relations)
+            kind = (select, variables and variables | {"region": None}, relations)
+            code, seeds = _hashes(workspace.rules.folder)
+            path, first = self._path(code, seeds, *kind), self._path(code, *kind)
             connection.rollback()
 
             def record():
                 nodes = {}
                 with _recording(nodes, connection.info.dbname):
                     self.dbt_build(workspace, select, variables)
-                _write(path, _renamed(json.dumps(nodes), region, ANY_REGION))
+                recording = _renamed(json.dumps([seeds, nodes]), region, ANY_REGION)
+                _write(path, recording)
+                if not first.exists():
+                    _write(first, recording)
 
             # Another process that needs the same build waits for its recording.
-            with FileLock(path.with_suffix(".lock")):
-                if not path.exists():
+            with FileLock(first.with_suffix(".lock")):
+                if not first.exists():
                     return record()
-            if _replays(cursor, json.loads(_renamed(path.read_text(), ANY_REGION, region))):
+            recording = (path if path.exists() else first).read_text()
+            recorded_seeds, nodes = json.loads(_renamed(recording, ANY_REGION, region))
+            if edited := [seed for seed in seeds if seed in nodes and seeds[seed] != recorded_seeds[seed]]:
+                self.dbt_build(workspace, [seed.rpartition(".")[2] for seed in edited], variables)
+            if _replays(cursor, {name: node for name, node in nodes.items() if name not in edited}):
                 return connection.commit()
             connection.rollback()
             return record()
 
     def lead_rules_hash(self, workspace):
-        path = self._path(workspace)
+        path = self._path(workspace.rules.folder.name)
         if not self.is_on or not path.exists():
             _write(path, self.dbt_lead_rules_hash(workspace))
         return path.read_text()
 
-    def _path(self, workspace, *arguments):
-        key = repr([self.code, workspace.rules.folder.name, *arguments])
-        return self.folder / hashlib.sha256(key.encode()).hexdigest()
+    def _path(self, *arguments):
+        return self.folder / hashlib.sha256(repr([self.code, *arguments]).encode()).hexdigest()
+
+
+@functools.cache
+def _hashes(rules):
+    """One of all but the seeds' rows, and one for each seed's node."""
+    files, seeds = {}, {}
+    for path in sorted(rule_files(rules)):
+        content = path.read_bytes()
+        if path.suffix == ".csv":
+            seeds[f"seed.osmleads.{path.stem}"], content = hashlib.sha256(content).hexdigest(), b""
+        files[str(path.relative_to(rules))] = content
+    return hash_of_files(files), seeds
 
 
 def _renamed(text, region, other):
