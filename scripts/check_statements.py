@@ -18,7 +18,8 @@ PACKAGES = ("osmleads", "core", "loader", "writer")
 def main(fix: bool, paths: tuple[str, ...]) -> None:
     folders = paths or [str(folder) for package in PACKAGES for folder in sorted(Path(package).rglob("sql"))]
     sqlfluff = Path(sys.executable).with_name("sqlfluff")
-    options = ["--templater", "jinja", "--disable-progress-bar"]
+    config = Path(__file__).with_name("statements.cfg")
+    options = ["--templater", "jinja", "--config", str(config), "--disable-progress-bar"]
     sys.exit(subprocess.run([sqlfluff, "fix" if fix else "lint", *options, *folders], check=False).returncode)
 
 
