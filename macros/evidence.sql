@@ -100,7 +100,9 @@
     (
         select case
             when settings.downstream_tables is null then 'not_configured'
-            when settings.downstream_tables <@ array(select name from {{ tables }} as known where is_readable) then 'read'
+            -- The tables that store links to leads are there without being in the settings.
+            when settings.downstream_tables || array(select name from {{ tables }} as known)
+                <@ array(select name from {{ tables }} as known where is_readable) then 'read'
             else 'unreadable'
         end
         from {{ source('raw', 'setting') }} as settings

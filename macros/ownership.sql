@@ -42,6 +42,12 @@
 {%- endmacro %}
 
 
+{# For each field, the values that it holds without anyone's write: a default, or a blank for want of a column. #}
+{% macro unwritten_values() -%}
+    (select raw.column_fact('unwritten_values'))
+{%- endmacro %}
+
+
 {# A scraper's visit sends at least one of these, and a hand edit neither. #}
 {% macro visit_fields() -%}
     {{ column_array(['scraped_at', 'raw_tags_json']) }}
@@ -75,16 +81,6 @@
         {%- for name in columns_owned_by(['source_value', 'source_id', 'source_tags']) -%}
             , '{{ name }}', {{ lead }}.{{ adapter.quote(name) }}
         {%- endfor -%}
-    )
-{%- endmacro %}
-
-
-{# Baseline values in which each of these fields that a baseline holds is blank. #}
-{% macro blank_baseline(fields) -%}
-    (
-        select coalesce(jsonb_object_agg(field, ''), '{}')
-        from unnest({{ fields }}) as field
-        where field = any({{ column_array(columns_owned_by(['source_value', 'source_id', 'source_tags'])) }})
     )
 {%- endmacro %}
 

@@ -1,7 +1,10 @@
 -- A field that the write left alone carries its value and its proof. In a new row it is blank.
 select
     jsonb_build_object(
-        'values', coalesce(previous_values, {{ blank_baseline(column_array(refreshed_fields())) }})
+        'values', coalesce(previous_values, (
+            select jsonb_object_agg(field, '')
+            from jsonb_object_keys({{ column_owners(['source_value', 'source_id', 'source_tags']) }}) as field
+        ))
         || coalesce(jsonb_object_agg(key, coalesce(value, '')), '{}'),
         'evidence', jsonb_build_object(
             'proofs', coalesce(previous_evidence -> 'proofs', '{}') || coalesce(jsonb_object_agg(key, proof), '{}'),

@@ -40,6 +40,12 @@ unproven as (
                 ]
             )
         end as baseline,
+        -- A default is nobody's work, and nobody can have cleared a field that has no column.
+        case when {{ unwritten_values() }} <> '{}' then (
+            select coalesce(jsonb_object_agg(key, coalesce(value, '')), '{}')
+            from jsonb_each_text({{ source_record('table_rows') }} - 'source')
+            where {{ unwritten_values() }} -> key ? coalesce(value, '')
+        ) else '{}' end as unwritten,
         -- An id alone does not show that the object still is the business that the row was made from.
         case
             when mappings.adoption_outcome = 'exact' and leads.is_osm_source
@@ -81,8 +87,7 @@ union all
 select
     noco_record_id,
     null as baseline_id,
-    -- Nobody can have cleared a field that has no column.
-    {{ blank_baseline(absent_fields()) }} || (baseline -> 'values') as field_values,
+    unwritten || (baseline -> 'values') as field_values,
     (baseline -> 'evidence') || jsonb_build_object('business_name', case
         -- A later visit may have merged a new tenant's tags into the row and left its name.
         when adoption_outcome = 'exact' then coalesce(nullif(baseline #>> '{values,name}', ''), business_name)

@@ -106,16 +106,16 @@ unit_tests:
         - {noco_record_id: 1, previous_baseline_id: 21, field_values: {phone: "9301"}}
         - {noco_record_id: 2, previous_baseline_id: null, field_values: {}}
 
-  - name: a_field_without_a_column_is_blank_in_the_baseline
-    description: Nothing is proven here, as the row names no source.
+  - name: what_nobody_wrote_needs_no_proof
+    description: The phone has no column. The website holds its default, and the city something else.
     model: lead_baselines
-    overrides: {macros: {absent_fields: "'{phone,job_id}'::text[]"}}
+    overrides: {macros: {unwritten_values: "'{\"phone\": [\"\"], \"website\": [\"n/a\"], \"city\": [\"?\"]}'::jsonb"}}
     given:
-      - {input: ref('stg_leads'), rows: [{noco_record_id: 1}]}
+      - {input: ref('stg_leads'), rows: [{noco_record_id: 1, website: n/a, city: Nice}]}
       - {input: ref('lead_mappings'), format: sql, rows: *five_leads}
       - {input: ref('region_leads'), format: sql, rows: *five_leads}
       - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: -1}]}
       - {input: ref('stg_mappings'), rows: []}
       - {input: "source('ledger', 'noco_source_baseline')", rows: []}
     expect:
-      rows: [{noco_record_id: 1, field_values: {phone: ""}}]
+      rows: [{noco_record_id: 1, field_values: {phone: "", website: n/a}}]

@@ -8,7 +8,7 @@ from psycopg import sql
 from osmleads.config.settings import UserSettings
 from osmleads.config.workspace import Workspace
 from osmleads.onboarding.checks import Finding
-from osmleads.onboarding.discovery import MODELS, registered_models
+from osmleads.onboarding.discovery import registered_models
 from osmleads.onboarding.grants import HOOKS, grant_select, meta_grants
 from osmleads.onboarding.lead_queries import lead_query
 from osmleads.terminal import counted
@@ -19,6 +19,7 @@ from osmleads_loader.leads.columns import TABLE as COLUMNS
 from osmleads_loader.leads.columns import Observed, list_columns
 from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
 from osmleads_loader.leads.downstream import select_rows
+from osmleads_loader.leads.links import MODELS
 from osmleads_loader.leads.sources import DownstreamSource, LeadSource, MetaSource, Sources
 from osmleads_loader.leads.transports import ForeignTable, NoForeignServer
 
@@ -202,7 +203,9 @@ def named_users(meta: MetaSource, users: UserSettings, has_scraped_leads: bool) 
     return "ok", "NocoDB knows every user that the settings name."
 
 
-def downstream_table(table: DownstreamSource, prove: Callable[[], Finding] | None) -> Finding:
+def downstream_table(
+    table: DownstreamSource, prove: Callable[[], Finding] | None = None, is_in_settings: bool = True
+) -> Finding:
     try:
         with table.database.reading():
             rows = table.database.fetch(select_rows(table) + sql.SQL(" limit 1"))
@@ -210,7 +213,7 @@ def downstream_table(table: DownstreamSource, prove: Callable[[], Finding] | Non
         grant = grant_select(_role(table.database), table.schema, table.table)
         return "failed", (
             f"No lead is refreshed or deleted while it cannot be read ({error}). "
-            f"Check its [[downstream]] section, or: {grant}"
+            f"{'Check its [[downstream]] section, or' if is_in_settings else 'Run'}: {grant}"
         )
     if rows and prove:
         return prove()

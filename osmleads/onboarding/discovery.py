@@ -14,8 +14,8 @@ from osmleads_core.noco.schema import TableColumn
 from osmleads_core.sidecar.errors import Failed, WrongCall
 from osmleads_loader.leads.columns import NocoColumn
 from osmleads_loader.leads.database import Query, ReadOnlyDatabase, Rows, Unreadable
+from osmleads_loader.leads.links import MODELS
 
-MODELS = "nc_models_v2"
 # A table with this many of the contract's columns is meant to have them all. Any other needs [columns].
 ENOUGH_COLUMNS = len(BY_NAME) * 2 // 3
 _BASE_AND_TABLE = re.compile(r"/p[a-z0-9]{14}/(m[a-z0-9]{14})(?![a-z0-9])")

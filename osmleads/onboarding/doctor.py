@@ -17,18 +17,19 @@ from osmleads.onboarding.meta_api import LOOPBACK, MetaApi
 from osmleads.onboarding.starting import restricted_role, secret_if_set
 from osmleads.onboarding.survey import Survey, listed_as, take_survey
 from osmleads.profiles.catalog import check_version, region_profiles
+from osmleads.regions.areas import area_file
 from osmleads.terminal import counted
 from osmleads_core.noco.shape import Shape
 from osmleads_core.sidecar.connection import connect, scalar
 from osmleads_core.sidecar.errors import OsmleadsError
 from osmleads_loader.leads.columns import observe
+from osmleads_loader.leads.links import link_tables
 from osmleads_loader.leads.snapshot import newest_snapshot
 from osmleads_loader.leads.sources import Sources
 from osmleads_loader.osm import geofabrik
 from osmleads_loader.osm.transfer import Server
 
 _WRITING_ROLES = {"owner", "creator", "editor"}
-_LINKS = ("Links", "LinkToAnotherRecord")
 _ABOUT_RIGHTS = {"lead table", "read role", "comments", "audit", "users"}
 
 
@@ -87,6 +88,8 @@ def _check_sources(
         checks.append(run_check("table id", database_checks.table_id, sources))
         if has_sidecar:
             checks.append(run_check("snapshot", database_checks.transport, workspace, sources, observed))
+        for links in link_tables(sources, observed.listed):
+            checks.append(run_check(links.name, database_checks.downstream_table, links, None, False))
         if not observed.shape.why_unusable():
             survey = _survey(workspace, sources, observed.shape, has_sidecar, checks)
     # What shares the lead table's database would only repeat its failure.
@@ -164,6 +167,8 @@ def _analyst(settings: Settings) -> Finding:
 def _regions(workspace: Workspace, has_sidecar: bool) -> Finding:
     regions = workspace.settings.regions
     profiles = {profile.id: profile for region in regions for profile in region_profiles(workspace, region)}
+    for region in regions:
+        area_file(workspace, region)
     if not regions:
         return "warning", f"There are none yet; add a [regions.NAME] section to {workspace.path.name}."
     if has_sidecar:
@@ -216,9 +221,4 @@ def _token(settings: Settings) -> Finding:
         return "failed", f"{user['email']} may not write to the base; make that user an editor."
     if (kind := listed_as(settings.users, user["id"], user["email"])) != "person":
         return "warning", f"{user['email']} is also named as a {kind} user; give osmleads a user of its own."
-    if links := [c["title"] for c in table["columns"] if c.get("uidt") in _LINKS and not c.get("system")]:
-        return "warning", (
-            f"Links in {', '.join(links)} are seen only through the audit; list the table that stores them "
-            "under [[downstream]], with the lead's id as source_id_column."
-        )
     return "ok", f"It is {user['email']}'s, {'who may write to' if roles else 'and opens'} {model.title}."

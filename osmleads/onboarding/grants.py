@@ -3,8 +3,7 @@
 from psycopg import sql
 
 from osmleads.config.settings import Settings
-from osmleads.onboarding.discovery import MODELS
-from osmleads_loader.leads import audit, columns, people
+from osmleads_loader.leads import audit, columns, links, people
 
 NEW_ROLE = "osmleads_reader"
 HOOKS = "nc_hooks_v2"
@@ -27,7 +26,8 @@ def meta_grants(role: str, schema: str) -> dict[str, str]:
         columns.TABLE: grant_select(role, schema, columns.TABLE, columns.READ),
         # The other columns hold where a webhook goes, and its secrets.
         HOOKS: grant_select(role, schema, HOOKS, "fk_model_id, title, operation, active"),
-        MODELS: grant_select(role, schema, MODELS, "id, base_id, title, table_name"),
+        links.RELATIONS: grant_select(role, schema, links.RELATIONS, links.READ),
+        links.MODELS: grant_select(role, schema, links.MODELS, "id, base_id, title, table_name"),
     }
 
 

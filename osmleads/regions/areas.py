@@ -29,12 +29,8 @@ def area_relation(workspace: Workspace, region: str) -> int | None:
 
 def publish_area(workspace: Workspace, connection: Connection, region: str) -> None:
     """Needs the region's lock. It is no part of `publish_settings`, which any command runs, also during a build."""
-    setting, relation = workspace.region(region).area, area_relation(workspace, region)
-    polygon = None
-    if relation is not None:
-        polygon = _of_relation(connection, region, relation)
-    elif setting:
-        polygon = _of_file(workspace.folder / Path(setting).expanduser(), region)
+    relation = area_relation(workspace, region)
+    polygon = area_file(workspace, region) if relation is None else _of_relation(connection, region, relation)
     areas.store_edges(connection, region, polygon)
 
 
@@ -52,7 +48,12 @@ def extract_to_read_again(workspace: Workspace, connection: Connection, region: 
     return path if is_there and digest_of(path, "sha256") == loaded["file_sha256"] else None
 
 
-def _of_file(path: Path, region: str) -> shapely.Geometry:
+def area_file(workspace: Workspace, region: str) -> shapely.Geometry | None:
+    """None unless the region's area is a file."""
+    setting = workspace.region(region).area
+    if not setting or area_relation(workspace, region) is not None:
+        return None
+    path = workspace.folder / Path(setting).expanduser()
     try:
         return areas.parse_area(read_saved_text(path, f"the area of {region}", MAX_BYTES))
     except ValueError as error:

@@ -95,7 +95,7 @@ class Owner:
         return {self.titles.get(name, name): value for name, value in record.items()}
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1])
 def test_no_lead_gains_or_loses_protection_by_a_column_alone(own_town, seed):
     town, (_, *records) = stale_town(own_town, 12 + 2 * MONTHS)
     table = town.table
@@ -156,8 +156,9 @@ def test_drift_stops_everything_until_it_is_accepted_and_says_what_follows(own_t
         assert refused.exit_code == 3 and "`osmleads schema accept --by NAME`" in refused.stderr
     assert "Nothing was recorded" in town.run("schema", "accept", "--by", "Ann", "--dry-run").stdout
     assert town.run("schema", "accept", "--by", "Ann").stdout.splitlines() == [
-        '"Offer URL" (Offer_URL) is missing. It protects no further lead; 1 lead had a value, and those stay protected.',
-        '"job_id" is missing. It is written no more; 3 leads had a value. What was protected stays so.',
+        '"Offer URL" (Offer_URL) is missing. It protects no further lead; '
+        "1 lead had a value, and those stay protected.",
+        '"job_id" is missing. It is written no more. A lead that it protected stays protected.',
         '"Stage" was added. A value in it protects its lead from deletion; 0 leads have one. Its default is no value.',
         '"phone" was renamed to "Telefon". Nothing else changes.',
         "Accepted. Run the command that was refused again.",

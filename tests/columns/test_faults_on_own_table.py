@@ -3,8 +3,8 @@
 import pytest
 
 from benchmarks.faults import survive, survive_kill
+from tests.support.proxy import lost_after, lost_before, preceded_by
 from tests.support.tables import OwnTable
-from tests.support.proxy import lost_after, preceded_by
 from tests.support.writing import KINDS, Stage
 
 
@@ -50,6 +50,22 @@ def test_a_persons_row_for_the_same_object_is_not_taken_for_our_lost_one(stage):
         "select noco_record_id from ledger.noco_lead_mapping where osm_id = %s", action["osm_id"]
     )
     assert (theirs["Company"], mapped) == ("Mine", [{"noco_record_id": ours["id"]}])
+
+
+def test_a_persons_equal_row_does_not_pass_for_a_post_that_never_landed(stage):
+    [action] = stage.approve("create")
+    stage.proxy.inject(
+        lambda request, forward: (stage.person.create(request.rows[0]), lost_before(request, forward))[1]
+    )
+
+    result = stage.apply()
+
+    assert (result.applied, dict(result.skipped_by_reason), len(stage.rows_of(action))) == (
+        0,
+        {"duplicate": 1},
+        1,
+    )
+    assert stage.sql("select from ledger.noco_lead_mapping where osm_id = %s", action["osm_id"]) == []
 
 
 def test_a_note_that_is_typed_as_its_lead_is_deleted_comes_back_with_it(stage):

@@ -2,7 +2,18 @@
 
 from xdist.scheduler import LoadScopeScheduling
 
-SLOWEST = ("end_to_end", "dbt_project", "unattended", "writer", "operations", "upgrade", "safety", "planning")
+SLOWEST = (
+    "end_to_end",
+    "dbt_project",
+    "unattended",
+    "writer",
+    "columns",
+    "docs",
+    "operations",
+    "upgrade",
+    "safety",
+    "planning",
+)
 
 
 def _folder(test_id):

@@ -37,7 +37,7 @@ _NUMBERS = itertools.count()
 
 
 class OwnTable(Noco):
-    def __init__(self, sandbox, columns=EIGHT_COLUMNS, mapping=EIGHT_MAPPED):
+    def __init__(self, sandbox, columns=EIGHT_COLUMNS, mapping=EIGHT_MAPPED) -> None:
         self._owner = sandbox.client(sandbox.person_token).http
         self.title = f"Prospects {os.getpid()} {next(_NUMBERS)}"
         path = f"/api/v2/meta/bases/{sandbox.noco_base_id}/tables"

@@ -56,12 +56,17 @@ class Additions(Writes):
             if is_in_table(row):
                 made[old_ids[row["id"]]].append(row)
         for row in self.context.live.added_since(self.context.journal.highest_id_before(actions)):
-            if (made_by := wanted.get(identify(row))) and row["id"] not in old_ids:
+            if (made_by := wanted.get(identify(row))) and row["id"] not in old_ids and self._may_be_ours(row):
                 made[made_by].append(row)
-        # Without a `job_id`, someone else's row for the same object is found too. Ours holds what was sent.
+        # A person may share our user. Of two rows for one object, ours holds what was sent.
         for action in actions:
             made[action.id].sort(key=partial(_values_lacking, action))
         return made
+
+    def _may_be_ours(self, row: Row) -> bool:
+        """Without a `job_id`, only its creator tells our row from someone else's for the same object."""
+        has_job_id = "job_id" not in self.context.live.shape.unwritable_fields
+        return has_job_id or row["created_by"] == self.context.api.user_id
 
     def require_same_table(self, actions: Sequence[Action]) -> None:
         listed = self.context.api.ids_after(self.context.journal.highest_id_before(actions))

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from typing import Any
 
 import httpx
@@ -103,6 +104,14 @@ class NocoWriteRepository:
             record_id = max(ids)
         return ids
 
+    @cached_property
+    def user_id(self) -> str:
+        """The user that the token writes as."""
+        user = self._get("/api/v1/auth/user/me")
+        if not (isinstance(user, dict) and user.get("id")):
+            raise Stopped(f"{self._place} does not say whose token it is; correct [noco] url.")
+        return str(user["id"])
+
     def wait_turn(self) -> None:
         """Call it before the last check of a write, so that the rate limit does not widen the window."""
         time.sleep(max(0.0, self._next_turn - time.monotonic()))
@@ -122,28 +131,29 @@ class NocoWriteRepository:
         return True
 
     def _list(self, where: str, fields: str) -> list[dict[str, Any]]:
-        query = {"where": where, "fields": fields, "sort": "Id", "limit": _PAGE}
+        body = self._get(self._path, where=where, fields=fields, sort="Id", limit=_PAGE)
+        rows = body.get("list") if isinstance(body, dict) else None
+        if isinstance(rows, list) and all(isinstance(row, dict) and "Id" in row for row in rows):
+            return rows
+        raise Stopped(f"{self._place} does not list rows as NocoDB does; correct [noco] url.")
+
+    def _get(self, path: str, **query: object) -> Any:
         repeats = 0
         while True:
             try:
-                body = self._request("GET", params=query)
+                return self._request("GET", path, params=query)
             except (Denied, Rejected) as trouble:
                 raise Stopped(remedy(trouble)) from None
             except Trouble as trouble:
                 if not self.wait_to_repeat(trouble, repeats):
                     raise Stopped(remedy(trouble)) from None
                 repeats += 1
-                continue
-            rows = body.get("list") if isinstance(body, dict) else None
-            if isinstance(rows, list) and all(isinstance(row, dict) and "Id" in row for row in rows):
-                return rows
-            raise Stopped(f"{self._place} does not list rows as NocoDB does; correct [noco] url.")
 
-    def _request(self, method: str, **options: Any) -> Any:
+    def _request(self, method: str, path: str | None = None, **options: Any) -> Any:
         self.wait_turn()
         self._next_turn = time.monotonic() + self._interval
         try:
-            reply = self._http.request(method, self._path, **options)
+            reply = self._http.request(method, path or self._path, **options)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise NotTaken("unreachable", f"{self._place} cannot be reached ({self._quote(error)})") from None
         except httpx.RequestError as error:

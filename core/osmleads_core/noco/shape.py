@@ -86,6 +86,16 @@ class Shape:
         return self.absent_fields + [column.key for column in self.columns if column.why_unwritable()]
 
     @cached_property
+    def unwritten_values(self) -> dict[str, list[str]]:
+        """What a field reads as although nobody wrote it: a blank without a column, or its column's default."""
+        defaults = {
+            column.key: list(column.defaults)
+            for column in self.columns
+            if column.is_field and column.defaults
+        }
+        return {name: [""] for name in self.absent_fields} | defaults
+
+    @cached_property
     def keys_by_label(self) -> Mapping[str, str]:
         """Our key for each name that the API, the audit or a program may call a column by."""
         # The audit also tells of columns that went before osmleads came.

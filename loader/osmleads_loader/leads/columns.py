@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from psycopg import sql
 from psycopg.types.json import Jsonb
@@ -46,6 +46,14 @@ class Observed:
     @property
     def shape(self) -> Shape:
         return self.arriving.shape
+
+    def with_default(self, column: ShapeColumn, default: str | None) -> "Observed":
+        if default is None or default in column.defaults:
+            return self
+        changed = replace(column, defaults=(*column.defaults, default))
+        shape = replace(self.shape, columns=tuple(changed if c == column else c for c in self.shape.columns))
+        drift = [replace(each, now=changed) if each.now == column else each for each in self.drift]
+        return replace(self, arriving=replace(self.arriving, shape=shape), drift=drift)
 
     def refuse_unusable(self) -> None:
         if why := self.shape.why_unusable():

@@ -46,6 +46,8 @@ def load_downstream(
 
 
 def select_rows(table: DownstreamSource) -> sql.Composed:
+    if table.fault:
+        raise Unreadable(table.fault)
     values = (sql.Identifier(name) if name else sql.NULL for name in table.columns)
     as_text = sql.SQL(", ").join(sql.SQL("{}::text").format(value) for value in values)
     return sql.SQL("select {} from {}").format(as_text, table.relation)

@@ -14,6 +14,7 @@ from osmleads_loader.leads.audit import AuditMark, column_keys, count_entries, l
 from osmleads_loader.leads.columns import checked_columns
 from osmleads_loader.leads.database import Unreadable
 from osmleads_loader.leads.downstream import LiveDownstream
+from osmleads_loader.leads.links import with_link_tables
 from osmleads_loader.leads.people import count_comments
 from osmleads_loader.leads.records import as_records, readable_part
 from osmleads_loader.leads.snapshot import moment_of, newest_snapshot
@@ -36,13 +37,14 @@ class LiveLeads:
         self._snapshot = newest_snapshot(connection, sources.meta.table_id)
         detail = self._snapshot["detail_json"] if self._snapshot else {}
         self._audit_mark = AuditMark(**detail.get("audit", {}))
+        observed = checked_columns(connection, sources)
         self._downstream = [
             LiveDownstream(connection, table, detail.get("downstream", {}).get(table.name))
-            for table in sources.downstream
+            for table in with_link_tables(sources, observed.listed).downstream
         ]
         self._given_versions: dict[int | None, dict[int, int]] = {}
         self._warned: set[str] = set()
-        self._arriving = checked_columns(connection, sources).arriving
+        self._arriving = observed.arriving
         self.shape = self._arriving.shape
         self._keys = column_keys(connection, self.shape)
         with self._leads.reading():

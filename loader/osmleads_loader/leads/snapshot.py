@@ -18,6 +18,7 @@ from osmleads_loader.leads.audit import AuditMark, column_keys, load_audit
 from osmleads_loader.leads.columns import checked_columns, record_shape
 from osmleads_loader.leads.database import Moment, Unreadable
 from osmleads_loader.leads.downstream import load_downstream
+from osmleads_loader.leads.links import with_link_tables
 from osmleads_loader.leads.merge import Merge, Merged
 from osmleads_loader.leads.people import load_comments, load_users
 from osmleads_loader.leads.sources import LeadSource, Sources
@@ -71,6 +72,7 @@ def take_snapshot(
         last = newest_snapshot(connection, meta.table_id)
         observed = checked_columns(connection, sources)
         arriving, shape = observed.arriving, observed.shape
+        sources = with_link_tables(sources, observed.listed)
         record_shape(connection, meta.table_id, observed)
         earlier: dict[str, Any] = last["detail_json"] if last else {}
         last_mark = last["journal_mark"] if last else 0
@@ -83,7 +85,10 @@ def take_snapshot(
             "shape_version": shape.version,
             "absent_fields": shape.absent_fields,
             "unwritable_fields": shape.unwritable_fields,
+            "unwritten_values": shape.unwritten_values,
         }
+        if arriving.last_version != shape.version:
+            changes.prepare_for_columns(connection, arriving, snapshot_id)
         read = _read_leads(connection, sources.leads, arriving, method, last, snapshot_id, allow_removed)
         merged = read.merged
         detail |= {"moment": asdict(read.moment), "read_rows": merged.read}

@@ -71,6 +71,7 @@ class DownstreamSource:
     table: str
     # In raw.downstream_row's order: source id, domain, email, website, campaign.
     columns: tuple[str | None, ...]
+    fault: str | None = None  # why it is known to be unreadable
 
     @property
     def relation(self) -> sql.Identifier:

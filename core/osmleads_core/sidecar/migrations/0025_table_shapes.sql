@@ -21,18 +21,18 @@ create or replace function raw.lead_record(lead raw.lead) returns jsonb
 language sql stable parallel safe
 return to_jsonb(lead) - array['row_version', 'loaded_in', 'empty_cells'];
 
--- Of our fields, as of the newest snapshot: those that have no column, and all that cannot be written.
+-- What the newest snapshot found of the table's columns.
+create function raw.column_fact(fact text) returns jsonb
+language sql stable parallel safe
+return (select detail_json -> fact from raw.lead_snapshot order by id desc limit 1);
+
 create function raw.absent_fields() returns text[]
 language sql stable parallel safe
-return array(select jsonb_array_elements_text(
-    (select detail_json -> 'absent_fields' from raw.lead_snapshot order by id desc limit 1)
-));
+return array(select jsonb_array_elements_text(raw.column_fact('absent_fields')));
 
 create function raw.unwritable_fields() returns text[]
 language sql stable parallel safe
-return array(select jsonb_array_elements_text(
-    (select detail_json -> 'unwritable_fields' from raw.lead_snapshot order by id desc limit 1)
-));
+return array(select jsonb_array_elements_text(raw.column_fact('unwritable_fields')));
 
 -- Earlier releases logged a column's default, and its going, as an edit of `extra_json`. Those entries are marked.
 alter table ledger.lead_change add is_column_change boolean;
