@@ -60,6 +60,15 @@ exposures:
     depends_on:
       - ref('normalized_leads')
 
+  - name: doctor
+    label: The proof of the downstream settings
+    type: application
+    description: "`osmleads doctor` counts the rows of each downstream table that match a lead."
+    owner: {name: Whoever sets osmleads up}
+    depends_on:
+      - ref('downstream_uses')
+      - ref('normalized_leads')
+
   - name: demo_summary
     label: The demo's summary
     type: application

@@ -2,6 +2,7 @@ with offers as (
     select
         noco_record_id,
         objects.placed_values,
+        leads.empty_cells,
         -- A column that was made anew gets the lead's value back, unless there is a newer one.
         case when leads.empty_cells is null or not fates.is_refreshed then '{}' else (
             select coalesce(jsonb_object_agg(key, value), '{}')
@@ -63,8 +64,19 @@ with offers as (
     inner join {{ ref('stg_leads') }} as leads using (noco_record_id)
     where leads.source = 'OSM'
     {{ computed_once() }}
+),
+
+writable as (
+    select
+        noco_record_id,
+        placed_values,
+        offered - {{ unwritable_fields() }} - case when empty_cells is null then '{}' else array(
+            -- An empty cell shows its column's default already.
+            select field from unnest(empty_cells) as field
+            where {{ unwritten_values() }} -> field ? (offered ->> field)
+        ) end as offered
+    from offers
 )
 
-select noco_record_id, offered, {{ origins_of('placed_values', 'offered') }} -> 'origins' as origins
-from (select noco_record_id, placed_values, offered - {{ unwritable_fields() }} as offered from offers) as writable
+select noco_record_id, offered, {{ origins_of('placed_values', 'offered') }} -> 'origins' as origins from writable
 where offered <> '{}'

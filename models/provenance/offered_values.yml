@@ -214,14 +214,17 @@ unit_tests:
           origins: {city: "its boundary, relation/1", address: "its building, way/2"}
 
   - name: a_field_without_a_column_is_not_offered_and_an_empty_cell_is
-    description: The table has no place for an email. Its phone column was made anew, and is still empty for lead 2.
+    description: >
+      The table has no place for an email. Its phone and city columns were made anew, and are still empty for lead 2.
+      The city's default is the lead's city.
     model: offered_values
-    overrides: {macros: {unwritable_fields: "'{email}'::text[]"}}
+    overrides:
+      macros: {unwritable_fields: "'{email}'::text[]", unwritten_values: "'{\"city\": [\"Monaco\"]}'::jsonb"}
     given:
       - input: ref('stg_leads')
         rows:
           - {noco_record_id: 1, source: OSM, phone: &held "+377 93 00 00 01"}
-          - {noco_record_id: 2, source: OSM, phone: *held, empty_cells: [phone]}
+          - {noco_record_id: 2, source: OSM, phone: *held, city: Monaco, empty_cells: [phone, city]}
       - input: ref('object_payloads')
         rows:
           - {osm_type: node, osm_id: 1, is_live: true, tags: &with_email {phone: *held, email: hi@bluedoor.mc}}

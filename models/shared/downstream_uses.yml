@@ -1,21 +1,28 @@
 models:
   - name: downstream_uses
     description: One row for each downstream table and each id, site or email by which its rows can name a lead.
+    config: {contract: {enforced: true}}
     data_tests:
       - grain: {arguments: {columns: [table_name, match_key]}}
     columns:
       - name: table_name
-        description: The downstream table's name in the settings.
+        data_type: text
+        description: The downstream table's name in the settings, or the link that it stores.
       - name: match_key
+        data_type: text
         description: >
           A kind (`id`, `site`, `email` or `text`), a space and a normalised value, such as `site bluedoor.example`.
       - name: key_hash
+        data_type: bigint
         description: Its hash, as in a lead's `downstream_keys`.
       - name: downstream_row
+        data_type: text
         description: "{{ doc('leads_downstream_row') }}"
       - name: is_in_campaign
+        data_type: boolean
         description: One of the table's rows with this key is marked as part of a campaign.
       - name: is_shared
+        data_type: boolean
         description: The key is a website that the OSM leads of several businesses have, as a chain's is.
 
 unit_tests:

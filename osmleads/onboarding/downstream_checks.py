@@ -28,7 +28,7 @@ class DownstreamMatches:
         columns = {key: column for key in KEYS if (column := getattr(table, f"{key}_column"))}
         if not counts:
             return "ok", "It is empty."
-        rows = counts["source_id"]["rows"]
+        rows = counts["source_id"]["all_rows"]
         shares = ", ".join(
             f"{counts[key]['matching']:,} ({counts[key]['matching'] / rows:.0%}) by {column}"
             for key, column in columns.items()

@@ -50,6 +50,8 @@ def new_columns() -> list[dict[str, str]]:
 
 def propose(columns: Sequence[ShapeColumn]) -> tuple[dict[str, str], list[str]]:
     """The mapping, and what a person should know of it. It always names the two columns that osmleads needs."""
+    if set(NEW_TABLE.values()) <= {column.title for column in columns}:
+        return dict(NEW_TABLE), []
     free = [column for column in columns if column.name not in SYSTEM_FIELDS]
     mapping: dict[str, str] = {}
     notes = []

@@ -86,7 +86,7 @@ def test_an_edit_stays_a_persons_when_its_column_becomes_a_field(own_town):
     town.snapshot()
     town.table.person.update(typed, Tel=phone(2))
     town.table.person.update(cleared, Tel="")
-    town.table.wait_for_audit(cleared, 1)
+    town.table.wait_for_audit(typed, 1)
     town.snapshot()
     town.configure(columns={"phone": "Tel"})
     accept(town)
@@ -138,3 +138,25 @@ def test_neither_a_fields_default_nor_a_converted_blank_is_someones_work(own_tow
 
     assert plan.changes_for(live) == {"website": "https://bluedoor.mc"}
     assert (plan.kinds_for(plain), plan.changes_for(called)) == (["delete"], {"business_status": "CLOSED"})
+
+
+def test_new_columns_for_our_fields_may_come_with_the_very_values_that_we_would_write(own_town):
+    town = own_town(EIGHT_COLUMNS[:3], {"name": "Company", "osm_url": "OSM link", "phone": "Tel"})
+    town.add("n1", name=NAMES[0], phone=phone(1), addr__city="Monaco")
+    town.add("n2", name=NAMES[1], phone=phone(2), addr__city="Nice")
+    town.apply(town.month("2026-01-01").id)
+    town.table.add_column("Town", cdf="Monaco")
+    town.table.add_column("Seen", "DateTime", cdf="now()")
+    town.configure(columns={"city": "Town", "lead_updated_at": "Seen"})
+    accept(town)
+    town.retag("n1", phone=phone(1, 44))
+
+    applied = town.apply(town.month("2026-02-01").id)
+
+    assert (applied["applied"], applied["warnings"]) == (2, [])
+    assert [(row["Town"], row["Tel"]) for row in town.table.rows()] == [
+        ("Monaco", phone(1, 44)),
+        ("Nice", phone(2)),
+    ]
+    close_cafes(town, 1, 2)
+    assert deleted(town) == {row["id"] for row in town.table.rows()}

@@ -39,9 +39,9 @@ class Noco:
         return next(iter(self.sql(f"select * from {self.relation} where id = %s", [record_id])), None)
 
     def wait_for_audit(self, lead, updates):
-        query = "select count(*) from nc_audit_v2 where op_type = 'DATA_UPDATE' and row_id = %s"
+        query = "select count(*) from nc_audit_v2 where op_type = 'DATA_UPDATE' and (fk_model_id, row_id) = (%s, %s)"
         deadline = time.monotonic() + 30
-        while self.sql(query, [str(lead)])[0]["count"] < updates:
+        while self.sql(query, [self.sandbox.noco_table_id, str(lead)])[0]["count"] < updates:
             assert time.monotonic() < deadline
             time.sleep(0.05)
 

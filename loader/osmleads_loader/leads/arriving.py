@@ -13,8 +13,9 @@ from psycopg import sql
 from osmleads_core.noco.contract import BY_NAME
 from osmleads_core.noco.schema import type_name
 from osmleads_core.noco.shape import SYSTEM_FIELDS, Shape, ShapeColumn
-from osmleads_core.ownership import WRITTEN_FIELDS
+from osmleads_core.ownership import WRITTEN_FIELDS, owned_by
 
+_RIDE_ALONG = owned_by("ride_along")
 _OSM_LINK = r"(openstreetmap|osm)\.org.*(node|way|relation)[/=]|^\s*(node|way|relation)\s*$"
 # json can hold what jsonb cannot, such as \u0000. Kept as a string, it is still a value.
 _ROW_META = """
@@ -117,9 +118,11 @@ class Arriving:
             return "false"
         is_new, marked = column.since > self.last_version, f"{_literal(column.key)} = any(was.empty_cells)"
         cell, held = self._text(column), self._held(column)
+        # What rides along with a refresh protects no lead, and must read back as it was sent.
+        is_default = "false" if column.key in _RIDE_ALONG else _is_default(column, cell)
         return (
             f"{'was.id is not null' if is_new else marked} and {cell} is distinct from {held} "
-            f"and ({cell} is null or {_is_default(column, cell)})"
+            f"and ({cell} is null or {is_default})"
             + ("" if column.key in WRITTEN_FIELDS else f" and {held} is not null")
         )
 

@@ -27,7 +27,7 @@ matching as (
     group by key
 )
 
-select key, count(*) as "rows", coalesce(max(matching), 0) as matching, min(nullif(value, '')) as example
+select key, count(*) as all_rows, coalesce(max(matching), 0) as matching, min(nullif(value, '')) as example
 from keyed
 left join matching using (key)
 group by key
