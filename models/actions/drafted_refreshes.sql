@@ -30,7 +30,7 @@ sorted as (
         select noco_record_id, array_agg(field) as fields from rejected
         group by noco_record_id
     ) as kept_out using (noco_record_id)
-    cross join lateral (select assessed.record - coalesce(assessed.empty_cells, '{}') as cells) as in_table
+    cross join lateral (select assessed.record || coalesce(assessed.empty_cells, '{}') as cells) as in_table
     cross join lateral (
         select
             jsonb_object_agg(key, value) filter (where is_owned) as changes,

@@ -146,7 +146,7 @@ unit_tests:
         - {noco_record_id: 1, reasons: [city from its boundary, phone changed in OSM]}
 
   - name: a_refresh_sends_and_replaces_only_what_the_table_holds
-    description: The table has no `scraped_at`, and the cell of the lead's phone is empty.
+    description: The table has no `scraped_at`, and the cell of the lead's phone shows a default.
     model: drafted_refreshes
     overrides:
       macros: {region_box: "'{}'::jsonb", sync_time: "timestamp '2026-04-01'", unwritable_fields: "'{scraped_at}'::text[]"}
@@ -156,8 +156,8 @@ unit_tests:
         rows:
           - noco_record_id: 1
             record: {phone: "9301", scraped_at: null}
-            empty_cells: [phone]
+            empty_cells: {phone: n/a}
             offered: {phone: "9301"}
             provenance: {phone: *source, scraped_at: *source}
     expect:
-      rows: [{values_before: {phone: null}, values_after: {phone: "9301"}}]
+      rows: [{values_before: {phone: n/a}, values_after: {phone: "9301"}}]

@@ -7,7 +7,7 @@ with offers as (
         case when leads.empty_cells is null or not fates.is_refreshed then '{}' else (
             select coalesce(jsonb_object_agg(key, value), '{}')
             from jsonb_each_text({{ source_record('leads') }} - 'source' - 'raw_tags_json')
-            where key = any(leads.empty_cells) and value <> ''
+            where leads.empty_cells ? key and value <> ''
         ) end
         || case
             when fates.closure is not null and (leads.business_status is distinct from 'CLOSED')
@@ -72,8 +72,7 @@ writable as (
         placed_values,
         offered - {{ unwritable_fields() }} - case when empty_cells is null then '{}' else array(
             -- An empty cell shows its column's default already.
-            select field from unnest(empty_cells) as field
-            where {{ unwritten_values() }} -> field ? (offered ->> field)
+            select key from jsonb_each(empty_cells) where value = offered -> key
         ) end as offered
     from offers
 )

@@ -218,13 +218,12 @@ unit_tests:
       The table has no place for an email. Its phone and city columns were made anew, and are still empty for lead 2.
       The city's default is the lead's city.
     model: offered_values
-    overrides:
-      macros: {unwritable_fields: "'{email}'::text[]", unwritten_values: "'{\"city\": [\"Monaco\"]}'::jsonb"}
+    overrides: {macros: {unwritable_fields: "'{email}'::text[]"}}
     given:
       - input: ref('stg_leads')
         rows:
           - {noco_record_id: 1, source: OSM, phone: &held "+377 93 00 00 01"}
-          - {noco_record_id: 2, source: OSM, phone: *held, city: Monaco, empty_cells: [phone, city]}
+          - {noco_record_id: 2, source: OSM, phone: *held, city: Monaco, empty_cells: {phone: null, city: Monaco}}
       - input: ref('object_payloads')
         rows:
           - {osm_type: node, osm_id: 1, is_live: true, tags: &with_email {phone: *held, email: hi@bluedoor.mc}}

@@ -50,7 +50,7 @@ models:
         data_type: jsonb
         description: "{{ doc('record') }}"
       - name: empty_cells
-        data_type: text[]
+        data_type: jsonb
         description: "{{ doc('empty_cells') }}"
       - name: is_questioned
         data_type: boolean
@@ -106,7 +106,7 @@ unit_tests:
         rows: |
           select
               n as noco_record_id, 'OSM' as source, case n when 7 then 'CLOSED' end as business_status,
-              '{"phone": "1"}'::jsonb as record, null::text[] as empty_cells
+              '{"phone": "1"}'::jsonb as record, null::jsonb as empty_cells
           from generate_series(1, 7) as n
       - {input: ref('offered_values'), rows: [{noco_record_id: 3, offered: {phone: "2", city: Nice}}]}
       - {input: ref('answered_doubts'), rows: [{noco_record_id: 1, kind: remap, holds_lead: true}]}

@@ -42,7 +42,7 @@ def init(url: str, table_id: str | None, table: str | None, region: str | None, 
     columns of its own, it proposes [columns]. It asks no questions, and never overwrites settings.
 
     --create-table needs the token of a user who may make tables. The table goes into the base whose address
-    you give as --url, or else into a new base.
+    you give as --url, or else into a base named osmleads.
 
     \b
     Example: export OSMLEADS_READ_DSN=postgresql://osmleads_reader:PASSWORD@db.example.org/nocodb

@@ -18,8 +18,6 @@ from osmleads_loader.leads.columns import observe, record_shape
 from osmleads_loader.leads.snapshot import newest_snapshot
 from osmleads_loader.leads.sources import LeadSource
 
-SAMPLE = 1000
-
 
 @dataclass(frozen=True)
 class Change:
@@ -38,15 +36,6 @@ def accept_columns(workspace: Workspace, by: str, *, dry_run: bool = False) -> l
         newest_snapshot(connection, sources.meta.table_id)
         observed = observe(connection, sources)
         observed.refuse_unusable()
-        for drift in observed.drift:
-            if (
-                drift.kind == "retyped"
-                and drift.now
-                and drift.now.key not in (*WRITTEN_FIELDS, *SYSTEM_FIELDS)
-            ):
-                observed = observed.with_default(
-                    drift.now, _converted_blank(connection, sources.leads, drift)
-                )
         changes = [_weigh(connection, sources.leads, drift) for drift in observed.drift]
         if changes and not dry_run:
             with connection.transaction():
@@ -85,18 +74,6 @@ def _without(column: ShapeColumn, leads: str) -> str:
     if column.key in (*WRITTEN_FIELDS, *SYSTEM_FIELDS):
         return "It is written no more. A lead that it protected stays protected."
     return f"It protects no further lead; {leads} had a value, and those stay protected."
-
-
-def _converted_blank(connection: Connection, leads: LeadSource, drift: Drift) -> str | None:
-    """What the new type has made of most cells that held no value: an unticked box becomes the text 0."""
-    assert drift.was and drift.now
-    ids = scalar(
-        connection, f"select array(select id from raw.lead where not {_held(drift.was)} limit {SAMPLE})"
-    )
-    query = sql.SQL("select mode() within group (order by concat({})) from {} where id = any({}::bigint[])")
-    with leads.reading():
-        [(text,)] = leads.database.fetch(query.format(sql.Identifier(drift.now.name), leads.relation, ids))
-    return str(text) if text else None
 
 
 def _held(column: ShapeColumn) -> str:

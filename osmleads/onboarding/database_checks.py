@@ -19,7 +19,7 @@ from osmleads_loader.leads.columns import TABLE as COLUMNS
 from osmleads_loader.leads.columns import Observed, list_columns
 from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
 from osmleads_loader.leads.downstream import select_rows
-from osmleads_loader.leads.links import MODELS
+from osmleads_loader.leads.links import MODELS, RELATIONS
 from osmleads_loader.leads.sources import DownstreamSource, LeadSource, MetaSource, Sources
 from osmleads_loader.leads.transports import ForeignTable, NoForeignServer
 
@@ -210,7 +210,10 @@ def downstream_table(
         with table.database.reading():
             rows = table.database.fetch(select_rows(table) + sql.SQL(" limit 1"))
     except Unreadable as error:
-        grant = grant_select(_role(table.database), table.schema, table.table)
+        role = _role(table.database)
+        grant = grant_select(role, table.schema, table.table)
+        if table.fault:
+            grant = " ".join(meta_grants(role, table.schema)[name] for name in (COLUMNS, RELATIONS, MODELS))
         return "failed", (
             f"No lead is refreshed or deleted while it cannot be read ({error}). "
             f"{'Check its [[downstream]] section, or' if is_in_settings else 'Run'}: {grant}"

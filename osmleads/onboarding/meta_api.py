@@ -10,6 +10,7 @@ from osmleads_core.sidecar.errors import Failed, WrongCall
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 TIMEOUT_SECONDS = 15
+BASE = "osmleads"
 
 
 class MetaApi:
@@ -27,10 +28,9 @@ class MetaApi:
         self._get("/api/v1/health", "health")
 
     def tables(self) -> list[dict[str, Any]]:
-        bases = self._get("/api/v2/meta/bases", "the list of bases", "list")["list"]
         return [
             table
-            for base in bases
+            for base in self._bases()
             for table in self._get(f"/api/v2/meta/bases/{base['id']}/tables", "a base's tables", "list")[
                 "list"
             ]
@@ -44,10 +44,14 @@ class MetaApi:
         return self._get(f"/api/v1/auth/user/me?base_id={base_id}", "the token's user", "id", "email")
 
     def create_table(self, base_id: str | None, title: str, columns: list[dict[str, str]]) -> dict[str, Any]:
-        """In a new base of the same title, unless one is given."""
-        base_id = base_id or self._ask("/api/v2/meta/bases", "a new base", ("id",), {"title": title})["id"]
+        """In the base `osmleads`, which is made if need be, unless another is given."""
+        base_id = base_id or next((base["id"] for base in self._bases() if base["title"] == BASE), None)
+        base_id = base_id or self._ask("/api/v2/meta/bases", "a new base", ("id",), {"title": BASE})["id"]
         table = {"title": title, "columns": columns}
         return self._ask(f"/api/v2/meta/bases/{base_id}/tables", "a new table", ("id",), table)
+
+    def _bases(self) -> list[dict[str, Any]]:
+        return list(self._get("/api/v2/meta/bases", "the list of bases", "list")["list"])
 
     def _get(self, path: str, what: str, *keys: str) -> dict[str, Any]:
         return self._ask(path, what, keys)

@@ -26,7 +26,7 @@ NEW_TABLE = {
 }
 # A "Status" or a "Source" is more often the sales team's than ours, so neither is here.
 _TITLES = {
-    "osm_url": r".*\b(osm|open ?street ?map)( (link|url|page))?",
+    "osm_url": r"(link (to|in) )?(osm|open ?street ?map)( (link|url|page))?",
     "name": r"((company|business|place|venue|lead)( name)?|name|firm|organi[sz]ation)",
     "website": r"(company )?(web ?site|web|site|home ?page|url)",
     "phone": r"(phone|tel|telephone)( (number|no))?",
@@ -74,7 +74,10 @@ def propose(columns: Sequence[ShapeColumn]) -> tuple[dict[str, str], list[str]]:
         take(field, [column for column in free if column.label in (field, title)])
     for field, ui_type in _TYPES.items():
         take(field, [column for column in free if column.ui_type == ui_type])
-    take("name", [column for column in free if column.db_type == "text"][:1])
+    if "name" not in mapping:
+        take("name", [column for column in free if column.ui_type == "SingleLineText"][:1])
+        if guess := mapping.get("name"):
+            notes.append(f'name = "{guess}" is a guess: it is the first column with a line of text.')
     for field in ("name", "osm_url"):
         if field not in mapping:
             mapping[field] = NEW_TABLE[field]

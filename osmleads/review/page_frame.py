@@ -65,12 +65,13 @@ def common_facts(connection: Connection, workspace: Workspace, table_id: str | N
     base_id = scalar(
         connection, "select detail_json #>> '{audit,base_id}' from raw.lead_snapshot order by id desc limit 1"
     )
+    unwritable = scalar(connection, "select raw.unwritable_fields()")
     url = re.sub("(?<=://)[^/]*@", "", noco.url)
     return {
         "program": f"{shlex.quote(program_name())} --config {shlex.quote(str(workspace.path.absolute()))}",
         "leadUrl": f"{url}/dashboard/#/nc/{base_id or noco.db_schema}/{table_id or noco.table_id}?rowId=",
         "shownFields": SHOWN_FIELDS,
-        "ridingFields": RIDING_FIELDS,
+        "ridingFields": [field for field in RIDING_FIELDS if field not in unwritable],
         "comparedFields": COMPARED_FIELDS,
         "questions": wording.QUESTIONS,
         "planDays": MAX_PLAN_AGE.days,

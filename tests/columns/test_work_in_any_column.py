@@ -1,6 +1,7 @@
 """Whatever kind of column holds someone's work, and whenever the columns change, the work decides and nothing else."""
 
 from osmleads.sandbox.client import call
+from osmleads.sandbox.provision import let_the_read_role_see_nocodb
 from osmleads.sandbox.state import READ_ROLE
 from tests.support.tables import EIGHT_COLUMNS, EIGHT_MAPPED, OwnTable
 
@@ -66,6 +67,14 @@ def test_a_lead_that_another_table_links_to_is_not_deleted(own_town, sandbox):
     table.sql(refusal["message"].partition("Run: ")[2])
     assert READ_ROLE in refusal["message"] and deleted(town) == {plain, late}
 
+    for readable in ("grant select (id, fk_model_id, column_name) on nc_columns_v2 to {}", ""):
+        table.sql(f"revoke select on nc_columns_v2 from {READ_ROLE}; {readable.format(READ_ROLE)}")
+        try:
+            assert deleted(town) == set()
+        finally:
+            let_the_read_role_see_nocodb(sandbox)
+
+    town.snapshot()
     plan = town.plan()
     [key] = [title for title, column in deals.columns().items() if column["uidt"] == "ForeignKey"]
     deals.person.create({key: late})
@@ -160,3 +169,23 @@ def test_new_columns_for_our_fields_may_come_with_the_very_values_that_we_would_
     ]
     close_cafes(town, 1, 2)
     assert deleted(town) == {row["id"] for row in town.table.rows()}
+
+
+def test_a_retype_hides_no_scripts_work_and_a_restore_gives_no_lead_a_newer_default(own_town):
+    town = own_town()
+    table = town.table
+    open_cafes(town, 5)
+    _, plain, *signed = (scrape(town, number, Tel=phone(number)) for number in range(1, 6))
+    town.month("2026-01-01")
+    table.change_column("email", uidt="SingleLineText")
+    table.sql(f"update {table.relation} set email = 'Signed' where id = any(%s)", [signed])
+    accept(town)
+    close_cafes(town, 2, 3, 4, 5)
+    plan = town.plan()
+    assert [action["noco_record_id"] for action in plan.actions if action["kind"] == "delete"] == [plain]
+
+    town.apply(plan.id)
+    table.change_column("Stage", cdf="Won")
+    town.apply(town.must("undo", plan.id)["plan_id"])
+
+    assert table.row(plain)["Stage"] is None

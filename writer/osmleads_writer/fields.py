@@ -27,7 +27,13 @@ def request_row(kind: str, values: Mapping[str, Any], shape: Shape) -> dict[str,
     """Values under the API's names. The guards refuse a plan with other fields before it gets here."""
     if forbidden := set(values) - set(WRITABLE[kind]):
         raise ValueError(f"A {kind} may not write {sorted(forbidden)}")
-    others = values.get("extra_json") or {}
+    others: dict[str, Any] = {}
+    if kind == "restore":
+        # Which of a column's defaults the lead had is not known, and a blank claims less than today's.
+        others = {
+            column.key: None for column in shape.columns if len(column.defaults) > 1 and column.is_nullable
+        }
+        others |= values.get("extra_json") or {}
     return {
         shape.api_name(key): (values if column.is_field else others)[key]
         for key, column in shape.by_key.items()

@@ -60,11 +60,14 @@ def _inherit(column: ShapeColumn, was: ShapeColumn | None) -> ShapeColumn:
         return column
     if column.title is None:
         column = replace(column, ui_type=was.ui_type, is_validated=was.is_validated)
+    converted: tuple[str, ...] = ()
+    if type_name(was.db_type) == "boolean" != type_name(column.db_type):
+        converted = ("0", "false", *["1"] * ("true" in was.defaults))
     return replace(
         column,
         column_id=column.column_id or was.column_id,
         title=column.title or (was.title if was.name == column.name else None),
-        defaults=tuple(dict.fromkeys(was.defaults + column.defaults)),
+        defaults=tuple(dict.fromkeys(was.defaults + converted + column.defaults)),
         is_computed=column.is_computed or was.is_computed,
     )
 

@@ -73,7 +73,7 @@ class PostgresReadRepository:
             return TableColumn(name, db_type, is_computed=True)
         value = _as_text(sql.SQL(f"({default})::{cast}"), db_type)
         text = self._executor.fetch(sql.SQL("select {}").format(value))[0][0]
-        return TableColumn(name, db_type, text or None)
+        return TableColumn(name, db_type, text or None, is_nullable=not not_null)
 
     def _verify_transaction(self) -> None:
         read_only, isolation = self._executor.fetch(_STATE)[0]

@@ -24,6 +24,7 @@ class TableColumn:
     is_computed: bool = False
     # No row can be added without a value for it.
     is_required: bool = False
+    is_nullable: bool = True
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ class ShapeColumn:
     defaults: tuple[str, ...] = ()
     is_computed: bool = False
     is_required: bool = False
+    is_nullable: bool = True
     # What NocoDB says of it, if that can be read.
     column_id: str | None = None
     title: str | None = None

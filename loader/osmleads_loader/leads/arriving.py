@@ -4,6 +4,7 @@ Only a write changes a lead. So a default reads as blank, and a lead keeps the v
 is gone, or whose cell is empty since the column was made anew.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,8 @@ from osmleads_core.ownership import WRITTEN_FIELDS, owned_by
 
 _RIDE_ALONG = owned_by("ride_along")
 _OSM_LINK = r"(openstreetmap|osm)\.org.*(node|way|relation)[/=]|^\s*(node|way|relation)\s*$"
+# What another type adds to the same value: 5 becomes 5.00, and a day its midnight.
+_PADDING = r"(\.0+| 00:00:00(\+00)?)$"
 # json can hold what jsonb cannot, such as \u0000. Kept as a string, it is still a value.
 _ROW_META = """
     case
@@ -79,13 +82,16 @@ class Arriving:
             f"coalesce(was.extra_json - {_literal(live_keys)}::text[], '{{}}')",
             *(f"jsonb_build_object({_literal(column.key)}, {self._other(column)})" for column in others),
         ]
-        empty = (
-            f"case when {self._is_empty(c)} then {_literal(c.key)} end" for c in self.shape.columns if c.since
-        )
+        empty = [
+            f"case when {self._is_empty(c)} then jsonb_build_object({_literal(c.key)}, {self._text(c)}) else '{{}}' end"
+            for c in self.shape.columns
+            if c.since
+        ]
+        empty_cells = " || ".join(["'{}'::jsonb", *empty])
         return f"""
             {", ".join(values)},
             nullif(jsonb_strip_nulls({" || ".join(parts)}), '{{}}') as extra_json,
-            nullif(array_remove(array[{", ".join(empty)}]::text[], null), '{{}}') as empty_cells
+            nullif({empty_cells}, '{{}}') as empty_cells
         """
 
     def _field(self, name: str) -> str:
@@ -116,7 +122,7 @@ class Arriving:
         """Nobody has written to the cell since its column came, and it differs from what the lead held."""
         if not column.since or column.key in SYSTEM_FIELDS:
             return "false"
-        is_new, marked = column.since > self.last_version, f"{_literal(column.key)} = any(was.empty_cells)"
+        is_new, marked = column.since > self.last_version, f"was.empty_cells ? {_literal(column.key)}"
         cell, held = self._text(column), self._held(column)
         # What rides along with a refresh protects no lead, and must read back as it was sent.
         is_default = "false" if column.key in _RIDE_ALONG else _is_default(column, cell)
@@ -166,7 +172,10 @@ def _unless_blank(column: ShapeColumn, value: str) -> str:
 def _is_default(column: ShapeColumn, text: str) -> str:
     if column.is_computed:
         return f"({text} is not null)"
-    return f"({text} = any({_literal(list(column.defaults))}::text[]))" if column.defaults else "false"
+    defaults = [re.sub(_PADDING, "", default) for default in column.defaults]
+    if not defaults:
+        return "false"
+    return f"(regexp_replace({text} collate \"C\", {_literal(_PADDING)}, '') = any({_literal(defaults)}::text[]))"
 
 
 def _literal(value: str | list[str]) -> str:

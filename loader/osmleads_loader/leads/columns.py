@@ -1,9 +1,9 @@
 """The lead table's shape today, held against the one in the ledger."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 from psycopg import sql
 from psycopg.types.json import Jsonb
@@ -20,8 +20,9 @@ from osmleads_loader.leads.sources import MetaSource, Sources
 
 TABLE = "nc_columns_v2"
 READ = "id, fk_model_id, column_name, title, uidt, meta"
-# NocoDB gives these a name, and stores nothing under it.
-_VIRTUAL = ("Formula", "Lookup", "Rollup", "Links", "LinkToAnotherRecord", "Button", "QrCode", "Barcode")
+_LINKS = ("Links", "LinkToAnotherRecord")
+# NocoDB may give these a name, and stores nothing under it.
+_VIRTUAL = ("Formula", "Lookup", "Rollup", *_LINKS, "Button", "QrCode", "Barcode")
 
 
 @dataclass(frozen=True)
@@ -36,24 +37,21 @@ class NocoColumn:
     def is_stored(self) -> bool:
         return self.name is not None and self.ui_type not in _VIRTUAL
 
+    @property
+    def is_link(self) -> bool:
+        return self.ui_type in _LINKS
+
 
 @dataclass(frozen=True)
 class Observed:
     arriving: Arriving
     drift: list[Drift]
     listed: list[NocoColumn]
+    may_have_links: bool  # as far as that shows without the columns' types
 
     @property
     def shape(self) -> Shape:
         return self.arriving.shape
-
-    def with_default(self, column: ShapeColumn, default: str | None) -> "Observed":
-        if default is None or default in column.defaults:
-            return self
-        changed = replace(column, defaults=(*column.defaults, default))
-        shape = replace(self.shape, columns=tuple(changed if c == column else c for c in self.shape.columns))
-        drift = [replace(each, now=changed) if each.now == column else each for each in self.drift]
-        return replace(self, arriving=replace(self.arriving, shape=shape), drift=drift)
 
     def refuse_unusable(self) -> None:
         if why := self.shape.why_unusable():
@@ -84,7 +82,18 @@ def observe(connection: Connection | None, sources: Sources) -> Observed:
         is_new = last_version is None and leads.mapping != CONTRACT_MAPPING
         known = Shape(0, (), {}) if is_new else _contract_shape(connection)
     shape, drift = follow(known, describe(schema.columns, listed), leads.mapping, leads.acknowledged_columns)
-    return Observed(Arriving(shape, schema.fingerprint, last_version or 0), drift, listed)
+    arriving = Arriving(shape, schema.fingerprint, last_version or 0)
+    return Observed(arriving, drift, listed, _may_have_links(connection, listed, leads.mapping))
+
+
+def _may_have_links(
+    connection: Connection | None, listed: list[NocoColumn], mapping: Mapping[str, str]
+) -> bool:
+    """A link column has no name in the database. Nor has the contract's one virtual column."""
+    if sum(column.name is None for column in listed) > int(mapping == CONTRACT_MAPPING):
+        return True
+    had_links = "select exists (select from raw.downstream_table where name ~ '^links($| in )')"
+    return not listed and connection is not None and bool(scalar(connection, had_links))
 
 
 def checked_columns(connection: Connection, sources: Sources) -> Observed:
@@ -155,6 +164,7 @@ def _described(column: TableColumn, listed: NocoColumn) -> ShapeColumn:
         defaults=() if column.default is None else (column.default,),
         is_computed=column.is_computed,
         is_required=column.is_required,
+        is_nullable=column.is_nullable,
         column_id=listed.id or None,
         title=listed.title,
         ui_type=listed.ui_type,

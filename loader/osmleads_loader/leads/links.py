@@ -5,13 +5,12 @@ from dataclasses import replace
 from psycopg import sql
 
 from osmleads_loader.leads.columns import TABLE as COLUMNS
-from osmleads_loader.leads.columns import NocoColumn
+from osmleads_loader.leads.columns import Observed
 from osmleads_loader.leads.database import Unreadable
 from osmleads_loader.leads.sources import DownstreamSource, Sources
 
 RELATIONS, MODELS = "nc_col_relations_v2", "nc_models_v2"
 READ = "fk_column_id, fk_parent_column_id, fk_child_column_id, fk_mm_child_column_id"
-_LINK_TYPES = ("Links", "LinkToAnotherRecord")
 # A link that the lead's own row stores is a value like any other.
 _STORED_IN = sql.SQL("""
     select distinct stored_in.table_name, child.column_name
@@ -24,10 +23,13 @@ _STORED_IN = sql.SQL("""
 """)
 
 
-def link_tables(sources: Sources, listed: list[NocoColumn]) -> list[DownstreamSource]:
+def link_tables(sources: Sources, observed: Observed) -> list[DownstreamSource]:
     """If they cannot be found, one that is unreadable stands for them."""
-    leads, meta = sources.leads, sources.meta
-    if not (ids := [column.id for column in listed if column.ui_type in _LINK_TYPES]):
+    leads, meta, listed = sources.leads, sources.meta, observed.listed
+    if observed.may_have_links and not any(column.ui_type for column in listed):
+        fault = "the table may have link columns, and the columns' types cannot be read"
+        return [DownstreamSource("links", meta.database, meta.schema, COLUMNS, (), fault)]
+    if not (ids := [column.id for column in listed if column.is_link]):
         return []
     tables = {"relations": RELATIONS, "columns": COLUMNS, "models": MODELS}
     query = _STORED_IN.format(
@@ -47,5 +49,5 @@ def link_tables(sources: Sources, listed: list[NocoColumn]) -> list[DownstreamSo
     ]
 
 
-def with_link_tables(sources: Sources, listed: list[NocoColumn]) -> Sources:
-    return replace(sources, downstream=(*sources.downstream, *link_tables(sources, listed)))
+def with_link_tables(sources: Sources, observed: Observed) -> Sources:
+    return replace(sources, downstream=(*sources.downstream, *link_tables(sources, observed)))

@@ -40,7 +40,7 @@ class LiveLeads:
         observed = checked_columns(connection, sources)
         self._downstream = [
             LiveDownstream(connection, table, detail.get("downstream", {}).get(table.name))
-            for table in with_link_tables(sources, observed.listed).downstream
+            for table in with_link_tables(sources, observed).downstream
         ]
         self._given_versions: dict[int | None, dict[int, int]] = {}
         self._warned: set[str] = set()

@@ -72,7 +72,7 @@ def take_snapshot(
         last = newest_snapshot(connection, meta.table_id)
         observed = checked_columns(connection, sources)
         arriving, shape = observed.arriving, observed.shape
-        sources = with_link_tables(sources, observed.listed)
+        sources = with_link_tables(sources, observed)
         record_shape(connection, meta.table_id, observed)
         earlier: dict[str, Any] = last["detail_json"] if last else {}
         last_mark = last["journal_mark"] if last else 0

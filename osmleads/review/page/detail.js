@@ -84,7 +84,8 @@ function refreshParts(row) {
     part(
       "Changes",
       labelled(["Field", "Now", "After"], changes),
-      element("p.quiet", `With them, where they differ: ${facts.ridingFields.join(", ")}.`),
+      facts.ridingFields.length > 0 &&
+        element("p.quiet", `With them, where they differ: ${facts.ridingFields.join(", ")}.`),
     ),
     kept.length > 0 && part("Changed in OSM too, but left alone", labelled(null, kept)),
   ];

@@ -14,8 +14,9 @@ create table ledger.table_shape (
 );
 call ledger.keep_history('table_shape');
 
--- The keys whose cell nobody has written to since its column came. The lead keeps what it held before.
-alter table raw.lead add empty_cells text[];
+-- The cells that nobody has written to since their column came, each with its default or null. The lead keeps what it
+-- held before.
+alter table raw.lead add empty_cells jsonb;
 
 create or replace function raw.lead_record(lead raw.lead) returns jsonb
 language sql stable parallel safe
