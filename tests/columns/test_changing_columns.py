@@ -9,6 +9,7 @@ from osmleads.sandbox.provision import lead_columns
 from osmleads_core.noco.contract import BY_NAME
 
 MONTHS, CHANGES_A_MONTH = 6, 5
+TEXT = ("SingleLineText", "LongText", "URL")
 MINE = "+377 93 99 99 99"
 NEW_COLUMNS = [
     {"uidt": "SingleLineText"},
@@ -62,7 +63,7 @@ class Owner:
         self.titles = {name: BY_NAME[name].title for name in [*FIELDS, "name", "osm_url"]} | {
             "Notes": "Notes"
         }
-        self.done = []
+        self.done, self.seen = [], set()
 
     def change_something(self):
         title = f"Größe {len(self.done)}%"
@@ -81,8 +82,13 @@ class Owner:
                 name = self.random.choice([name for name in self.titles if name not in ("name", "osm_url")])
                 self.table.drop_column(self.titles.pop(name))
             case "default" as step:
-                columns = self.table.columns()
-                name = self.random.choice([n for n, t in self.titles.items() if columns[t]["dt"] == "text"])
+                # A default that came and went between two loads cannot be told from a value.
+                texts = [
+                    c["title"]
+                    for c in self.table.columns().values()
+                    if c["uidt"] in TEXT and c["id"] in self.seen
+                ]
+                name = self.random.choice([name for name, title in self.titles.items() if title in texts])
                 self.table.change_column(self.titles[name], cdf=f"Fresh {len(self.done)}")
             case step:
                 column = BY_NAME[name := self.random.choice(gone)]
@@ -122,6 +128,7 @@ def test_no_lead_gains_or_loses_protection_by_a_column_alone(own_town, seed):
     for _ in range(MONTHS + 1):
         town.must("schema", "accept", "--by", "Ann")
         town.snapshot()
+        owner.seen = {column["id"] for column in table.columns().values()}
         deleted = {action["noco_record_id"] for action in town.plan().actions if action["kind"] == "delete"}
         assert deleted == untouched, owner.done
         if len(owner.done) == MONTHS * CHANGES_A_MONTH:
