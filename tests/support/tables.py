@@ -39,7 +39,8 @@ _NUMBERS = itertools.count()
 class OwnTable(Noco):
     def __init__(self, sandbox, columns=EIGHT_COLUMNS, mapping=EIGHT_MAPPED) -> None:
         self._owner = sandbox.client(sandbox.person_token).http
-        self.title = f"Prospects {os.getpid()} {next(_NUMBERS)}"
+        # NocoDB cuts a title after the second space for the name of a table of links.
+        self.title = f"Prospects {os.getpid() % 10_000:04d} {next(_NUMBERS)}"
         path = f"/api/v2/meta/bases/{sandbox.noco_base_id}/tables"
         made = self.meta("POST", path, {"title": self.title, "columns": columns})
         super().__init__(

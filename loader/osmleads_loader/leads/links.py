@@ -11,9 +11,10 @@ from osmleads_loader.leads.sources import DownstreamSource, Sources
 
 RELATIONS, MODELS = "nc_col_relations_v2", "nc_models_v2"
 READ = "fk_column_id, fk_parent_column_id, fk_child_column_id, fk_mm_child_column_id"
-# A link that the lead's own row stores is a value like any other.
+# A link that the lead's own row stores is a value like any other. NocoDB may list a name with a last space, and
+# makes the table without it.
 _STORED_IN = sql.SQL("""
-    select distinct stored_in.table_name, child.column_name
+    select distinct btrim(stored_in.table_name), child.column_name
     from {relations} as link
     join {columns} as parent on parent.id = link.fk_parent_column_id
     join {columns} as child on child.id = coalesce(link.fk_mm_child_column_id, link.fk_child_column_id)
