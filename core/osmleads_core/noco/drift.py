@@ -111,7 +111,8 @@ def _assign_keys(
 def _keyed(column: ShapeColumn, key: str, was: ShapeColumn | None, version: int) -> ShapeColumn:
     if was is None:
         return replace(column, key=key, since=version)
-    is_same = was.key == key and _types(was, column)[0] == _types(was, column)[1]
+    before, after = _types(was, column)
+    is_same = was.key == key and before == after
     former_key = was.former_key if was.key == key else was.key
     return replace(column, key=key, former_key=former_key, since=was.since if is_same else version)
 

@@ -46,12 +46,11 @@ class PostgresReadRepository:
         self._relation = sql.Identifier(schema, table)
 
     def read_schema(self) -> TableSchema:
-        self._verify_transaction()
-        columns = self._executor.fetch(_COLUMNS.format(self._table_oid()))
-        return TableSchema(tuple(self._column(*column) for column in columns))
+        return TableSchema(tuple(self._column(*column) for column in self._catalog()))
 
     def iter_pages(self, request: PageRequest) -> Iterator[Page]:
-        schema = self.read_schema()
+        # Without the defaults: each costs a query, and the writer reads a page just before every write.
+        schema = TableSchema(tuple(TableColumn(name, db_type) for name, db_type, *_ in self._catalog()))
         columns = projection(schema, request)
         values = _select_list(schema, columns)
         after_id = request.after_id
@@ -65,6 +64,10 @@ class PostgresReadRepository:
             if len(rows) < request.page_size:
                 return
             after_id = int(rows[-1][1])
+
+    def _catalog(self) -> Sequence[tuple[Any, ...]]:
+        self._verify_transaction()
+        return self._executor.fetch(_COLUMNS.format(self._table_oid()))
 
     def _column(self, name: str, db_type: str, cast: str, not_null: bool, default: str | None) -> TableColumn:
         if default in (None, "false"):
