@@ -40,7 +40,8 @@ _SETTINGS = """## Settings
 
 They are in `osmleads.toml`. An unknown key is an error, and a relative path starts at the file's folder.
 A secret is never written there: `NAME_env` names a variable that holds it, and `NAME_file` a file. With both,
-a variable that is set comes first.
+a variable that is set comes first. For Docker's secrets, set `OSMLEADS_NOCO_TOKEN_FILE` to the path of a file in place
+of `OSMLEADS_NOCO_TOKEN`, and likewise for any other variable that a `NAME_env` names.
 """
 
 

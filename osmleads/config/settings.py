@@ -2,7 +2,6 @@
 
 import csv
 import difflib
-import os
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,7 +16,7 @@ from pydantic import (
     field_validator,
 )
 
-from osmleads.config.saved_text import read_saved_text
+from osmleads.config import variables
 from osmleads.dbt.rules import shipped_project
 from osmleads_core.noco.shape import CONTRACT_MAPPING
 from osmleads_core.sidecar.errors import WrongCall
@@ -68,15 +67,19 @@ class Section(BaseModel):
     def has_secret(self, name: str) -> bool:
         return bool(getattr(self, f"{name}_env") or getattr(self, f"{name}_file"))
 
+    def secret_if_set(self, name: str, section: str) -> str | None:
+        """A secret that is named but not there yet is no error: the token may come months later."""
+        variable, file = getattr(self, f"{name}_env"), getattr(self, f"{name}_file")
+        is_there = (variable and variables.is_set(variable)) or (file and file.exists())
+        return self.secret(name, section) if is_there else None
+
     def secret(self, name: str, section: str) -> str:
         """Read only when needed, so that only `apply` asks for the API token."""
         variable, file = getattr(self, f"{name}_env"), getattr(self, f"{name}_file")
-        if variable and (value := os.environ.get(variable, "").strip()):
+        if variable and (value := variables.secret_in(variable)):
             return value
         if file:
-            if value := read_saved_text(file, f"{section} {name}_file").strip():
-                return value
-            raise WrongCall(f"{file} is empty; put the secret that {section} {name}_file names into it.")
+            return variables.secret_in_file(file, f"{section} {name}_file")
         if variable:
             raise WrongCall(
                 f"The variable {variable}, which {section} {name}_env names, is not set; export it."

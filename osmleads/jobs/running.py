@@ -18,6 +18,7 @@ from typing import Any, TextIO
 
 import psycopg
 
+from osmleads.config.variables import names_of
 from osmleads.config.workspace import Workspace
 from osmleads.jobs.loading_leads import load_noco
 from osmleads.regions.areas import extract_to_read_again
@@ -141,8 +142,8 @@ class _Children:
         self._is_closed = False
         self._turn = threading.Lock()
         # Loading and planning never get NocoDB's token.
-        token = workspace.settings.noco.token_env
-        self._environment = {name: value for name, value in os.environ.items() if name != token}
+        token = names_of(workspace.settings.noco.token_env or "")
+        self._environment = {name: value for name, value in os.environ.items() if name not in token}
 
     def __enter__(self) -> None:
         pass

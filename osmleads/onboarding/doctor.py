@@ -14,7 +14,7 @@ from osmleads.onboarding.discovery import Model
 from osmleads.onboarding.downstream_checks import DownstreamMatches
 from osmleads.onboarding.grants import role_sql
 from osmleads.onboarding.meta_api import LOOPBACK, MetaApi
-from osmleads.onboarding.starting import restricted_role, secret_if_set
+from osmleads.onboarding.starting import restricted_role
 from osmleads.onboarding.survey import Survey, listed_as, take_survey
 from osmleads.profiles.catalog import check_version, region_profiles
 from osmleads.regions.areas import area_file
@@ -208,7 +208,7 @@ def _server(settings: Settings) -> Finding:
 
 def _token(settings: Settings) -> Finding:
     noco = settings.noco
-    if (token := secret_if_set(noco, "token")) is None:
+    if (token := noco.secret_if_set("token", "[noco]")) is None:
         return "skipped", "None is set; only `osmleads apply` needs one."
     api = MetaApi(noco.url, token)
     table = api.table(noco.table_id)

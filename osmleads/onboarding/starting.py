@@ -1,7 +1,6 @@
 """`init`: finds the lead table, and writes the first settings."""
 
 import logging
-import os
 import tempfile
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from psycopg import sql
 
-from osmleads.config.settings import Section, Settings
+from osmleads.config.settings import Settings
 from osmleads.config.settings_file import read_settings
 from osmleads.dbt.rules import Rules, prepare_rules
 from osmleads.jobs.loading_leads import sources_of
@@ -62,8 +61,10 @@ def start(
 
     with ExitStack() as stack:
         noco = draft.noco
-        token = secret_if_set(noco, "token")
-        database, meta = (_database(stack, secret_if_set(noco, name)) for name in ("read_dsn", "meta_dsn"))
+        token = noco.secret_if_set("token", "[noco]")
+        database, meta = (
+            _database(stack, noco.secret_if_set(name, "[noco]")) for name in ("read_dsn", "meta_dsn")
+        )
         api = MetaApi(noco.url, token) if token else None
         if choices.new_table and api is None:
             raise WrongCall(
@@ -106,13 +107,6 @@ def _create_table(api: MetaApi, base_id: str | None, title: str) -> str:
             f"NocoDB has a table {title} already, so none was made. To use it, pass --table instead."
         )
     return str(api.create_table(base_id, title, new_columns())["id"])
-
-
-def secret_if_set(section: Section, name: str) -> str | None:
-    """A secret that is named but not there yet is no error: the token may come months later."""
-    variable, file = getattr(section, f"{name}_env"), getattr(section, f"{name}_file")
-    is_set = (variable and os.environ.get(variable, "").strip()) or (file and file.exists())
-    return section.secret(name, "[noco]") if is_set else None
 
 
 def restricted_role(settings: Settings) -> str | None:

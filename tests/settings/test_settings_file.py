@@ -4,6 +4,7 @@ import pytest
 
 from osmleads.cli import main
 from osmleads.config.settings_file import read_settings
+from osmleads_core.sidecar.errors import WrongCall
 
 pytestmark = pytest.mark.quick
 
@@ -94,3 +95,19 @@ def test_a_secret_in_the_wrong_place_is_refused_and_never_echoed(complaint_about
 
     assert "osmleads.toml" in complaint
     assert "hunter2" not in complaint
+
+
+def test_a_variable_may_name_the_file_that_holds_its_secret(tmp_path, monkeypatch):
+    (tmp_path / "osmleads.toml").write_text(with_noco('token_env = "SOME_TOKEN"'), encoding="utf-8")
+    (tmp_path / "token").write_text(f"{TOKEN}\r\n", encoding="utf-8-sig")
+    noco = read_settings(tmp_path / "osmleads.toml").noco
+    monkeypatch.setenv("SOME_TOKEN", "")
+    assert noco.secret_if_set("token", "[noco]") is None
+
+    monkeypatch.setenv("SOME_TOKEN_FILE", str(tmp_path / "token"))
+    assert noco.secret_if_set("token", "[noco]") == TOKEN
+
+    monkeypatch.setenv("SOME_TOKEN_FILE", TOKEN * 200)
+    with pytest.raises(WrongCall, match="SOME_TOKEN_FILE names no file") as refusal:
+        noco.secret("token", "[noco]")
+    assert "hunter2" not in str(refusal.value)
