@@ -34,11 +34,6 @@ select
     osm_type,
     osm_id,
     stake,
-    -- One choice settles all sides of a collision.
-    case
-        when kind <> 'collision' then fingerprint
-        when (collision_details_json ->> 'rival_leads')::integer > 1 then {{ osm_ref('osm_type', 'osm_id') }}
-        else 'lead ' || noco_record_id
-    end as question_key
+    ledger.question_key(kind, fingerprint, noco_record_id, osm_type::text, osm_id, collision_details_json) as question_key
 from weighed
 where stake is not null

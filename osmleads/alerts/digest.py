@@ -35,8 +35,8 @@ def read_digest(workspace: Workspace) -> Row:
     lines += [*tasks[True], *unattended, *tasks[False]]
     in_use = [state for state in regions.values() if not state["is_retired"]]
     actions = sum(plan["undecided"] for state in in_use for plan in state["plans"] if not plan["obstacle"])
-    candidates = sum(sum(state["open_questions"].values()) for state in in_use)
-    title = f"{counted(actions, 'action')} and {counted(candidates, 'candidate')} wait for a person"
+    candidates = sum(state["questions"] for state in in_use)
+    title = f"{counted(actions, 'action')} and {counted(candidates, 'question')} wait for a person"
     if written:
         title += f"; {counted(sum(row['written'] for row in written), 'change')} written unattended"
     counts = {"actions": actions, "candidates": candidates, "written_unattended": written}

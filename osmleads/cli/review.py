@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from osmleads.cli.frame import NUMBER, Outcome, cli, command, open_workspace
-from osmleads.terminal import counted
 
 
 @command(cli, "review")
@@ -30,7 +29,7 @@ def review_command(plan_id: int, out: Path | None) -> Outcome:
     result = review_plan(open_workspace(), plan_id, out)
     files, rows = result["files"], result["rows"]
     lines = [
-        f"Plan {plan_id}: {counted(rows['actions'], 'action')}, {counted(rows['candidates'], 'candidate')}.",
+        f"Plan {plan_id}: {result['counts']}.",
         f"Read {Path(files['report']).as_uri()}",
     ]
     steps = {"actions": f"approve {plan_id}", "candidates": "resolve"}

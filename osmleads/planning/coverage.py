@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from osmleads.dbt.runner import SHARED_SCHEMA
+from osmleads.dbt.runner import SHARED_SCHEMA, region_schema
 from osmleads_core.sidecar.connection import Connection
 from osmleads_core.statements import statement
 
@@ -11,7 +11,8 @@ def no_coverage() -> dict[str, Any]:
     return {"osm_leads": 0, "kept_current": 0, "outside_profiles": 0, "limits": []}
 
 
-def read_coverage(connection: Connection, schema: str) -> dict[str, Any]:
+def read_coverage(connection: Connection, region: str) -> dict[str, Any]:
+    schema = region_schema(region)
     [totals] = connection.execute(
         f"""
         select
@@ -21,6 +22,6 @@ def read_coverage(connection: Connection, schema: str) -> dict[str, Any]:
         """
     )
     limits = connection.execute(
-        statement(__file__, "coverage_limits", schema=schema, shared=SHARED_SCHEMA), {}
+        statement(__file__, "coverage_limits", schema=schema, shared=SHARED_SCHEMA), {"region": region}
     )
     return totals | {"limits": limits.fetchall()}

@@ -94,7 +94,7 @@ def summarize_build(connection: Connection, region: str, kind: str) -> dict[str,
         "questions": scalar(connection, f"select count(distinct question_key) from {schema}.questions"),
         "findings": sum(open_candidates.values())
         - scalar(connection, f"select count(*) from {schema}.questions"),
-        "coverage": read_coverage(connection, schema),
+        "coverage": read_coverage(connection, region),
         "outside_area": scalar(connection, statement(__file__, "outside_area", schema=schema), {}),
         "new_leads": connection.execute(statement(__file__, "new_leads", schema=schema)).fetchone(),
         "adopted": counts("adoption_rule", "lead_mappings", where="mapping_id is null"),
@@ -117,6 +117,17 @@ def summarize_build(connection: Connection, region: str, kind: str) -> dict[str,
             ).fetchall(),
         },
         "since_last_plan": _since_last_plan(connection, schema, region, kind),
+    }
+
+
+def open_now(connection: Connection, region: str) -> dict[str, Any]:
+    """The summary's counts of candidates, less what has been answered since the plan."""
+    kinds = connection.execute(statement(__file__, "open_candidates"), {"region": region}).fetchall()
+    return {
+        "open_candidates": {row["kind"]: row["candidates"] for row in kinds},
+        "open_questions": {row["kind"]: row["questions"] for row in kinds if row["questions"]},
+        "questions": sum(row["questions"] for row in kinds),
+        "findings": sum(row["findings"] for row in kinds),
     }
 
 

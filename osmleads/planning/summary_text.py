@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from osmleads.planning.summary import ACTION_KINDS
 from osmleads.standing.covering import describe_cover
 from osmleads.terminal import counted
 
@@ -10,16 +11,13 @@ SHOWN_HOLDS = 8
 
 
 def describe_plan(summary: Mapping[str, Any]) -> str:
-    plan_id, actions = summary["plan_id"], summary["actions"]
+    plan_id = summary["plan_id"]
     title = "Report" if plan_id is None else f"Plan {plan_id}"
     purpose = {"cleanup": ", a clean-up", "undo": f", to undo plan {summary.get('undoes_plan_id')}"}
-    changes = ", ".join(
-        f"{count:,} to {kind}" for kind, count in actions.items() if count or kind != "restore"
-    )
     lines = [
         f"{title} for {summary['region']}{purpose.get(summary['kind'], '')} "
-        f"(OSM data of {str(summary['data_time'])[:10]}): {changes}.",
-        *_coverage(summary["coverage"]),
+        f"(OSM data of {str(summary['data_time'])[:10]}): {plan_counts(summary)}.",
+        *describe_coverage(summary["coverage"]),
         *_new_leads(summary["new_leads"]),
         *_left_out(summary["outside_area"]),
         *_adoptions(summary),
@@ -34,11 +32,25 @@ def describe_plan(summary: Mapping[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _coverage(coverage: Mapping[str, Any]) -> list[str]:
-    if not (leads := coverage["osm_leads"]):
+def plan_counts(summary: Mapping[str, Any]) -> str:
+    """The same words wherever a plan is told."""
+    actions = {kind: summary["actions"].get(kind, 0) for kind in ACTION_KINDS}
+    counts = [f"{count:,} to {kind}" for kind, count in actions.items() if count or kind != "restore"]
+    if summary["kind"] != "undo":
+        counts.append(f"{sum(hold['count'] for hold in summary['held']):,} held")
+        counts += [counted(summary["questions"], "question"), counted(summary["findings"], "finding")]
+    return ", ".join(counts)
+
+
+def describe_coverage(coverage: Mapping[str, Any], regions: Mapping[str, Any] | None = None) -> list[str]:
+    """`regions` has the coverages that it is the sum of."""
+    if not coverage["osm_leads"]:
         return []
-    kept = coverage["kept_current"]
-    lines = [_line("Kept current", f"{kept:,} of {counted(leads, 'OSM lead')} ({100 * kept // leads}%)")]
+    lines = [_line("Kept current", _share_kept(coverage))]
+    if regions and len(regions) > 1:
+        lines += [
+            _line("", f"  {name}: {_share_kept(part)}") for name, part in regions.items() if part["osm_leads"]
+        ]
     for limit in coverage["limits"]:
         lines += [_line("", f"{limit['leads']:,} not: {limit['reason']}"), _line("", f"  {limit['remedy']}")]
     if outside := coverage["outside_profiles"]:
@@ -47,9 +59,14 @@ def _coverage(coverage: Mapping[str, Any]) -> list[str]:
         )
         lines += [
             _line("No profile", text),
-            _line("", "  `osmleads profile draft` makes one from the table."),
+            _line("", "  If you want them, give one of the region's profiles a rule for them."),
         ]
     return lines
+
+
+def _share_kept(coverage: Mapping[str, Any]) -> str:
+    kept, leads = coverage["kept_current"], coverage["osm_leads"]
+    return f"{kept:,} of {counted(leads, 'OSM lead')} ({100 * kept // leads}%)"
 
 
 def _new_leads(counts: Mapping[str, int]) -> list[str]:
@@ -97,8 +114,7 @@ def _questions(summary: Mapping[str, Any]) -> list[str]:
     lines = []
     if waiting := {kind: count for kind, count in summary["open_candidates"].items() if count}:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in waiting.items())
-        stakes = f"{counted(summary['questions'], 'question')}, and {counted(summary['findings'], 'finding')}"
-        lines += [_line("To resolve", f"{stakes} for which nothing waits"), _line("", f"candidates: {kinds}")]
+        lines.append(_line("Candidates", f"behind the questions and findings: {kinds}"))
     if pending := summary.get("eligibility", {}).get("pending_review"):
         lines.append(_line("Pending", f"{pending:,}; see `osmleads profile pending {summary['region']}`"))
     if unmatched := summary["candidates"]["unmatched"]:
@@ -138,6 +154,8 @@ def _next_steps(summary: Mapping[str, Any]) -> list[str]:
     if not kinds:
         waits = summary["questions"]
         return ["Nothing to apply." + (f" Next: osmleads review {plan_id}" if waits else "")]
+    if summary["approvals_carried"] + summary["standing"]["approved"] >= sum(summary["actions"].values()):
+        return [f"All of it is approved. Next: osmleads apply {plan_id}"]
     choice = "--file actions.csv" if summary["kind"] == "cleanup" else f"--kind {' '.join(kinds)}"
     return [
         f"Next: osmleads review {plan_id}",

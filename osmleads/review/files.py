@@ -8,6 +8,8 @@ from typing import Any, TextIO
 
 from osmleads.config.workspace import Workspace
 from osmleads.planning.approving import find_plan
+from osmleads.planning.summary import open_now
+from osmleads.planning.summary_text import plan_counts
 from osmleads.review import overwriting, queries, sheets
 from osmleads.review.page_writer import write_page
 from osmleads_core.sidecar.connection import Connection
@@ -21,7 +23,8 @@ def review_plan(workspace: Workspace, plan_id: int, out: Path | None = None) -> 
     with workspace.connect() as connection:
         subject = queries.plan_subject(find_plan(connection, plan_id))
         folder = out or workspace.folder / "reviews" / f"plan-{plan_id}"
-        return {"plan_id": plan_id} | _write(workspace, connection, subject, folder)
+        counts = plan_counts({**subject.summary, **open_now(connection, subject.summary["region"])})
+        return {"plan_id": plan_id, "counts": counts} | _write(workspace, connection, subject, folder)
 
 
 def plan_report(

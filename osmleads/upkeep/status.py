@@ -1,8 +1,10 @@
 """Where each region stands: the age of its data, what waits for a person, and unfinished applies."""
 
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from osmleads.config.workspace import Workspace
+from osmleads.planning.summary import open_now
 from osmleads.regions.decisions import is_retired
 from osmleads.terminal import counted, one_line
 from osmleads_core.sidecar.connection import Connection, Row, scalar
@@ -32,12 +34,6 @@ _UNSETTLED_PLANS = """
             having max(id) = max(id) filter (where event = 'intent')
         )
     )
-"""
-_CANDIDATES = """
-    select kind, count(*), count(*) filter (where is_question is not false) as questions
-    from ledger.listed_candidate join ledger.stored_candidate on id = candidate_id
-    where region_id = %(region)s and review_outcome is null
-    group by kind order by kind
 """
 _PENDING = """
     select (summary_json #>> '{eligibility,pending_review}')::bigint from ledger.plan
@@ -76,7 +72,6 @@ def read_status(workspace: Workspace) -> dict[str, Any]:
 
 def _region(workspace: Workspace, connection: Connection, values: Row, is_applying: bool) -> Row:
     region = values["region"]
-    candidates = connection.execute(_CANDIDATES, values).fetchall()
     state = {
         "is_in_settings": region in workspace.settings.regions,
         "is_retired": is_retired(connection, region),
@@ -84,8 +79,7 @@ def _region(workspace: Workspace, connection: Connection, values: Row, is_applyi
         **(connection.execute(_SNAPSHOT, values).fetchone() or _NO_SNAPSHOT),
         "last_load": connection.execute(_LAST_LOAD, values).fetchone(),
         "plans": connection.execute(statement(__file__, "plans"), values).fetchall(),
-        "open_candidates": {row["kind"]: row["count"] for row in candidates},
-        "open_questions": {row["kind"]: row["questions"] for row in candidates if row["questions"]},
+        **open_now(connection, region),
         "pending_review": scalar(connection, _PENDING, values) or 0,
     }
     # During an apply, an open intent is a write on its way.
@@ -113,7 +107,11 @@ def _data_tasks(region: str, state: Row) -> list[str]:
     if state["snapshot_id"] is None:
         return [f"Nothing is loaded: osmleads run {region}"]
     if state["is_too_old_for_deletes"]:
-        return [f"The data is too old for deletes: osmleads run {region}"]
+        is_just_loaded = datetime.now(UTC) - load["downloaded_at"] < timedelta(days=1)
+        remedy = ", although it was just loaded. Check where its extracts come from."
+        return [
+            "The data is too old for deletes" + (remedy if is_just_loaded else f": osmleads run {region}")
+        ]
     return [] if state["is_planned"] else [f"The data is not planned yet: osmleads plan {region}"]
 
 
@@ -142,11 +140,12 @@ def _decision_tasks(region: str, state: Row) -> list[str]:
             tasks.append(
                 f"Plan {number} has {counted(left, 'action')} to apply{failed}: osmleads apply {number}"
             )
-    if candidates := state["open_questions"]:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in candidates.items())
+    if questions := state["open_questions"]:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in questions.items())
         newest = max(plan["plan_id"] for plan in state["plans"] if plan["kind"] != "undo")
-        total = counted(sum(candidates.values()), "candidate")
-        tasks.append(f"{total} to resolve ({kinds}): osmleads review {newest}")
+        tasks.append(
+            f"{counted(state['questions'], 'question')} to answer ({kinds}): osmleads review {newest}"
+        )
     if pending := state["pending_review"]:
         tasks.append(f"{counted(pending, 'object')} pending in a profile: osmleads profile pending {region}")
     return tasks

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from osmleads.planning.summary_text import plan_counts
 from osmleads.terminal import counted
 from osmleads_core.sidecar.connection import Row
 
@@ -14,7 +15,9 @@ def describe_status(status: dict[str, Any]) -> str:
     else:
         lines = ["The lead table has not been read yet: osmleads load noco"]
     lines += ["An apply is running."] if status["is_applying"] else []
-    lines += [] if status["regions"] else ["The settings have no region; add a [regions.NAME] section."]
+    lines += (
+        [] if status["regions"] else ["The settings have no region; `osmleads region add` proposes some."]
+    )
     for region, state in status["regions"].items():
         lines.append(f"{region}: {'; '.join(_facts(state))}")
         lines += [f"  {task}" for task in state["waiting"]]
@@ -31,7 +34,6 @@ def _facts(state: Row) -> list[str]:
         if plan["kind"] == "sync" and plan["obstacle"] != "superseded":
             done = f"{plan['applied']:,} of {plan['actions']:,} applied" if plan["actions"] else "no actions"
             rest = "".join(f", {plan[count]:,} {count}" for count in ("rejected", "skipped") if plan[count])
-            facts.append(f"plan {plan['plan_id']} of {plan['created_at']:%Y-%m-%d}, {done}{rest}")
-    if findings := sum(state["open_candidates"].values()) - sum(state["open_questions"].values()):
-        facts.append(counted(findings, "finding"))
+            counts = plan_counts(state | plan | {"actions": plan["actions_by_kind"]})
+            facts += [f"plan {plan['plan_id']} of {plan['created_at']:%Y-%m-%d}: {counts}", done + rest]
     return facts if state["waiting"] or state["is_busy"] else [*facts, "nothing waits"]

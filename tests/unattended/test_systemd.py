@@ -67,7 +67,7 @@ def test_three_months_run_by_themselves(land, receiver):
     exit_code, [digest] = month("2026-03-05")
     assert (exit_code, digest["title"]) == (
         0,
-        "osmleads: 8 actions and 0 candidates wait for a person; 18 changes written unattended",
+        "osmleads: 8 actions and 0 questions wait for a person; 18 changes written unattended",
     )
     waiting = town.sql("select region_id, kind, count(*) from ledger.open_row group by 1, 2 order by 1, 2")
     assert [tuple(row.values()) for row in waiting] == [

@@ -5,6 +5,8 @@ select plan.id as plan_id, plan.kind, plan.created_at,
         when now() - created_at > :max_plan_age then 'too old'
         when rules_hash <> :rules_hash then 'made under other rules'
     end as obstacle,
+    summary_json -> 'actions' as actions_by_kind,
+    summary_json -> 'held' as held,
     counts.*
 from ledger.plan, lateral (
     select
