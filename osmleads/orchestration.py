@@ -13,7 +13,7 @@ import dagster as dg
 
 from osmleads.alerts.sending import send_alert
 from osmleads.config.workspace import Workspace
-from osmleads.jobs.running import child_command
+from osmleads.jobs.children import child_command
 from osmleads.regions.renaming import is_retired
 from osmleads_core.sidecar.errors import WrongCall
 

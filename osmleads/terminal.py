@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 # Control characters but the line end, and the marks that reorder text.
@@ -27,3 +28,17 @@ def program_name() -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def in_bytes(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.{int(size < 1e7)}f} MB"
+
+
+def in_time(seconds: float) -> str:
+    return f"{seconds / 3600:,.1f} h" if seconds >= 5400 else f"{max(round(seconds / 60), 1)} min"
+
+
+def as_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
+    cells = [header, *([f"{v:,}" if isinstance(v, int) else one_line(v, 40) for v in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.scale import history, loads, matching, plans, regions, release, writes
+from benchmarks.scale import forecasts, history, loads, matching, plans, regions, release, writes
 from benchmarks.scale.bench import Bench, Comparison, Figure
 from osmleads import sandbox
 from osmleads_core.sidecar.errors import Failed, WrongCall
@@ -24,6 +24,7 @@ COMPARISONS = {
     "ranks": matching.ranks,
     "plan-size": plans.plan_size,
     "regions": regions.run_all,
+    "forecast": forecasts.first_runs,
     "storage": plans.storage,
     "audit": history.audit,
     "revisited": history.revisited,
@@ -64,7 +65,7 @@ def main(
     """Measure osmleads beside its peers. A wrong answer fails; a missed target does not.
 
     A NAME is load-osm, load-noco, plan-table, second-month, replan, apply, ranks, plan-size, regions,
-    storage, audit, revisited or release.
+    forecast, storage, audit, revisited or release.
 
     \b
     Example: python -m benchmarks.scale --scale 0.05 --only load-noco plan-table
@@ -120,7 +121,8 @@ def _as_text(name: str, comparison: Comparison) -> str:
 
 
 def _verdict(figure: Figure) -> str:
-    target = f"at most {figure.at_most:g}" if figure.at_least is None else f"at least {figure.at_least:g}"
+    bounds = {"at least": figure.at_least, "at most": figure.at_most}
+    target = " and ".join(f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None)
     return f"  {figure.name} = {figure.value:.4g}; {target}: {'met' if figure.is_met else 'MISSED'}"
 
 

@@ -3,7 +3,7 @@
 import json
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -78,13 +78,13 @@ class Site:
             return round(float(scalar(connection, _BYTES)) / 1e9, 4)
 
     @contextmanager
-    def watching_disk(self) -> Iterator[list[float]]:
-        """The sidecar's gigabytes, once a second while the block runs."""
+    def watching_disk(self, others: Callable[[], float] = lambda: 0) -> Iterator[list[float]]:
+        """The sidecar's gigabytes and any others, once a second while the block runs."""
         sizes, has_ended = [self.gigabytes()], threading.Event()
 
         def watch() -> None:
             while not has_ended.wait(1):
-                sizes.append(self.gigabytes())
+                sizes.append(self.gigabytes() + others())
 
         with ThreadPoolExecutor(1) as pool:
             watcher = pool.submit(watch)

@@ -98,14 +98,15 @@ class World:
             for table in ("nc_comments", "nc_audit_v2"):
                 connection.execute(f"delete from {table} where fk_model_id = %s", [self.table.table_id])
 
-    def own_country(self) -> LeadTable:
+    def own_country(self, name: str = "own_leads", country: str = "de") -> LeadTable:
         """A copy of the table as it is now, with only the rows of the region's country."""
-        own = LeadTable(self.schema, "own_leads", self.table.table_id)
+        own = LeadTable(self.schema, name, self.table.table_id)
         with self.connect() as connection:
             connection.execute(f"drop table if exists {own.relation}")
             self._create_like_served(connection, own.relation)
             connection.execute(
-                f"insert into {own.relation} select * from {self.table.relation} where country_code = 'de'"
+                f"insert into {own.relation} select * from {self.table.relation} where country_code = %s",
+                [country],
             )
             connection.execute(f"vacuum analyze {own.relation}")
         return own

@@ -15,6 +15,7 @@ import click
 from osmleads.cli.apply import apply
 from osmleads.cli.digest import digest_command
 from osmleads.cli.frame import Outcome, as_user_error, cli, command, open_workspace, outcome_of
+from osmleads.cli.options import jobs_option
 from osmleads.cli.prune import prune
 from osmleads.cli.run_regions import run_command
 from osmleads.cli.sidecar import backup
@@ -30,7 +31,7 @@ log = logging.getLogger("osmleads")
 
 
 @command(cli, "month")
-@click.option("--jobs", type=click.IntRange(1, 64), default=2, metavar="N", help="Regions at once [2].")
+@jobs_option
 @click.option("--backup-dir", metavar="D", help="Where backups go [backups, beside the settings].")
 @click.option(
     "--keep-backups", type=click.IntRange(1), default=3, metavar="N", help="Keep its last N backups [3]."
@@ -45,6 +46,9 @@ def month(jobs: int, backup_dir: str | None, keep_backups: int) -> Outcome:
     Example: osmleads month
              osmleads --log-format json month --backup-dir /mnt/backups --keep-backups 12
     """
+    from osmleads.alerts.failures import SEE_THE_LOG
+    from osmleads.alerts.sending import send_alert
+
     workspace = open_workspace()
     folder = Path(backup_dir).expanduser().absolute() if backup_dir else workspace.folder / "backups"
     steps: dict[str, Callable[[], Outcome]] = {
@@ -56,6 +60,9 @@ def month(jobs: int, backup_dir: str | None, keep_backups: int) -> Outcome:
     }
     done = {name: _attempt(name, step) for name, step in steps.items()}
     failed = [name for name, outcome in done.items() if outcome.exit_code]
+    # `run` and `apply` have sent their own alerts.
+    if unreported := [name for name in failed if name in ("backup", "prune")]:
+        send_alert(workspace, f"the month's {' and '.join(unreported)} failed", [SEE_THE_LOG])
     lines = [f"{name}:\n{textwrap.indent(outcome.text, '  ')}" for name, outcome in done.items()]
     lines.append(f"Failed: {', '.join(failed)}." if failed else "The month is done.")
     data = {name: outcome.data | {"exit_code": outcome.exit_code} for name, outcome in done.items()}
@@ -75,7 +82,7 @@ def _attempt(name: str, step: Callable[[], Outcome]) -> Outcome:
 
 
 def _run(jobs: int) -> Outcome:
-    from osmleads.jobs.running import describe_run
+    from osmleads.jobs.region_run import describe_run
 
     ran = outcome_of(run_command, "--all", "--jobs", str(jobs))
     # Without its advice on what to do next.

@@ -1,10 +1,19 @@
-"""Options that the commands for decisions share."""
+"""Options that several commands share."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
+DEFAULT_JOBS = 2
+
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(1, 64),
+    default=DEFAULT_JOBS,
+    metavar="N",
+    help=f"Regions at once [{DEFAULT_JOBS}].",
+)
 by_option = click.option("--by", required=True, metavar="NAME", help="Who decides.")
 file_option = click.option(
     "--file",

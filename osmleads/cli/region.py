@@ -8,7 +8,7 @@ from osmleads.cli.options import by_option
 
 @cli.group("region")
 def region_group() -> None:
-    """Choose which regions must confirm that an object is gone."""
+    """Add regions, and choose which of them must confirm that an object is gone."""
 
 
 @command(region_group, "retire")

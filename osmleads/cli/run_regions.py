@@ -3,17 +3,21 @@
 import click
 
 from osmleads.cli.frame import Outcome, as_user_error, cli, command, open_workspace
+from osmleads.cli.options import jobs_option
 
 
 @command(cli, "run")
 @click.argument("regions", nargs=-1, metavar="[REGION]...")
 @click.option("--all", "every_region", is_flag=True, help="Every region of the settings that is not retired.")
 @click.option("--report-only", is_flag=True, help="Record no plan; only write each region's review files.")
-@click.option("--jobs", type=click.IntRange(1, 64), default=2, metavar="N", help="Regions at once [2].")
+@jobs_option
 def run_command(regions: tuple[str, ...], every_region: bool, report_only: bool, jobs: int) -> Outcome:
     """Snapshot the lead table once, then load and plan each region. It never writes to NocoDB.
 
-    One region's failure stops no other, and a region that another osmleads is working on is refused.
+    A region that has no plan yet first gets the extracts of each 1 January, back to its oldest OSM lead.
+    A region is refused if it would fill the disk, or if another osmleads is working on it.
+
+    One region's failure stops no other.
     It exits with 0 if every region is done, with 3 if every one is refused, and with 1 if only some are done.
 
     \b
@@ -25,7 +29,8 @@ def run_command(regions: tuple[str, ...], every_region: bool, report_only: bool,
     import logging
 
     from osmleads.alerts.failures import alert_on_error, alert_on_regions
-    from osmleads.jobs.running import describe_run, run_regions
+    from osmleads.jobs.region_run import describe_run
+    from osmleads.jobs.running import run_regions
 
     structured = click.get_current_context().find_root().params["log_format"] == "json"
     try:
@@ -42,6 +47,11 @@ def run_command(regions: tuple[str, ...], every_region: bool, report_only: bool,
         return Outcome({"error": str(known), "exit_code": known.exit_code}, "", known.exit_code)
     alert_on_regions(workspace, result["regions"])
     text = describe_run(result)
-    if any(run["outcome"] == "planned" for run in result["regions"].values()):
+    outcomes = {run["outcome"] for run in result["regions"].values()}
+    if "planned" in outcomes:
         text += "\nNothing was written to NocoDB. Next: osmleads review PLAN, or osmleads status"
+    elif "reported" in outcomes:
+        text += (
+            f"\nNo plan was recorded. If the reports are right: osmleads run {' '.join(regions) or '--all'}"
+        )
     return Outcome(result, text, result["exit_code"])

@@ -34,16 +34,18 @@ def _web_address(url: str) -> str:
 
 
 @cache
-def _country_codes() -> dict[str, str]:
+def country_codes() -> dict[str, str]:
     """Each code and each spelling of the seed `countries`, such as UK, with its ISO code."""
     with next((shipped_project() / "seeds").rglob("countries.csv")).open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    spellings = {name: row["iso2"] for row in rows for name in row["names"].split("|")}
+    spellings = {
+        name: row["iso2"] for row in rows for name in (row["english_name"], *row["names"].split("|"))
+    }
     return spellings | {row["iso2"]: row["iso2"] for row in rows}
 
 
 def _iso_code(code: str) -> str:
-    meant = _country_codes().get(code)
+    meant = country_codes().get(code)
     if meant != code:
         raise ValueError(f"has {code}, which is no ISO 3166 code" + (f" (say {meant})" if meant else ""))
     return code
@@ -53,7 +55,8 @@ LocalPath = Annotated[Path, Field(strict=False), AfterValidator(_beside_the_sett
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Url = Annotated[Text, AfterValidator(_web_address)]
 Variable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
-RegionName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]{0,29}$")]
+MAX_REGION_NAME = 30
+RegionName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]*$", max_length=MAX_REGION_NAME)]
 Country = Annotated[
     str, StringConstraints(pattern=r"^[A-Za-z]{2}$", to_upper=True), AfterValidator(_iso_code)
 ]

@@ -17,6 +17,7 @@ from osmleads_core.sidecar.errors import WrongCall
 # A DSN, or a token as NocoDB makes them: forty characters of both cases.
 _SECRET = re.compile(r"://|password\s*=|^(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9_-]{40,}$")
 _TYPING_SLIPS = (
+    (r"^\[\[downstream\]\]\s*$", "Remove either `downstream = []` or the [[downstream]] sections"),
     ("[\u00a0\u202f\u200b]", "That line has a no-break or invisible space; type it again"),
     ("[“”‘’]", 'That line has curly quotes; use "'),
     (r'".*\\', "Put a path with backslashes in single quotes"),

@@ -33,7 +33,7 @@ class Workspace:
         regions = self.settings.regions
         if name not in regions:
             known = f"it has {', '.join(sorted(regions))}" if regions else "it has none yet"
-            raise WrongCall(f"{self.path} has no region {name} ({known}); add a [regions.{name}] section.")
+            raise WrongCall(f"{self.path} has no region {name} ({known}); see `osmleads region add`.")
         return regions[name]
 
     def sidecar_dsn(self) -> str:

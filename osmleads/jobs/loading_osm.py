@@ -17,6 +17,7 @@ from osmleads_core.sidecar.errors import Failed, WrongCall
 from osmleads_loader.osm import changes, geofabrik, loading
 from osmleads_loader.osm.boundary import Boundary, parse_poly
 from osmleads_loader.osm.elements import KeptTags
+from osmleads_loader.osm.index import Index
 from osmleads_loader.osm.loading import Extract, LoadRequest, LoadResult
 from osmleads_loader.osm.snapshots import Snapshot
 from osmleads_loader.osm.transfer import Server
@@ -59,9 +60,9 @@ def load_osm(
         raise WrongCall(f"[regions.{region}] names no geofabrik extract; add one, or give --file.")
     day = None if date is None else _day(date)
     source = workspace.settings.geofabrik
-    with closing(Server(source.base_url, source.retries, source.retry_wait_seconds)) as server:
+    with closing(download_server(workspace)) as server:
         try:
-            listing = geofabrik.look_up(server, settings.geofabrik, settings.countries)
+            listing = Index(server).look_up(settings.geofabrik, settings.countries)
         except Failed as error:
             # An attempt that got no further than the index belongs in the ledger too.
             return load(server.url, partial(_fail, error))
@@ -72,6 +73,11 @@ def load_osm(
             return Extract(path, outline, settings.countries, listing.countries)
 
         return load(f"{server.url}/{listing.extract(day)}", download)
+
+
+def download_server(workspace: Workspace) -> Server:
+    source = workspace.settings.geofabrik
+    return Server(source.base_url, source.retries, source.retry_wait_seconds)
 
 
 def accept_snapshot(

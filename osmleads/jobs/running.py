@@ -1,46 +1,41 @@
 """One snapshot of the lead table, then each region's load and plan in processes of its own."""
 
 import io
-import json
 import logging
-import os
 import signal
-import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, nullcontext, redirect_stderr, suppress
+from contextlib import closing, contextmanager, nullcontext, redirect_stderr, suppress
 from dataclasses import asdict, dataclass
 from typing import Any, TextIO
 
 import psycopg
 
-from osmleads.config.variables import names_of
 from osmleads.config.workspace import Workspace
+from osmleads.jobs.children import Children
 from osmleads.jobs.loading_leads import load_noco
+from osmleads.jobs.loading_osm import download_server
+from osmleads.jobs.region_run import RegionRun
 from osmleads.regions.areas import extract_to_read_again
 from osmleads.regions.decisions import is_retired
+from osmleads.regions.disks import Disks
+from osmleads.regions.forecast import Forecast, Forecaster
 from osmleads_core.sidecar.connection import Connection, scalar
-from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
+from osmleads_core.sidecar.errors import Failed, OsmleadsError, Refused, WrongCall
 from osmleads_core.sidecar.locks import region_is_locked
-
-log = logging.getLogger("osmleads")
-
-_LEVELS = {"warning": logging.WARNING, "error": logging.ERROR}
+from osmleads_loader.osm.index import Index
 
 
-@dataclass
-class RegionRun:
-    outcome: str = "failed"
-    """planned, reported, skipped, refused or failed."""
-    exit_code: int = 0
-    error: str | None = None
-    load: dict[str, Any] | None = None
-    plan: dict[str, Any] | None = None
-    seconds: float = 0
+@dataclass(frozen=True)
+class _Work:
+    region: str
+    forecast: Forecast
+    load_options: list[str] | None
+    """None if there is nothing to load."""
+    plan_options: list[str]
 
 
 def run_regions(
@@ -49,29 +44,29 @@ def run_regions(
     """Without names, every region that is not retired."""
     regions = list(dict.fromkeys(workspace.settings.regions if names is None else names))
     if not regions:
-        raise WrongCall(f"{workspace.path} has no region; add a [regions.NAME] section.")
+        raise WrongCall(f"{workspace.path} has no region; `osmleads region add` proposes some.")
     for region in regions:
         workspace.region(region)
-    children, leads = _Children(workspace, structured), None
+    children, leads = Children(workspace, structured), None
     with workspace.connect() as connection, _interrupted_by_sigterm():
         # This connection only holds the claims, and may rest for hours.
         connection.execute("set idle_session_timeout = 0")
         runs = {region: _claim(connection, region, is_named=names is not None) for region in regions}
-        for region, run in runs.items():
-            if run:
-                children.tell(region, run)
+        work: list[_Work] = []
         if claimed := [region for region, run in runs.items() if run is None]:
             with redirect_stderr(_NoTerminal(sys.stderr)) if structured else nullcontext():
                 leads = asdict(load_noco(workspace))
-            loads = {region: _load_options(workspace, connection, region) for region in claimed}
-            with ThreadPoolExecutor(jobs) as pool, children:
-                started = {
-                    pool.submit(children.work_on, region, loads[region], report_only): region
-                    for region in claimed
-                }
-                for future in as_completed(started):
-                    runs[started[future]] = future.result()
-                    _release(connection, started[future])
+            work, unready = _prepare(workspace, connection, claimed, ["--report-only"] * report_only)
+            runs |= unready
+        for region, run in runs.items():
+            if run:
+                children.tell(region, run)
+        disks = Disks(workspace)
+        with ThreadPoolExecutor(jobs) as pool, children:
+            started = {pool.submit(_work_on, each, children, disks): each.region for each in work}
+            for future in as_completed(started):
+                runs[started[future]] = future.result()
+                _release(connection, started[future])
     ended = {region: run for region, run in runs.items() if run}
     codes = {run.exit_code for run in ended.values() if run.outcome != "skipped"} or {0}
     return {
@@ -79,29 +74,6 @@ def run_regions(
         "regions": {region: asdict(run) for region, run in ended.items()},
         "exit_code": codes.pop() if len(codes) == 1 else Failed.exit_code,
     }
-
-
-def child_command(workspace: Workspace, *arguments: str) -> list[str]:
-    # -P keeps a folder that happens to be called `loader` or `writer` from standing in for ours.
-    return [sys.executable, "-P", "-m", "osmleads", "--config", str(workspace.path), *arguments, "--json"]
-
-
-def describe_run(result: dict[str, Any]) -> str:
-    width = max(map(len, result["regions"]))
-    return "\n".join(
-        f"{region:<{width}}  {_in_a_line(RegionRun(**run))}" for region, run in result["regions"].items()
-    )
-
-
-def _in_a_line(run: RegionRun) -> str:
-    if run.plan is None:
-        return f"{run.outcome}: {run.error}"
-    counts = [f"{count:,} to {kind}" for kind, count in run.plan["actions"].items() if kind != "restore"]
-    counts.append(f"{sum(hold['count'] for hold in run.plan['held']):,} held")
-    counts.append(f"{sum(run.plan['open_candidates'].values()):,} to resolve")
-    title = "report" if run.plan["plan_id"] is None else f"plan {run.plan['plan_id']}"
-    files = f"; see {run.plan['out']}" if "out" in run.plan else ""
-    return f"{title}, data of {run.plan['data_time'][:10]}: {', '.join(counts)}{files}"
 
 
 def _claim(connection: Connection, region: str, *, is_named: bool) -> RegionRun | None:
@@ -119,6 +91,24 @@ def _claim(connection: Connection, region: str, *, is_named: bool) -> RegionRun 
     return RegionRun("refused", Refused.exit_code, busy)
 
 
+def _prepare(
+    workspace: Workspace, connection: Connection, regions: list[str], plan_options: list[str]
+) -> tuple[list[_Work], dict[str, RegionRun]]:
+    """A new region fails here if its old extracts cannot be listed: after today's, they would prove less."""
+    work, unready = [], {}
+    with closing(download_server(workspace)) as server:
+        forecaster = Forecaster(workspace, connection, server, Index(server))
+        for region in regions:
+            try:
+                forecast = forecaster.of(region, workspace.region(region))
+                work.append(
+                    _Work(region, forecast, _load_options(workspace, connection, region), plan_options)
+                )
+            except OsmleadsError as error:
+                unready[region] = RegionRun("failed", error.exit_code, str(error))
+    return work, unready
+
+
 def _load_options(workspace: Workspace, connection: Connection, region: str) -> list[str] | None:
     """None if there is nothing to load."""
     if workspace.region(region).geofabrik:
@@ -127,117 +117,49 @@ def _load_options(workspace: Workspace, connection: Connection, region: str) -> 
     return ["--file", str(file)] if file else None
 
 
+def _work_on(work: _Work, children: Children, disks: Disks) -> RegionRun:
+    run, began = RegionRun(), time.monotonic()
+    try:
+        with disks.room_for(work.region, work.forecast):
+            _load(work, children, run)
+            if not run.exit_code:
+                run.plan = children.step(run, work.region, "plan", work.region, *work.plan_options)
+    except Refused as refusal:
+        run.exit_code, run.error = refusal.exit_code, str(refusal)
+    except OSError as error:
+        run.exit_code, run.error = Failed.exit_code, f"No process could be started ({error}); lower --jobs."
+    done = "reported" if work.plan_options else "planned"
+    run.outcome = {0: done, Refused.exit_code: "refused"}.get(run.exit_code, "failed")
+    run.seconds = round(time.monotonic() - began, 1)
+    children.tell(work.region, run)
+    return run
+
+
+def _load(work: _Work, children: Children, run: RegionRun) -> None:
+    region = work.region
+    for day in work.forecast.yearly_extracts:
+        yearly = RegionRun()
+        if (loaded := children.step(yearly, region, "load", "osm", region, "--date", str(day))) is None:
+            run.exit_code = yearly.exit_code
+            run.error = (
+                f"{yearly.error} That was the extract of {day}; to do without it and the later old ones, "
+                f"run `osmleads load osm {region}` first."
+            )
+            return
+        # A partial one counts for nothing, and today's extract is judged by the same measure.
+        if yearly.exit_code:
+            children.log(region, logging.WARNING, f"The extract of {day} is partial, and is passed over")
+        run.yearly_loads.append(loaded)
+    if work.load_options is None:
+        children.log(region, logging.WARNING, "It names no geofabrik extract; planning what is loaded")
+    else:
+        run.load = children.step(run, region, "load", "osm", region, *work.load_options)
+
+
 def _release(connection: Connection, region: str) -> None:
     # A lost connection has released every claim, and must not cost the other regions their results.
     with suppress(psycopg.OperationalError):
         connection.execute("select pg_advisory_unlock(hashtextextended(%s, 0))", [f"osmleads run {region}"])
-
-
-class _Children:
-    """On leaving it, the processes that still run are ended and no more are started."""
-
-    def __init__(self, workspace: Workspace, structured: bool) -> None:
-        self._workspace, self._structured = workspace, structured
-        self._running: set[subprocess.Popen[str]] = set()
-        self._is_closed = False
-        self._turn = threading.Lock()
-        # Loading and planning never get NocoDB's token.
-        token = names_of(workspace.settings.noco.token_env or "")
-        self._environment = {name: value for name, value in os.environ.items() if name not in token}
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, *_: object) -> None:
-        with self._turn:
-            self._is_closed = True
-            for child in self._running:
-                child.terminate()
-
-    def work_on(self, region: str, load_options: list[str] | None, report_only: bool) -> RegionRun:
-        run, began = RegionRun(), time.monotonic()
-        try:
-            if load_options is None:
-                self._log(region, logging.WARNING, "It names no geofabrik extract; planning what is loaded")
-            else:
-                run.load = self._step(run, region, "load", "osm", region, *load_options)
-            if not run.exit_code:
-                run.plan = self._step(
-                    run, region, "plan", region, *(["--report-only"] if report_only else [])
-                )
-        except OSError as error:
-            run.exit_code, run.error = (
-                Failed.exit_code,
-                f"No process could be started ({error}); lower --jobs.",
-            )
-        done = "reported" if report_only else "planned"
-        run.outcome = {0: done, Refused.exit_code: "refused"}.get(run.exit_code, "failed")
-        run.seconds = round(time.monotonic() - began, 1)
-        if not self._is_closed:
-            self.tell(region, run)
-        return run
-
-    def tell(self, region: str, run: RegionRun) -> None:
-        level = logging.ERROR if run.exit_code else logging.INFO
-        plan_id = run.plan and run.plan["plan_id"]
-        self._log(region, level, _in_a_line(run), outcome=run.outcome, plan_id=plan_id, seconds=run.seconds)
-
-    def _step(self, run: RegionRun, region: str, *arguments: str) -> dict[str, Any] | None:
-        command = child_command(self._workspace, "--log-format", "json", *arguments)
-        with tempfile.TemporaryFile() as stdout:
-            with self._turn:
-                if self._is_closed:
-                    run.exit_code = Failed.exit_code
-                    return None
-                child = subprocess.Popen(
-                    command,
-                    env=self._environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=stdout,
-                    stderr=subprocess.PIPE,
-                    encoding="utf-8",
-                    errors="replace",
-                )
-                self._running.add(child)
-            with child:
-                for line in child.stderr or []:
-                    self._relay(region, line.rstrip())
-            with self._turn:
-                self._running.remove(child)
-            stdout.seek(0)
-            answer = _json_object(stdout.read())
-        if child.returncode or answer is None:
-            known = child.returncode in (WrongCall.exit_code, Refused.exit_code)
-            run.exit_code = child.returncode if known else Failed.exit_code
-            told = answer and (answer.get("error") or answer.get("message"))
-            run.error = told or _sudden_end(arguments, child.returncode)
-        return None if answer is None or "error" in answer else answer
-
-    def _relay(self, region: str, line: str) -> None:
-        if entry := _json_object(line):
-            self._log(region, _LEVELS.get(entry.get("level", ""), logging.INFO), entry.get("message", line))
-        # An error also comes with the child's answer, and is told from there.
-        elif line and not line.startswith(("Error: ", "Refused: ")):
-            self._log(region, logging.WARNING, line)
-
-    def _log(self, region: str, level: int, message: str, **fields: Any) -> None:
-        text = message if self._structured else f"{region}: {message}"
-        with self._turn:
-            log.log(level, "%s", text, extra={"fields": {"region": region, **fields}})
-
-
-def _sudden_end(arguments: Sequence[str], code: int) -> str:
-    step = f"`osmleads {' '.join(arguments)}`"
-    if code == -signal.SIGKILL:
-        return f"{step} was killed, as happens when memory runs out; run it again, or lower --jobs."
-    return f"{step} ended with status {code} and no answer; its last lines are in the log."
-
-
-def _json_object(text: str | bytes) -> dict[str, Any] | None:
-    with suppress(ValueError):
-        if isinstance(parsed := json.loads(text), dict):
-            return parsed
-    return None
 
 
 class _NoTerminal(io.StringIO):

@@ -1,7 +1,7 @@
 """`doctor`: tries every connection and right that the settings name. It writes nothing to NocoDB."""
 
 from collections.abc import Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,11 +10,11 @@ from osmleads.config.workspace import Workspace
 from osmleads.jobs.loading_leads import sources_of
 from osmleads.onboarding import coverage_checks, database_checks
 from osmleads.onboarding.checks import Check, Finding, run_check
-from osmleads.onboarding.discovery import Model
+from osmleads.onboarding.completing import complete_settings
+from osmleads.onboarding.discovery import DownstreamGuess, Model, guess_downstream
 from osmleads.onboarding.downstream_checks import DownstreamMatches
-from osmleads.onboarding.grants import role_sql
+from osmleads.onboarding.grants import restricted_role, role_sql
 from osmleads.onboarding.meta_api import LOOPBACK, MetaApi
-from osmleads.onboarding.starting import restricted_role
 from osmleads.onboarding.survey import Survey, listed_as, take_survey
 from osmleads.profiles.catalog import check_version, region_profiles
 from osmleads.regions.areas import area_file
@@ -26,7 +26,7 @@ from osmleads_loader.leads.columns import observe
 from osmleads_loader.leads.links import link_tables
 from osmleads_loader.leads.snapshot import newest_snapshot
 from osmleads_loader.leads.sources import Sources
-from osmleads_loader.osm import geofabrik
+from osmleads_loader.osm.index import Index
 from osmleads_loader.osm.transfer import Server
 
 _WRITING_ROLES = {"owner", "creator", "editor"}
@@ -38,6 +38,7 @@ class Diagnosis:
     checks: list[Check]
     survey: Survey | None
     role_sql: str
+    next_step: str
 
     @property
     def is_healthy(self) -> bool:
@@ -71,7 +72,33 @@ def diagnose(workspace: Workspace, *, downloads: bool = False) -> Diagnosis:
     checks.append(run_check("NocoDB", _server, settings))
     if checks[-1].status != "failed":
         checks.append(run_check("token", _token, settings))
-    return Diagnosis(checks, survey, role_sql(settings, restricted_role(settings)))
+    next_step = _next_step(workspace) if has_sidecar else ""
+    return Diagnosis(checks, survey, role_sql(settings, restricted_role(settings)), next_step)
+
+
+def fix_settings(workspace: Workspace) -> list[str]:
+    """What cannot be read is left for the checks to tell."""
+    survey, guesses = None, []
+    with suppress(OsmleadsError), closing(sources_of(workspace.settings)) as sources:
+        guesses = _guessed_downstream(sources)
+        with workspace.connect() as connection:
+            shape = observe(connection, sources).shape
+        if not shape.why_unusable():
+            survey = coverage_checks.survey_with_roles(workspace, sources, shape)
+    return complete_settings(workspace.path, survey, guesses)
+
+
+def _guessed_downstream(sources: Sources) -> list[DownstreamGuess]:
+    return guess_downstream(sources.leads.database, sources.leads.schema, sources.leads.table)
+
+
+def _next_step(workspace: Workspace) -> str:
+    if not workspace.settings.regions:
+        return "osmleads region add"
+    with workspace.connect() as connection:
+        if scalar(connection, "select exists (select from ledger.plan)"):
+            return "osmleads status"
+    return "osmleads run --all" + " --report-only" * (not any(workspace.folder.glob("reviews/report-*")))
 
 
 def _check_sources(
@@ -130,11 +157,13 @@ def _downstream_checks(
             prove = partial(matches.check, table) if can_load else None
             yield run_check(f"downstream {table.name}", database_checks.downstream_table, source, prove)
     if settings.downstream is None:
+        found = is_readable and _guessed_downstream(sources)
+        offer = f" `osmleads doctor --fix` lists {', '.join(each.table for each in found)}." if found else ""
         yield Check(
             "downstream",
             "failed",
             "No lead is kept current (0%): every refresh and delete is held until the settings list the "
-            "[[downstream]] tables, or say `downstream = []` above the first section.",
+            f"[[downstream]] tables, or say `downstream = []` above the first section.{offer}",
         )
 
 
@@ -170,7 +199,7 @@ def _regions(workspace: Workspace, has_sidecar: bool) -> Finding:
     for region in regions:
         area_file(workspace, region)
     if not regions:
-        return "warning", f"There are none yet; add a [regions.NAME] section to {workspace.path.name}."
+        return "skipped", "There are none yet."
     if has_sidecar:
         with workspace.connect() as connection:
             for profile in profiles.values():
@@ -193,7 +222,7 @@ def _download_checks(settings: Settings, downloads: bool) -> Iterator[Check]:
 
 def _download(settings: Settings, extract: str, countries: list[str]) -> Finding:
     with closing(Server(settings.geofabrik.base_url, retries=0, retry_wait_seconds=0)) as server:
-        path = geofabrik.look_up(server, extract, countries).extract(None)
+        path = Index(server).look_up(extract, countries).extract(None)
         server.text(f"{path}.md5")
     return "ok", f"{server.url}/{path} is there."
 

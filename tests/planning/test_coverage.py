@@ -1,9 +1,11 @@
 """What a plan says of the leads that it keeps current, and of the candidates that anything waits for."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
 
+from osmleads.jobs.region_run import RegionRun
 from osmleads.planning.summary_text import describe_plan
 
 
@@ -23,7 +25,9 @@ def story(story_town):
         town.add(f"n{len(name) + 30}", tags, name=name, addr__street="Rue Basse", addr__housenumber="4")
         town.lead(name=f"{name}s Monaco", **place)
     town.configure(matching={"hold_score": 0.5})
+    table.sql(f"update {table.relation} set created_at = '2025-06-01'")
     first = town.month("2026-01-01")
+    town.load("2025-01-01")
     town.configure(downstream=None)
     return SimpleNamespace(town=town, first=first, blind=town.month("2026-02-01"))
 
@@ -48,8 +52,26 @@ def test_the_text_names_the_user_and_each_remedy(story):
     text = describe_plan(story.first.summary)
 
     assert "4 of 12 OSM leads (33%)" in text
-    for remedy in ("person@example.org", "[users]", "1 January", "profile draft"):
+    for remedy in ("person@example.org", "[users]", "1 January", "a rule for them"):
         assert remedy in text
+
+
+def test_old_extracts_are_advised_only_until_one_is_loaded(story):
+    assert "1 January" not in describe_plan(story.blind.summary)
+    assert "Add the region that holds them" in describe_plan(story.blind.summary)
+
+
+def test_run_review_and_status_tell_a_plan_in_the_same_words(story):
+    town, plan = story.town, story.blind
+    told = [
+        describe_plan(plan.summary),
+        RegionRun(plan=plan.summary).in_a_line(),
+        town.run("review", plan.id).stdout,
+        town.run("status").stdout,
+    ]
+
+    assert len({re.search(r"\d+ to create.*? findings?", text)[0] for text in told}) == 1
+    assert "2 questions, 1 finding" in told[0] and "2 questions to answer" in told[-1]
 
 
 def test_without_downstream_settings_nothing_is_kept_current(story):

@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import shapely
 
 from tests.support._serving import serving
 
@@ -17,11 +18,11 @@ class Geofabrik(ThreadingHTTPServer):
         self.files = {}
         self.redirects = {}
         self.requests = []
-        self.takes_ranges = True
+        self.takes_ranges = self.takes_head = True
         self.mishaps = defaultdict(deque)
         self._regions = []
 
-    def list_region(self, path, id=None, parent=None, **codes):
+    def list_region(self, path, id=None, parent=None, box=None, **codes):
         """`codes` are `countries` and `subdivisions`. The URLs name another host, as on a mirror."""
         names = {"countries": "iso3166-1:alpha2", "subdivisions": "iso3166-2"}
         properties = {
@@ -30,7 +31,8 @@ class Geofabrik(ThreadingHTTPServer):
             **({"parent": parent} if parent else {}),
             **{names[name]: value for name, value in codes.items()},
         }
-        self._regions.append({"type": "Feature", "properties": properties})
+        geometry = box and shapely.box(*box).__geo_interface__
+        self._regions.append({"type": "Feature", "properties": properties, "geometry": geometry})
         index = {"type": "FeatureCollection", "features": self._regions}
         self.files["/index-v1.json"] = json.dumps(index).encode()
 
@@ -54,6 +56,13 @@ class Geofabrik(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        content = self.server.files.get(self.server.redirects.get(self.path, self.path))
+        if content is None or not self.server.takes_head:
+            self.send_error(404 if self.server.takes_head else 501)
+        else:
+            self._reply(200, b"", **{"Content-Length": len(content)})
+
     def do_GET(self):
         server = self.server
         start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))

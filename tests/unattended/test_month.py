@@ -10,7 +10,7 @@ from osmleads_writer.batch_sender import BatchSender
 from tests.unattended.conftest import Land
 
 
-def test_a_town_is_filled_and_kept_current(noco_town, geofabrik, replaying_programs, monkeypatch):
+def test_a_town_is_filled_and_kept_current(noco_town, geofabrik, receiver, replaying_programs, monkeypatch):
     town, land = noco_town, Land(noco_town, geofabrik)
     land.objects = {"town": []}
     town.configure(
@@ -51,12 +51,14 @@ def test_a_town_is_filled_and_kept_current(noco_town, geofabrik, replaying_progr
     assert set((town.folder / "backups").iterdir()) == {*others, Path(second["backup"]["file"])}
 
     # Two steps fail, and the others still run.
+    receiver.listen_to(town)
     monkeypatch.setattr(running, "run_regions", lambda *_, **__: 1 / 0)
     ran = town.run("month", "--backup-dir", others[0], "--json")
     assert (ran.exit_code, ran.json["failed"]) == (1, ["run", "backup"])
     assert "ZeroDivisionError" in ran.stderr
     assert "mine.dump" in ran.json["backup"]["error"]
     assert ran.json["digest"]["lines"]
+    assert "osmleads: the month's backup failed" in [alert["title"] for alert in receiver.take()]
 
     # A scheduler that ends the apply ends the month.
     monkeypatch.setattr(BatchSender, "prove", lambda *_: os.kill(os.getpid(), signal.SIGTERM))

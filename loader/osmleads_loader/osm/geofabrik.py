@@ -1,57 +1,35 @@
-"""A region's extract, polygon and countries from Geofabrik or a mirror, through a cache."""
+"""A region's extracts and polygon from Geofabrik or a mirror, through a cache."""
 
-import difflib
 import hashlib
-import json
 import logging
 import re
-from dataclasses import dataclass
-from datetime import date
+from contextlib import suppress
+from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
-from osmleads_core.sidecar.errors import Failed, WrongCall
+from osmleads_core.sidecar.errors import Failed
 from osmleads_loader.osm.boundary import Boundary, parse_poly
 from osmleads_loader.osm.files import digest_of
+from osmleads_loader.osm.index import Listing
 from osmleads_loader.osm.transfer import NotThere, Server
 
 log = logging.getLogger("osmleads")
 
-_INDEX = "index-v1.json"
-_LATEST = "-latest.osm.pbf"
 _DOWNLOADS_AT_MOST = 3
+# Geofabrik has no older yearly extract.
+_FIRST_YEAR = 2014
 
 
-@dataclass(frozen=True)
-class Listing:
-    path: str
-    countries: list[str]
-
-    def extract(self, day: date | None) -> str:
-        return f"{self.path}-{day:%y%m%d}.osm.pbf" if day else self.path + _LATEST
-
-
-def look_up(server: Server, name: str, countries: list[str]) -> Listing:
-    """`name` is an id of the index, such as `monaco`, or a path, such as `europe/monaco`."""
-    name = name.strip("/").removesuffix(_LATEST)
-    if not re.fullmatch(r"[\w-]+(/[\w-]+)*", name):
-        raise WrongCall('The geofabrik setting is an id or a path, such as "europe/monaco"; correct it.')
-    # The ids of the states of the USA look like paths, but are none.
-    if countries and "/" in name and not name.startswith("us/"):
-        return Listing(name, countries)
-    try:
-        regions = _read_index(server)
-    except NotThere:
-        # A mirror need not have the index.
-        return Listing(name, countries)
-    paths = {id_: _path(server, region) for id_, region in regions.items()}
-    for id_ in [name] if name in paths else [id_ for id_, path in paths.items() if path == name]:
-        return Listing(paths[id_], countries or _countries(regions, id_))
-    if "/" in name:
-        return Listing(name, countries)
-    close = "".join(f' (perhaps "{id_}")' for id_ in difflib.get_close_matches(name, paths, n=1))
-    raise WrongCall(f"{server.url}/{_INDEX} lists no region {name}{close}; correct the geofabrik setting.")
+def yearly_extracts(server: Server, listing: Listing, since_year: int, after: date | None) -> dict[date, int]:
+    """The sizes of those of 1 January, oldest first: the last up to that year, and each later one."""
+    sizes: dict[date, int] = {}
+    for year in range(datetime.now(UTC).year, after.year if after else _FIRST_YEAR - 1, -1):
+        day = date(year, 1, 1)
+        with suppress(NotThere):
+            sizes[day] = server.size(listing.extract(day))
+            if year <= since_year:
+                break
+    return dict(sorted(sizes.items()))
 
 
 def fetch_polygon(server: Server, listing: Listing) -> Boundary | None:
@@ -148,30 +126,3 @@ def _remove_parts(folder: Path, but: Path | None = None) -> None:
     for path in folder.iterdir():
         if path != but and re.fullmatch(r"[0-9a-f]{32}\.part", path.name):
             path.unlink()
-
-
-def _read_index(server: Server) -> dict[str, dict[str, Any]]:
-    try:
-        listed = [feature["properties"] for feature in json.loads(server.text(_INDEX))["features"]]
-        return {region["id"]: region for region in listed if "pbf" in region.get("urls", {})}
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise Failed(
-            f"{server.url}/{_INDEX} is not Geofabrik's index; check [geofabrik] base_url, or try later."
-        ) from None
-
-
-def _path(server: Server, region: dict[str, Any]) -> str:
-    """Only the path: a mirror's copy of the index names Geofabrik's own host."""
-    return urlsplit(str(region["urls"]["pbf"]).removeprefix(server.url)).path.strip("/").removesuffix(_LATEST)
-
-
-def _countries(regions: dict[str, dict[str, Any]], id_: str) -> list[str]:
-    """A part of a country has no code of its own, or that of a subdivision (US-CA)."""
-    ancestry: list[str] = []
-    while id_ in regions and id_ not in ancestry:
-        region = regions[id_]
-        if codes := region.get("iso3166-1:alpha2") or region.get("iso3166-2"):
-            return sorted({code[:2].upper() for code in codes})
-        ancestry.append(id_)
-        id_ = region.get("parent", "")
-    return []

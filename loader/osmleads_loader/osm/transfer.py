@@ -20,11 +20,16 @@ MAX_TEXT_BYTES = 50_000_000
 _TIMEOUT_SECONDS = 60
 _LONGEST_WAIT_SECONDS = 60
 _WORTH_A_RETRY = (408, 429, 500, 502, 503, 504)
+_AS_STORED = {"Accept-Encoding": "identity"}
 
 Result = TypeVar("Result")
 
 
 class NotThere(Failed):
+    pass
+
+
+class _Declined(Failed):
     pass
 
 
@@ -68,20 +73,32 @@ class Server:
 
         return self._retried(path, read)
 
+    def size(self, path: str) -> int:
+        """In bytes, or 0 if the server does not tell. It downloads nothing."""
+
+        def ask(method: str) -> int:
+            with self._get(path, _AS_STORED, method) as response:
+                return _length(response)
+
+        try:
+            return self._retried(path, lambda: ask("HEAD"))
+        except _Declined:
+            # Some mirrors answer only GET, whose body is then left unread.
+            return self._retried(path, lambda: ask("GET"))
+
     def download(self, path: str, part: Path) -> None:
         """Adds to `part` what it lacks. The caller checks the whole."""
 
         def resume() -> None:
             have = part.stat().st_size if part.exists() else 0
-            headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+            headers = _AS_STORED | ({"Range": f"bytes={have}-"} if have else {})
             with self._get(path, headers) as response:
                 if response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
                     part.touch()
                     return
                 if response.status_code != httpx.codes.PARTIAL_CONTENT:
                     have = 0
-                length = response.headers.get("Content-Length", "")
-                total = have + int(length) if length.isdecimal() else None
+                total = have + _length(response) if _length(response) else None
                 bar = tqdm(
                     desc="Downloading", initial=have, total=total, unit="B", unit_scale=True, disable=None
                 )
@@ -92,15 +109,15 @@ class Server:
         self._retried(path, resume)
 
     @contextmanager
-    def _get(self, path: str, headers: dict[str, str]) -> Iterator[httpx.Response]:
-        with self._client.stream("GET", f"{self.url}/{path}", headers=headers) as response:
+    def _get(self, path: str, headers: dict[str, str], method: str = "GET") -> Iterator[httpx.Response]:
+        with self._client.stream(method, f"{self.url}/{path}", headers=headers) as response:
             status = response.status_code
             if status in _WORTH_A_RETRY:
                 raise _Busy(f"HTTP {status}")
             if status in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
                 raise NotThere(f"There is no {self.url}/{path}; check the region's geofabrik setting.")
             if not response.is_success and status != httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
-                raise Failed(f"{self.url}/{path} answered HTTP {status}; check [geofabrik] base_url.")
+                raise _Declined(f"{self.url}/{path} answered HTTP {status}; check [geofabrik] base_url.")
             yield response
 
     def _retried(self, path: str, request: Callable[[], Result]) -> Result:
@@ -118,3 +135,8 @@ class Server:
                 f"{self.url}/{path} cannot be fetched ({str(error) or type(error).__name__}); check the "
                 "network and [geofabrik] base_url, then load again: a download goes on where it broke off."
             ) from None
+
+
+def _length(response: httpx.Response) -> int:
+    length = response.headers.get("Content-Length", "")
+    return int(length) if length.isdecimal() else 0

@@ -1,0 +1,54 @@
+"""What became of each region of a `run`, and that in words."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from osmleads.planning.summary_text import describe_coverage, plan_counts
+
+
+@dataclass
+class RegionRun:
+    outcome: str = "failed"
+    """planned, reported, skipped, refused or failed."""
+    exit_code: int = 0
+    error: str | None = None
+    yearly_loads: list[dict[str, Any]] = field(default_factory=list)
+    load: dict[str, Any] | None = None
+    plan: dict[str, Any] | None = None
+    seconds: float = 0
+
+    def in_a_line(self) -> str:
+        if self.plan is None:
+            return f"{self.outcome}: {self.error}"
+        title = "report" if self.plan["plan_id"] is None else f"plan {self.plan['plan_id']}"
+        files = f"; see {self.plan['out']}" if "out" in self.plan else ""
+        return f"{title}, data of {self.plan['data_time'][:10]}: {plan_counts(self.plan)}{files}"
+
+
+def describe_run(result: Mapping[str, Any]) -> str:
+    runs = {region: RegionRun(**run) for region, run in result["regions"].items()}
+    width = max(map(len, runs))
+    lines = [f"{region:<{width}}  {run.in_a_line()}" for region, run in runs.items()]
+    reported = {
+        region: run.plan["coverage"] for region, run in runs.items() if run.plan and "out" in run.plan
+    }
+    if coverage := describe_coverage(_summed(reported), reported):
+        lines += ["Coverage:", *coverage]
+    return "\n".join(lines)
+
+
+def _summed(coverages: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    limits: Counter[tuple[str, str]] = Counter()
+    for coverage in coverages.values():
+        limits.update({(limit["reason"], limit["remedy"]): limit["leads"] for limit in coverage["limits"]})
+    totals = {
+        key: sum(coverage[key] for coverage in coverages.values())
+        for key in ("osm_leads", "kept_current", "outside_profiles")
+    }
+    listed = [
+        {"leads": leads, "reason": reason, "remedy": remedy}
+        for (reason, remedy), leads in limits.most_common()
+    ]
+    return totals | {"limits": listed}
