@@ -61,8 +61,8 @@ def copy() -> Outcome:
 def draft(name: str) -> Outcome:
     """Draft a profile from the tags and the taxonomy of the table's OSM leads.
 
-    It reads the last `load noco`, and adds rows to the working folder's seeds. The profile creates no lead
-    until a region names it and a person approves it.
+    It reads the last `load noco`, or makes the first, and adds rows to the working folder's seeds. The profile
+    creates no lead until a region names it and a person approves it.
 
     \b
     Example: osmleads profile draft existing

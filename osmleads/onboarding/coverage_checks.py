@@ -91,6 +91,8 @@ def last_plans(workspace: Workspace) -> Iterator[Check]:
 
 
 def _remedy(survey: Survey, author: Author) -> str:
+    if author == survey.unnamed_scraper():
+        return f'`osmleads doctor --fix` writes shared = ["{author.name}"] under [users].'
     move = "take it out of workflows, and " if author.named_as == "workflow" else ""
     if sign := survey.sign_of_sharing(author):
         return f'That user {sign}: {move}write shared = ["{author.name}"] under [users].'

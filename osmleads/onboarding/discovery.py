@@ -20,7 +20,13 @@ from osmleads_loader.leads.links import MODELS
 ENOUGH_COLUMNS = len(BY_NAME) * 2 // 3
 _BASE_AND_TABLE = re.compile(r"/p[a-z0-9]{14}/(m[a-z0-9]{14})(?![a-z0-9])")
 _USERS_TABLE = "relkind in ('r', 'p') and not relispartition and (relname !~ '^nc_' or relname ~ '___')"
-_KEY_COLUMNS = ("source_id", "domain", "email", "website", "imported")
+DOWNSTREAM_KEYS = {
+    "source_id": "source_id_column",
+    "domain": "domain_column",
+    "email": "email_column",
+    "website": "website_column",
+    "imported": "campaign_column",
+}
 
 
 @dataclass(frozen=True)
@@ -141,7 +147,7 @@ def registered_models(meta: ReadOnlyDatabase, meta_schema: str) -> list[Model] |
         return None
 
 
-def guess_downstream(database: ReadOnlyDatabase) -> list[DownstreamGuess]:
+def guess_downstream(database: ReadOnlyDatabase, lead_schema: str, lead_table: str) -> list[DownstreamGuess]:
     """Tables beside the leads that have a source id and another key of a lead, but for NocoDB's own."""
     query = sql.SQL(f"""
         select nspname::text, relname::text, array_agg(attname::text)
@@ -152,7 +158,16 @@ def guess_downstream(database: ReadOnlyDatabase) -> list[DownstreamGuess]:
         having bool_or(attname = 'source_id') and bool_or(attname in ('domain', 'email', 'website'))
         order by 1, 2
     """)
-    return [DownstreamGuess(*row) for row in _in_catalog(database, query.format(list(_KEY_COLUMNS)))]
+    found = _in_catalog(database, query.format(list(DOWNSTREAM_KEYS)))
+    return [DownstreamGuess(*row) for row in found if row[:2] != (lead_schema, lead_table)]
+
+
+def guess_meta_schema(database: ReadOnlyDatabase) -> str | None:
+    query = sql.SQL(
+        "select nspname::text from pg_class join pg_namespace on pg_namespace.oid = relnamespace where relname = {}"
+    )
+    schemas = _in_catalog(database, query.format(MODELS))
+    return schemas[0][0] if len(schemas) == 1 else None
 
 
 def _in_catalog(database: ReadOnlyDatabase, query: Query) -> Rows:

@@ -1,9 +1,14 @@
 """The SQL that gives a role all that osmleads reads, and nothing else."""
 
+from contextlib import closing
+
 from psycopg import sql
 
 from osmleads.config.settings import Settings
+from osmleads.jobs.loading_leads import sources_of
+from osmleads_core.sidecar.errors import WrongCall
 from osmleads_loader.leads import audit, columns, links, people
+from osmleads_loader.leads.database import Unreadable
 
 NEW_ROLE = "osmleads_reader"
 HOOKS = "nc_hooks_v2"
@@ -47,6 +52,41 @@ def role_sql(settings: Settings, role: str | None = None) -> str:
     if noco.has_secret("meta_dsn"):
         return "\n".join([*dict.fromkeys(lines), "-- In NocoDB's own database:", *meta])
     return "\n".join(dict.fromkeys(lines + meta))
+
+
+def restricted_role(settings: Settings) -> str | None:
+    """The read DSN's role, unless it can write: then a new one should take its place."""
+    query = sql.SQL("""
+        select current_user::text, (
+            select has_table_privilege(class.oid, 'delete, truncate')
+                or has_any_column_privilege(class.oid, 'insert, update')
+            from pg_class as class join pg_namespace on pg_namespace.oid = relnamespace
+            where nspname = {} and relname = {}
+        )
+    """).format(settings.noco.db_schema, settings.noco.table)
+    try:
+        with closing(sources_of(settings)) as sources, sources.leads.database.reading():
+            role, may_write = sources.leads.database.fetch(query)[0]
+    except (Unreadable, WrongCall):
+        return None
+    return role if may_write is False else None
+
+
+def has_grants(settings: Settings) -> bool:
+    """Whether the read role may read something of each table. `doctor` tries the very columns."""
+    query = sql.SQL("select has_any_column_privilege({}, 'select')")
+    with closing(sources_of(settings)) as sources:
+        tables = [(sources.leads.database, sources.leads.relation)]
+        tables += [(each.database, each.relation) for each in sources.downstream]
+        tables += [(sources.meta.database, sources.meta.relation(name)) for name in meta_grants("-", "-")]
+        try:
+            for database, relation in tables:
+                with database.reading():
+                    if not database.fetch(query.format(relation.as_string()))[0][0]:
+                        return False
+        except Unreadable:
+            return False
+    return True
 
 
 def _usage(role: str, schema: str) -> str:

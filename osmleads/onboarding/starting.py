@@ -3,23 +3,23 @@
 import logging
 import tempfile
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-from psycopg import sql
 
 from osmleads.config.settings import Settings
 from osmleads.config.settings_file import read_settings
 from osmleads.dbt.rules import Rules, prepare_rules
 from osmleads.jobs.loading_leads import sources_of
+from osmleads.onboarding.completing import complete_settings
 from osmleads.onboarding.discovery import (
     FoundTable,
     columns_by_api,
     find_table,
     guess_downstream,
+    guess_meta_schema,
     registered_models,
 )
-from osmleads.onboarding.grants import NEW_ROLE, role_sql
+from osmleads.onboarding.grants import has_grants, restricted_role, role_sql
 from osmleads.onboarding.meta_api import MetaApi
 from osmleads.onboarding.proposing import NEW_TABLE, new_columns, propose
 from osmleads.onboarding.survey import Survey, take_survey
@@ -28,7 +28,7 @@ from osmleads.profiles.catalog import find_profile, read_profiles
 from osmleads_core.sidecar.connection import parse_dsn
 from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
 from osmleads_loader.leads.columns import describe, list_columns, observe
-from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
+from osmleads_loader.leads.database import ReadOnlyDatabase
 from osmleads_loader.leads.sources import MetaSource
 
 log = logging.getLogger("osmleads")
@@ -39,7 +39,10 @@ class Started:
     table: FoundTable
     columns: dict[str, str]  # empty for a table with the contract's columns
     notes: list[str]
+    added: list[str]
+    settings: Settings
     role_sql: str
+    needs_grants: bool
     survey: Survey | None  # None while the table cannot be read
 
 
@@ -52,7 +55,7 @@ def start(
             "or name a new file with --config."
         )
     # With a stand-in for the table, the choices can be checked before any server is asked.
-    draft = _checked(settings_text(choices, FoundTable(table_id or "-", "-", "-"), {}, []), path)
+    draft = _checked(settings_text(choices, FoundTable(table_id or "-", "-", "-"), {}), path)
     rules = prepare_rules(None, path.parent / "seeds")
     profiles = read_profiles(rules.folder)
     for region in draft.regions.values():
@@ -73,32 +76,43 @@ def start(
             )
         if api is None and database is None:
             raise WrongCall(
-                "To find the table, init needs a login to its database, or else an API token. "
-                f"`create role {NEW_ROLE} login password '...'` is enough: put its DSN into "
-                f"{noco.read_dsn_file or noco.read_dsn_env} and run init again; it prints what to grant."
+                "To find the table, init needs a login to its database, or else an API token. With an "
+                f"administrator's it finds the most, and only reads: put its DSN into "
+                f"{noco.read_dsn_file or noco.read_dsn_env} for this one command."
             )
         meta = meta or database
-        downstream = guess_downstream(database) if database else []
+        meta_schema = choices.meta_schema or (guess_meta_schema(meta) if meta else None) or noco.meta_schema
         if api and choices.new_table:
             table_id = _create_table(api, base_id, choices.new_table)
-        registered = registered_models(meta, noco.meta_schema) if meta and not api else None
+        registered = registered_models(meta, meta_schema) if meta and not api else None
         table = find_table(table_id, table_name, api, database, registered)
         columns: dict[str, str] = dict(NEW_TABLE) if choices.new_table else {}
         notes: list[str] = []
         if not (columns or table.has_contracts_columns):
             listed = columns_by_api(api, table.table_id) if api else []
             if meta and not api:
-                listed = list_columns(MetaSource(meta, noco.meta_schema, table.table_id))
+                listed = list_columns(MetaSource(meta, meta_schema, table.table_id))
             columns, notes = propose(describe(table.columns, listed))
-        text = settings_text(choices, table, columns, downstream)
+        downstream = guess_downstream(database, table.schema, table.table) if database else []
+        if choices.has_no_downstream and downstream:
+            raise WrongCall(
+                f"Leads seem to be passed on to {downstream[0].table}, so leave out --no-downstream. "
+                "If that is wrong, replace [[downstream]] in the settings afterwards."
+            )
+        choices = replace(choices, meta_schema=meta_schema, has_downstream=bool(downstream))
+        text = settings_text(choices, table, columns)
     settings = _checked(text, path)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("x", encoding="utf-8") as file:
         file.write(text)
-    if database is None:
-        return Started(table, columns, notes, role_sql(settings), None)
-    survey = None if choices.new_table else _survey(settings, rules)
-    return Started(table, columns, notes, role_sql(settings, restricted_role(settings)), survey)
+    survey = _survey(settings, rules) if database and not choices.new_table else None
+    added = complete_settings(path, survey, downstream)
+    settings = read_settings(path)
+    if added:
+        survey = survey and survey.under(settings.users)
+    role = restricted_role(settings) if database else None
+    needs_grants = not (role and has_grants(settings))
+    return Started(table, columns, notes, added, settings, role_sql(settings, role), needs_grants, survey)
 
 
 def _create_table(api: MetaApi, base_id: str | None, title: str) -> str:
@@ -107,24 +121,6 @@ def _create_table(api: MetaApi, base_id: str | None, title: str) -> str:
             f"NocoDB has a table {title} already, so none was made. To use it, pass --table instead."
         )
     return str(api.create_table(base_id, title, new_columns())["id"])
-
-
-def restricted_role(settings: Settings) -> str | None:
-    """The read DSN's role, unless it can write: then a new one should take its place."""
-    query = sql.SQL("""
-        select current_user::text, (
-            select has_table_privilege(class.oid, 'delete, truncate')
-                or has_any_column_privilege(class.oid, 'insert, update')
-            from pg_class as class join pg_namespace on pg_namespace.oid = relnamespace
-            where nspname = {} and relname = {}
-        )
-    """).format(settings.noco.db_schema, settings.noco.table)
-    try:
-        with closing(sources_of(settings)) as sources, sources.leads.database.reading():
-            role, may_write = sources.leads.database.fetch(query)[0]
-    except (Unreadable, WrongCall):
-        return None
-    return role if may_write is False else None
 
 
 def _checked(text: str, path: Path) -> Settings:

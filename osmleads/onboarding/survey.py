@@ -1,8 +1,8 @@
 """Who writes to the lead table, and which taxonomy its OSM leads bear."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from psycopg import sql
@@ -12,7 +12,7 @@ from osmleads.dbt.rules import Rules
 from osmleads.onboarding.lead_queries import lead_query
 from osmleads.profiles.catalog import read_seed
 from osmleads.profiles.rules import TAXONOMY
-from osmleads.terminal import counted, one_line
+from osmleads.terminal import as_table, counted
 from osmleads_core.noco.shape import Shape
 from osmleads_loader.leads.arriving import holds_a_value, implied_source
 from osmleads_loader.leads.database import Unreadable
@@ -37,6 +37,7 @@ class Author:
     named_as: str
     created: int
     created_osm: int
+    created_with_tags: int  # OSM leads with their raw tags, which nobody types
     last_updated: int  # rows that bear this user's stamp now
     last_updated_osm: int
     marked: int  # rows with a workflow's marker that show no other user's update
@@ -61,6 +62,12 @@ class Survey:
     marked_leads: int
     own_user: str | None
 
+    def under(self, users: UserSettings) -> "Survey":
+        authors = [
+            replace(each, named_as=listed_as(users, each.user_id, each.email)) for each in self.authors
+        ]
+        return replace(self, authors=authors)
+
     def sign_of_sharing(self, author: Author) -> str | None:
         """What shows that more than the OSM scraper writes as this user."""
         if others := author.created - author.created_osm:
@@ -69,6 +76,17 @@ class Survey:
             return f"also set the workflow markers of {counted(author.marked, 'lead')}"
         if all(other.user_id in (author.user_id, self.own_user) for other in self.authors):
             return "is the only one who writes, so any workflow or person writes as it too"
+        return None
+
+    def unnamed_scraper(self) -> Author | None:
+        """Whoever put most OSM leads in by a script, if the settings take that user for a person."""
+        scraped = sum(author.scraped for author in self.authors)
+        for author in self.authors:
+            if (
+                author.named_as == "person"
+                and (author.created_with_tags - author.created_by_osmleads) * 2 > scraped
+            ):
+                return author
         return None
 
     def advice(self) -> list[str]:
@@ -97,18 +115,16 @@ class Survey:
             for a in self.authors[:MOST_LISTED]
         ]
         who = [
-            f"Who writes to the table{_part(len(authors), len(self.authors))}. "
-            "Name scrapers, workflows and shared users under [users]:",
-            *_table(("user", "counts as", "created", "from OSM", "updated last", "newest"), authors),
+            f"Who writes to the table{_part(len(authors), len(self.authors))}:",
+            *as_table(("user", "counts as", "created", "from OSM", "updated last", "newest"), authors),
         ]
         if not self.taxonomy:
             return who
         return [
             *who,
             "",
-            f"The taxonomy of OSM leads{_part(len(self.taxonomy), self.taxonomy_total)}. "
-            "To keep it for new leads, see `osmleads profile draft`:",
-            *_table((*TAXONOMY, "leads"), [tuple(values.values()) for values in self.taxonomy]),
+            f"The taxonomy of OSM leads{_part(len(self.taxonomy), self.taxonomy_total)}:",
+            *as_table((*TAXONOMY, "leads"), [tuple(values.values()) for values in self.taxonomy]),
         ]
 
 
@@ -177,9 +193,3 @@ _TAXONOMY = sql.SQL(f"""
 
 def _part(shown: int, total: int) -> str:
     return f" (the top {shown} of {total:,})" if shown < total else ""
-
-
-def _table(header: tuple[str, ...], rows: Sequence[Sequence[object]]) -> list[str]:
-    cells = [header, *([f"{v:,}" if isinstance(v, int) else one_line(v, 40) for v in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

@@ -10,6 +10,7 @@ from osmleads.config.seed_files import with_rows_added
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.runner import SHARED_SCHEMA
 from osmleads.dbt.shared_build import ensure_shared, newest_lead_snapshot
+from osmleads.jobs.loading_leads import load_noco
 from osmleads.profiles.catalog import known_version, read_profiles, seed_path
 from osmleads.profiles.decisions import copy_seeds, own_seed
 from osmleads.profiles.rules import NAME, TAXONOMY, Profile
@@ -71,7 +72,7 @@ def draft_profile(workspace: Workspace, name: str) -> Draft:
 
 def _tags_of_leads(workspace: Workspace, connection: Connection) -> list[Row]:
     if newest_lead_snapshot(connection) is None:
-        raise Refused("The lead table has not been read yet. Nothing was written; run `osmleads load noco`.")
+        load_noco(workspace, connection)
     ensure_shared(workspace, connection)
     log.info("Reading the tags of the OSM leads")
     with snapshot_lock(connection, shared=True), connection.transaction():

@@ -1,4 +1,4 @@
-"""docs/guide/production.md, followed block by block against a real NocoDB and an external sidecar."""
+"""docs/guide/production.md, followed block by block: a real NocoDB, an external sidecar and a continent."""
 
 import io
 import re
@@ -11,22 +11,35 @@ from pathlib import Path
 import psycopg
 import pytest
 import tomlkit
-from psycopg.conninfo import make_conninfo
+from psycopg.conninfo import conninfo_to_dict
 
 from osmleads.cli import main
 from osmleads.demo.extracts import OsmObject, write_extract
 from osmleads.demo.old_scraper import scraped_record
 from osmleads_core.sidecar.server import EmbeddedServer
 from tests.support.servers import THROWAWAY
-from tests.support.town import BOX, _rules_at_start
+from tests.support.town import _rules_at_start
 
 GUIDE = Path(__file__).resolve().parents[2] / "docs" / "guide" / "production.md"
 PASSWORD = "guide-pass-7f3a"
 READER = "guide_reader"
+# Each is a square degree, from this longitude eastward.
+COUNTRIES = {
+    "monaco": ("MC", 7),
+    "andorra": ("AD", 8),
+    "malta": ("MT", 9),
+    "latvia": ("LV", 10),
+    "iceland": ("IS", 11),
+}
 
 
-def cafe(number, name, **tags):
-    return OsmObject("node", number, {"amenity": "cafe", "name": name, **tags}, 43 + number / 10, 7.5)
+def box(country):
+    return (COUNTRIES[country][1], 43, COUNTRIES[country][1] + 1, 44)
+
+
+def cafe(number, name, country="monaco", **tags):
+    tags = {"amenity": "cafe", "name": name, **tags}
+    return OsmObject("node", number, tags, 43 + number / 10, COUNTRIES[country][1] + 0.5)
 
 
 def merged(settings, added):
@@ -44,15 +57,13 @@ class Operator:
         self.exported, self.steps = set(), []
 
     def follow(self, guide):
-        sandbox = self.noco.sandbox
+        sandbox, admin = self.noco.sandbox, conninfo_to_dict(self.noco.sandbox.noco_admin_dsn)
         for example, real in {
             "sidecar.example.org": f"127.0.0.1:{self.server.port}",
             "db.example.org": f"127.0.0.1:{sandbox.database_port}",
             "https://noco.example.org": sandbox.noco_url,
-            "TABLE_ID": sandbox.noco_table_id,
+            "ADMIN:PASSWORD": f"{admin['user']}:{admin['password']}",
             "WRITER_TOKEN": sandbox.writer_token,
-            "OWNER_EMAIL": sandbox.scraper_email,
-            "YEAR": "2021",
             "--by NAME": "--by Ann",
             "PASSWORD": PASSWORD,
             "osmleads_reader": READER,
@@ -64,12 +75,9 @@ class Operator:
 
     def sql(self, block):
         dsn = self.server.dsn("postgres") if "sidecar's server" in block else self.noco.sandbox.noco_admin_dsn
-        for line in block.splitlines():
-            if line.startswith("\\connect "):
-                dsn = make_conninfo(dsn, dbname=line.split()[1])
-            elif line and not line.startswith("--"):
-                with psycopg.connect(dsn, autocommit=True) as connection:
-                    connection.execute(line)
+        with psycopg.connect(dsn, autocommit=True) as connection:
+            for line in block.splitlines():
+                connection.execute(line)
 
     def toml(self, block):
         path = Path("osmleads.toml")
@@ -80,19 +88,34 @@ class Operator:
         for line in block.replace("\\\n", " ").splitlines():
             program, *arguments = shlex.split(line, comments=True)
             if program == "export":
-                name, _, value = arguments[0].partition("=")
-                self.monkeypatch.setenv(name, value)
-                self.exported.add(name)
+                self.monkeypatch.setenv(*arguments[0].split("=", 1))
+                self.exported.add(arguments[0].partition("=")[0])
+            elif program == "psql":
+                printed = "\n".join(
+                    re.findall(r"^(?:create|alter|grant) .*", self.step("init")["output"], re.M)
+                )
+                self.sql(
+                    f"{printed}\nalter role osmleads_reader password '{PASSWORD}'".replace(
+                        "osmleads_reader", READER
+                    )
+                )
+                self.steps.append(self.steps[-1] | {"command": line, "output": ""})
+            elif "=" in program:
+                with self.monkeypatch.context() as patch:
+                    patch.setenv(*program.split("=", 1))
+                    self.osmleads(arguments[1:])
             else:
                 assert program == "osmleads", line
-                self.osmleads(arguments, fails="# fails" in line)
+                self.osmleads([self.monacos_plan() if word == "PLAN" else word for word in arguments])
 
-    def osmleads(self, arguments, fails=False):
+    def monacos_plan(self):
+        return re.search(r"^monaco +plan (\d+)", self.step("run --all")["output"], re.M)[1]
+
+    def osmleads(self, arguments):
         with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
             exit_code = main(arguments)
-        assert exit_code == int(fails), f"osmleads {shlex.join(arguments)}\n{output.getvalue()}"
+        assert exit_code == 0, f"osmleads {shlex.join(arguments)}\n{output.getvalue()}"
         if arguments[0] == "init":
-            self.sql("\n".join(re.findall(r"^grant .*", output.getvalue(), re.MULTILINE)))
             self.toml(tomlkit.dumps({"dbt_project": str(_rules_at_start())}))
             self.toml(tomlkit.dumps({"geofabrik": {"base_url": self.geofabrik.url}}))
         self.steps.append(
@@ -125,7 +148,7 @@ def server(tmp_path):
 
 
 @pytest.fixture
-def operator(noco, server, geofabrik, monkeypatch, tmp_path):
+def operator(noco, server, geofabrik, replaying_programs, monkeypatch, tmp_path):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     for name in ("OSMLEADS_CONFIG", "OSMLEADS_NOCO_TOKEN"):
@@ -135,49 +158,70 @@ def operator(noco, server, geofabrik, monkeypatch, tmp_path):
         noco.sql(f"drop owned by {READER}; drop role {READER}")
 
 
-def test_the_guide_leads_from_nothing_to_a_first_apply_and_a_restore(
+def test_eight_commands_lead_to_the_first_applied_plan_of_a_continent_and_a_backup_restores_it(
     operator, noco, geofabrik, server, tmp_path
 ):
+    def publish(country, objects, day, name="latest"):
+        extract = write_extract(tmp_path / "extract.osm.pbf", objects, day, box(country), filler=100)
+        geofabrik.publish(f"europe/{country}", extract, day=name)
+
     old = [cafe(1, "Blue Door", phone="+377 93 00 00 01"), cafe(3, "Long Gone"), cafe(4, "Enriched")]
-    _, _, enriched = (noco.scraper.create(**scraped_record(each, "MC", "Monaco")) for each in old)
+    scraped = [scraped_record(each, "MC", "Monaco") | {"scraped_at": "2024-05-01 10:00:00"} for each in old]
+    _, gone, enriched = (noco.scraper.create(**record) for record in scraped)
     noco.scraper.update(enriched, phone="+377 93 00 00 04", Enriched_Saas=True)
-    write_extract(tmp_path / "old.osm.pbf", old, "2021-01-01", BOX)
-    geofabrik.publish("europe/monaco", tmp_path / "old.osm.pbf", day="210101")
+    noco.scraper.create(
+        **scraped_record(cafe(5, "Cal Pere", "andorra", phone="+376 800 001"), "AD", "Andorra")
+    )
     at_first = {row["name"]: row["phone"] for row in noco.rows()}
     today = [cafe(1, "Blue Door", phone="+377 93 00 00 02"), cafe(2, "Newcomer", phone="+377 93 00 00 03")]
     today.append(cafe(4, "Enriched", phone="+377 93 00 00 05"))
-    write_extract(tmp_path / "monaco.osm.pbf", today, "2026-01-01", BOX)
-    geofabrik.publish("europe/monaco", tmp_path / "monaco.osm.pbf")
+    for year, objects in {23: old, 24: old, 25: today}.items():
+        publish("monaco", objects, f"20{year}-01-01", f"{year}0101")
+    publish("monaco", today, "2026-01-01")
+    publish("andorra", [cafe(5, "Cal Pere", "andorra", phone="+376 800 002")], "2026-01-01")
+    for number, country in enumerate(["malta", "latvia", "iceland"], 6):
+        publish(country, [cafe(number, f"Café {country.title()}", country)], "2026-01-01")
+    geofabrik.list_region("europe", box=(7, 43, 12, 44))
+    geofabrik.list_region("europe/riviera", parent="europe", box=(7, 43, 9, 44))
+    for country, (code, _) in COUNTRIES.items():
+        geofabrik.list_region(f"europe/{country}", parent="europe", box=box(country), countries=[code])
 
     operator.follow(GUIDE.read_text())
 
     steps = operator.steps
-    before_apply = steps[: steps.index(operator.step("apply"))]
+    *before_apply, first_apply = steps[: steps.index(operator.step("apply")) + 1]
+    assert len(before_apply) + 1 <= 8
     assert not any(step["has_token"] for step in before_apply)
     assert all(step["leads"] == at_first for step in before_apply)
-    first, second = (step["output"] for step in steps if step["command"] == "doctor")
-    assert f'shared = ["{noco.sandbox.scraper_email}"]' in first
-    assert not re.search("^(warning|failed)", second, re.MULTILINE), second
-    assert (
-        "report, data of 2026-01-01: 1 to create, 1 to refresh"
-        in operator.step("run --all --report")["output"]
-    )
+    assert first_apply["leads"] == at_first | {"Blue Door": "+377 93 00 00 02"}
+    assert not re.search("^(warning|failed)", operator.step("doctor")["output"], re.MULTILINE)
+    assert sorted(tomlkit.loads(Path("osmleads.toml").read_text())["regions"]) == sorted(COUNTRIES)
+    downloads = [path for path, _ in geofabrik.requests if re.search(r"\d\.osm\.pbf$", path)]
+    assert downloads == ["/europe/monaco-240101.osm.pbf", "/europe/monaco-250101.osm.pbf"]
+    report = operator.step("run monaco --report-only")["output"]
+    assert "report, data of 2026-01-01: 1 to create, 1 to refresh, 1 to delete" in report
+    assert re.search(r"Kept current +3 of 3 OSM leads", report)
     assert Path("reviews/report-monaco/report.html").exists()
-    assert steps[-1]["leads"] == at_first | {"Blue Door": "+377 93 00 00 02", "Newcomer": "+377 93 00 00 03"}
-    assert noco.rows()[-1]["query_name"] == noco.rows()[0]["query_name"]
-    assert "Restored 1 plan and 4 mapped leads" in operator.step("sidecar restore")["output"]
-    assert "2 of 2 applied" in steps[-1]["output"]
+    assert steps[-1]["leads"] == at_first | {
+        "Blue Door": "+377 93 00 00 02",
+        "Newcomer": "+377 93 00 00 03",
+        "Cal Pere": "+376 800 002",
+        **dict.fromkeys(["Café Malta", "Café Latvia", "Café Iceland"]),
+    }
+    assert "Restored 5 plans and 8 mapped leads" in operator.step("sidecar restore")["output"]
+    assert "2 of 3 applied" in steps[-1]["output"]
 
     with psycopg.connect(server.dsn("osmleads_restored")) as restored:
         owner = (
             "select rolsuper from pg_tables join pg_roles on rolname = tableowner where tablename = 'plan'"
         )
         assert restored.execute(owner).fetchall() == [(False,)]
-        methods = restored.execute("select distinct method from raw.lead_snapshot order by 1").fetchall()
-        assert methods == [("fdw",)]
+        deletes = restored.execute("select noco_record_id from ledger.action where kind = 'delete'")
+        assert deletes.fetchall() == [(gone,)]
     written = [path.read_text(errors="replace") for path in Path().rglob("*") if path.is_file()]
     for text in [*written, *(step["output"] for step in steps)]:
         assert PASSWORD not in text and noco.sandbox.writer_token not in text
+        assert conninfo_to_dict(noco.sandbox.noco_admin_dsn)["password"] not in text
 
     operator.osmleads(["env"])
     exports = dict(
@@ -189,5 +233,5 @@ def test_the_guide_leads_from_nothing_to_a_first_apply_and_a_restore(
     ) as analyst:
         assert analyst.execute("select current_user, count(*) from ledger.plan").fetchone() == (
             "osmleads_analyst",
-            1,
+            5,
         )

@@ -35,8 +35,8 @@ class Newcomer:
 
 @pytest.fixture
 def newcomer(postgres, tmp_path, capsys, monkeypatch):
-    for variable in ("OSMLEADS_CONFIG", "OSMLEADS_READ_DSN", "OSMLEADS_NOCO_TOKEN"):
-        monkeypatch.delenv(variable, raising=False)
+    for variable in ("CONFIG", "READ_DSN", "NOCO_TOKEN", "SIDECAR_DSN", "ANALYST_DSN", "ALERT_URLS"):
+        monkeypatch.delenv(f"OSMLEADS_{variable}", raising=False)
     monkeypatch.chdir(tmp_path)
     sidecar = postgres.create_database()
     monkeypatch.setenv("SIDECAR", sidecar)

@@ -79,7 +79,6 @@ def test_a_token_is_checked_once_it_is_set(newcomer, noco, monkeypatch):
         *("init", "--url", sandbox.noco_url, "--table-id", sandbox.noco_table_id),
         *("--sidecar-dsn-env", "SIDECAR", "--scraper", sandbox.scraper_email),
     )
-    newcomer.edit("# downstream = []", "downstream = []")
 
     def finding(token, exit_code):
         monkeypatch.setenv("OSMLEADS_NOCO_TOKEN", token)

@@ -35,7 +35,7 @@ def test_an_address_from_the_browser_gives_server_and_table(address, server, tab
 
 
 @pytest.mark.quick
-def test_it_lists_authors_and_taxonomy_and_offers_the_downstream_table(newcomer, lead_table, read_dsn):
+def test_it_lists_authors_and_taxonomy_and_finds_the_downstream_table(newcomer, lead_table, read_dsn):
     cafe, _ = lead_table.insert_many([{"source": "OSM", "query_name": "cafe\x1b[2J"}] * 2)
     lead_table.insert(by="person", source="gmaps", query_name="not ours")
     lead_table.update(cafe, by="workflow", Email_Found=True)
@@ -50,7 +50,9 @@ def test_it_lists_authors_and_taxonomy_and_offers_the_downstream_table(newcomer,
     assert [r"cafe\x1b[2J", "2"] in rows and "not ours" not in said
     text = newcomer.config.read_text()
     assert tomllib.loads(text)["noco"]["schema"] == lead_table.schema
-    assert '# table = "saas_leads"' in text and "downstream" not in tomllib.loads(text)
+    assert [(each["table"], each["campaign_column"]) for each in tomllib.loads(text)["downstream"]] == [
+        ("saas_leads", "imported")
+    ]
     assert "nc_form_view_v2" not in text
     assert "sesame" not in text + said
 
@@ -64,6 +66,33 @@ def test_it_recommends_shared_for_a_user_who_writes_everything(newcomer, lead_ta
 
     assert newcomer.json(*call, "--shared", "scraper@example.org")["advice"] == []
     assert tomllib.loads(newcomer.config.read_text())["users"]["shared"] == ["scraper@example.org"]
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize(("tags", "shared"), [('{"amenity": "cafe"}', ["scraper@example.org"]), (None, [])])
+def test_a_user_is_taken_for_the_scraper_only_if_a_script_made_its_leads(
+    newcomer, lead_table, read_dsn, tags, shared
+):
+    lead_table.insert_many([{"source": "OSM", "raw_tags_json": tags}] * 2)
+    lead_table.insert(by="person", source="OSM", raw_tags_json='{"shop": "books"}')
+
+    said = newcomer.says("init", "--url", lead_table.url, "--table-id", lead_table.table_id)
+
+    assert tomllib.loads(newcomer.config.read_text())["users"]["shared"] == shared
+    assert ("The OSM scraper writes as" in said) == bool(shared)
+
+
+@pytest.mark.quick
+def test_it_takes_the_variables_that_are_set(newcomer, lead_table, read_dsn, monkeypatch, tmp_path):
+    monkeypatch.setenv("OSMLEADS_SIDECAR_DSN_FILE", str(tmp_path / "dsn"))
+    monkeypatch.setenv("OSMLEADS_ALERT_URLS", "json://sesame@127.0.0.1")
+
+    said = newcomer.says("init", "--url", lead_table.url, "--table-id", lead_table.table_id)
+
+    settings = tomllib.loads(newcomer.config.read_text())
+    assert settings["sidecar"] == {"dsn_env": "OSMLEADS_SIDECAR_DSN"}
+    assert settings["alerts"] == {"urls_env": "OSMLEADS_ALERT_URLS"}
+    assert "sesame" not in said
 
 
 @pytest.mark.quick
@@ -99,6 +128,7 @@ def test_a_wrong_call_names_its_remedy_and_writes_nothing(newcomer, lead_table, 
         (["--region", "monaco"], "--profile"),
         (["--region", "Monaco City", "--profile", "luxeillum"], "is no region name"),
         (["--region", "monaco", "--profile", "luxe"], "luxeillum"),
+        (["--table-id", "mleads", "--no-downstream"], "passed on to saas_leads"),
         (["--table", "Customers"], "No lead table is named Customers"),
     ]:
         said = newcomer.says("init", "--url", lead_table.url, *options, exit_code=2)
@@ -133,7 +163,9 @@ def test_a_token_alone_finds_the_table(newcomer, sandbox, monkeypatch):
 
 def test_from_a_role_without_rights_to_a_clean_bill_without_a_token(newcomer, noco, monkeypatch):
     sandbox = noco.sandbox
-    noco.scraper.create(source="OSM", name="Blue Door", query_name="cafe")
+    noco.scraper.create(
+        source="OSM", name="Blue Door", query_name="cafe", raw_tags_json='{"amenity": "cafe"}'
+    )
     noco.sql("create role newcomer login password 'sesame'")
     monkeypatch.setenv(
         "OSMLEADS_READ_DSN", make_conninfo(sandbox.noco_read_dsn, user="newcomer", password="sesame")
@@ -144,11 +176,16 @@ def test_from_a_role_without_rights_to_a_clean_bill_without_a_token(newcomer, no
         role_sql = newcomer.json("init", "--url", page, *options)["role_sql"]
         assert role_sql in newcomer.says("doctor", exit_code=1)
         noco.sql(role_sql)
+        assert "`osmleads doctor --fix` writes shared" in newcomer.findings(exit_code=1)["roles"]
+        findings = newcomer.findings("--fix")
+        fixed = newcomer.config.read_text()
+        assert newcomer.json("doctor", "--fix")["added"] == [] and newcomer.config.read_text() == fixed
         newcomer.config.unlink()
 
-        found = newcomer.json("init", "--url", sandbox.noco_url, "--shared", sandbox.scraper_email, *options)
-        newcomer.edit("# downstream = []", "downstream = []")
-        findings = newcomer.findings()
+        found = newcomer.json("init", "--url", sandbox.noco_url, *options)
+        assert tomllib.loads(newcomer.config.read_text()) == tomllib.loads(fixed)
+        again = newcomer.says("--config", "again.toml", "init", "--url", page)
+        assert "Next: run `osmleads doctor`." in again and "grant select" not in again
     finally:
         noco.sql("drop owned by newcomer; drop role newcomer")
 

@@ -63,7 +63,6 @@ def test_init_proposes_only_columns_that_take_our_values(newcomer, table, monkey
 
 def test_doctor_names_each_column_that_would_refuse_a_lead_and_the_webhooks(newcomer, table):
     init(newcomer, table)
-    newcomer.edit("# downstream = []", "downstream = []")
     assert "It has no URL column for the OSM link" in newcomer.findings(exit_code=1)["columns"]
 
     table.add_column("OSM link", "URL")

@@ -53,12 +53,10 @@ LEADS = [
 def drafted(story_town):
     town = story_town
     seeds = town.folder / "seeds"
-    town.too_early = town.run("profile", "draft", "existing")
     town.table.insert_many(LEADS)
     (seeds / "mine").mkdir(parents=True)
     (seeds / "mine" / "Profile_Rules.csv").write_bytes(OWN_RULES.encode("cp1252"))
     (seeds / "profiles.csv").write_text("profile_id,version,description,retired\nmine,1,,no\n")
-    town.snapshot()
     town.sql("""
         insert into ledger.profile_version
         (profile_id, profile_version, rules_hash, rules_json, approved_by, approved_at)
@@ -131,7 +129,6 @@ def test_nothing_is_created_until_a_person_approves(drafted):
 def test_a_refusal_names_its_remedy_and_changes_no_seed(drafted):
     taken, misspelt = (drafted.run("profile", "draft", name) for name in ("existing", "My Leads"))
 
-    assert drafted.too_early.exit_code == 3 and "load noco" in drafted.too_early.stderr
     assert taken.exit_code == 3 and "choose another name" in taken.stderr
     assert misspelt.exit_code == 2 and "lower-case" in misspelt.stderr
     assert (drafted.folder / "seeds/mine/Profile_Rules.csv").read_text("utf-8-sig") == drafted.saved

@@ -4,6 +4,7 @@ with leads as (
         coalesce(created_by, '') as created_by,
         coalesce(updated_by, '') as updated_by,
         source = 'OSM' as is_osm,
+        source = 'OSM' and raw_tags_json::text <> '' as has_tags,
         {{ is_marked }} as is_marked,
         nc_row_meta,
         created_at,
@@ -17,6 +18,7 @@ pairs as (
         updated_by,
         count(*) as leads,
         count(*) filter (where is_osm) as osm_leads,
+        count(*) filter (where has_tags) as with_tags,
         count(*) filter (where is_marked) as marked,
         -- A scraper's later visit overwrites `updated_by`, but the row meta still names the workflow.
         count(*) filter (
@@ -34,6 +36,7 @@ select
     author,
     sum(created)::bigint,
     sum(created_osm)::bigint,
+    sum(created_with_tags)::bigint,
     sum(updated)::bigint,
     sum(updated_osm)::bigint,
     coalesce(sum(marked_alone) filter (where is_last), 0)::bigint,
@@ -42,8 +45,8 @@ select
 from pairs
 cross join lateral (
     values
-        (created_by, leads, osm_leads, 0, 0, updated_by = '', created_at),
-        (updated_by, 0, 0, leads, osm_leads, updated_by <> '', updated_at)
-) as writes (author, created, created_osm, updated, updated_osm, is_last, written_at)
+        (created_by, leads, osm_leads, with_tags, 0, 0, updated_by = '', created_at),
+        (updated_by, 0, 0, 0, leads, osm_leads, updated_by <> '', updated_at)
+) as writes (author, created, created_osm, created_with_tags, updated, updated_osm, is_last, written_at)
 group by author
 order by sum(created + updated) desc, author
