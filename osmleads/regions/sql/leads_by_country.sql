@@ -2,8 +2,9 @@ select
     country,
     count(*) as leads,
     count(*) filter (where is_osm_source) as osm_leads,
-    extract(year from min(made_at) filter (where is_osm_source and made_at between '2000-01-01' and '3000-01-01'))::integer
-        as oldest_year
+    extract(
+        year from min(made_at) filter (where is_osm_source and made_at between '2000-01-01' and '3000-01-01')
+    )::integer as oldest_year
 from (
     -- A row that was imported from a file is younger than what it holds.
     select known.country, known.is_osm_source, least(known.created_at, stored.scraped_at) as made_at
