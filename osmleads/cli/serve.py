@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import signal
+import sys
 from pathlib import Path
 
 import click
@@ -10,6 +12,12 @@ from osmleads.cli.options import exactly_one
 
 @command(cli, "serve")
 @click.option("--by", metavar="NAME", help="Who decides.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    help="Where it listens; else 127.0.0.1. Off loopback it needs --public-url.",
+)
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="The port; else any free one."
 )
@@ -24,24 +32,52 @@ from osmleads.cli.options import exactly_one
     "--user-header", metavar="H", help="Instead of --by: the header in which the proxy names the user."
 )
 def serve_command(
-    by: str | None, port: int, secret_file: Path | None, public_url: str | None, user_header: str | None
+    by: str | None,
+    host: str,
+    port: int,
+    secret_file: Path | None,
+    public_url: str | None,
+    user_header: str | None,
 ) -> Outcome:
     """Review all regions in a browser. Each decision goes straight to the ledger.
 
-    It listens on this machine only, and prints an address that holds a secret. It needs no API token and
-    never writes to NocoDB. Stop it with Ctrl-C; nothing is lost.
+    By default it listens on this machine only, and prints an address that holds a secret. It needs no API
+    token and never writes to NocoDB. Stop it with Ctrl-C or SIGTERM; nothing is lost.
+
+    Behind a proxy that signs people in, give --user-header and set OSMLEADS_PROXY_SECRET. Only requests with
+    that secret in the header X-Osmleads-Proxy-Secret are then let in. /healthz needs no secret.
 
     \b
     Example: osmleads serve --by NAME
     """
     exactly_one(by=by is not None, user_header=user_header)
-    if user_header and not public_url:
-        raise click.UsageError("--user-header trusts a proxy; give its address with --public-url.")
-    from osmleads.serve.access import Access, read_secret
+    # A container's first process ignores a signal for which it has no handler.
+    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
+    from osmleads.serve.access import Access
+    from osmleads.serve.addresses import resolve
+    from osmleads.serve.secret_values import PROXY_VARIABLE, read_address_secret, read_proxy_secret
     from osmleads.serve.server import ReviewServer
 
-    workspace = open_workspace()
-    access = Access(read_secret(secret_file), by=by, public_url=public_url, user_header=user_header)
-    server = ReviewServer(workspace, access, port)
-    text = f"Open {server.url}\nWhoever has this address can decide. Stop with Ctrl-C."
+    proxy_secret = read_proxy_secret() if user_header else None
+    if proxy_secret and secret_file:
+        raise click.UsageError(f"With {PROXY_VARIABLE} the address holds no secret; leave out --secret-file.")
+    access = Access(
+        proxy_secret or read_address_secret(secret_file),
+        by=by,
+        public_url=public_url,
+        user_header=user_header,
+        is_from_proxy=bool(proxy_secret),
+        address=resolve(host),
+    )
+    server = ReviewServer(open_workspace(), access, port)
+    if proxy_secret:
+        who = f"Whoever the proxy lets through to port {server.port} can decide."
+    elif user_header:
+        who = (
+            f"Whoever has this address and reaches the port can decide under any name; set {PROXY_VARIABLE}."
+        )
+    else:
+        who = "Whoever has this address can decide."
+    text = f"Open {server.url}\n{who} Stop with Ctrl-C."
     return Outcome({"url": server.url, "port": server.port}, text, then=server.run)

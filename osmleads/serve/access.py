@@ -1,68 +1,95 @@
 """Who may ask: someone who has the secret, at one of our addresses, from our own page."""
 
 import hashlib
-import os
 import re
 import secrets
-from pathlib import Path
-from urllib.parse import urlsplit
 
 from flask import abort, g, redirect, request
 from werkzeug.wrappers import Response
 
 from osmleads.deciders import named_person
+from osmleads.serve.addresses import LOOPBACK, IpAddress, as_in_url, parse_public_url
+from osmleads.serve.secret_values import MAKE_ONE, PROXY_HEADER, PROXY_VARIABLE
 from osmleads_core.sidecar.errors import WrongCall
 
-LOOPBACK = "127.0.0.1"
 MAX_NAME = 200
 
 
-def read_secret(path: Path | None) -> str:
-    secret = secrets.token_urlsafe(24)
-    if path is None:
-        return secret
-    if not path.exists():
-        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            file.write(f"{secret}\n")
-    secret = path.read_text(encoding="utf-8-sig", errors="replace").strip()
-    if not re.fullmatch(r"[A-Za-z0-9_-]{20,200}", secret):
-        raise WrongCall(f"{path} must hold 20 to 200 letters and digits; remove it, and a new one is made.")
-    return secret
-
-
 class Access:
+    """`secret` comes in the address and then in a cookie or, if `is_from_proxy`, only in the proxy's header."""
+
     def __init__(
-        self, secret: str, *, by: str | None, public_url: str | None = None, user_header: str | None = None
+        self,
+        secret: str,
+        *,
+        by: str | None,
+        public_url: str | None = None,
+        user_header: str | None = None,
+        is_from_proxy: bool = False,
+        address: IpAddress = LOOPBACK,
     ) -> None:
-        self.secret, self.user_header = secret, user_header
+        self.secret, self.user_header, self.is_from_proxy = secret, user_header, is_from_proxy
+        self.address = address
         self.by = None if by is None else named_person(by)
-        public = re.fullmatch(r"(https?://[A-Za-z0-9.-]+(?::\d+)?)(/[^?#\s]*)?", public_url or "")
-        if public_url and not public:
-            raise WrongCall("--public-url must be an address such as https://review.example.org/.")
-        self.public_url = public_url and f"{public_url.rstrip('/')}/"
-        self.public_origin = public and public[1].lower()
-        self.hosts = [LOOPBACK, "localhost", *filter(None, [urlsplit(public_url or "").hostname])]
+        self.public = parse_public_url(public_url) if public_url else None
+        self._refuse_unsafe_options()
+        self.local_hosts = [str(LOOPBACK), "localhost", *[as_in_url(address)] * address.is_loopback]
         # Cookies are not kept apart by port, and two servers may run side by side.
         self.cookie = f"osmleads-{hashlib.sha256(secret.encode()).hexdigest()[:8]}"
 
+    def _refuse_unsafe_options(self) -> None:
+        if not self.address.is_loopback and not self.public:
+            raise WrongCall(
+                f"Other machines can reach {self.address}; give the address that browsers open with --public-url."
+            )
+        if not self.user_header:
+            return
+        if not self.public:
+            raise WrongCall("--user-header trusts a proxy; give its address with --public-url.")
+        # Waitress drops every header with an underscore, which could else pass for the one with a hyphen.
+        if not re.fullmatch(r"[A-Za-z0-9-]+", self.user_header) or self.user_header.title() == PROXY_HEADER:
+            raise WrongCall(
+                "--user-header must be the header that names the user, such as X-Auth-Request-Email, "
+                "in letters, digits and hyphens."
+            )
+        if not self.address.is_loopback and not self.is_from_proxy:
+            raise WrongCall(
+                f"Whoever reaches {self.address} could send any name in {self.user_header}. Set {PROXY_VARIABLE} "
+                f"to a secret that the proxy sends in {PROXY_HEADER}; {MAKE_ONE}."
+            )
+
     def first_url(self, port: int) -> str:
-        return f"{self.public_url or f'http://{LOOPBACK}:{port}/'}?secret={self.secret}"
+        url = self.public.url if self.public else f"http://{as_in_url(self.address)}:{port}/"
+        return url if self.is_from_proxy else f"{url}?secret={self.secret}"
 
     def admit(self) -> Response | None:
-        """Runs before every request, and sets `g.by`."""
-        host = request.headers.get("Host", "").lower()
-        if re.sub(r":\d+$", "", host) not in self.hosts:
-            abort(400, "This server does not answer under that host name; behind a proxy, give --public-url.")
-        origin = request.headers.get("Origin")
-        is_ours = origin is not None and origin in (f"http://{host}", self.public_origin)
-        if not is_ours and (origin or request.method not in ("GET", "HEAD")):
-            abort(403, "Only this server's own page may ask that, so nothing was recorded.")
-        if request.path == "/" and self._is_secret(request.args.get("secret")):
+        """Runs before every request but the health check, and sets `g.by`."""
+        self._refuse_other_sites()
+        if self.is_from_proxy:
+            if not self._is_secret(request.headers.get(PROXY_HEADER)):
+                abort(403, f"This page is served only through its proxy, which must send {PROXY_HEADER}.")
+        elif request.path == "/" and self._is_secret(request.args.get("secret")):
             return self._signed_in()
-        if not self._is_secret(request.cookies.get(self.cookie)):
+        elif not self._is_secret(request.cookies.get(self.cookie)):
             abort(403, "Open the address that `osmleads serve` printed last, with its secret.")
         g.by = self.by or self._proxied_user()
         return None
+
+    def _refuse_other_sites(self) -> None:
+        host = request.headers.get("Host", "").lower()
+        name = re.sub(r":\d+$", "", host)
+        if name not in self.local_hosts and not (self.public and name == self.public.host):
+            abort(
+                400,
+                "This server does not answer under that host name; "
+                "a proxy must pass on the Host header, and --public-url must name it.",
+            )
+        origins = [self.public.origin] if self.public else []
+        if name in self.local_hosts and not self.is_from_proxy:
+            origins.append(f"http://{host}")
+        origin = request.headers.get("Origin")
+        if origin not in origins and (origin or request.method not in ("GET", "HEAD")):
+            abort(403, "Only this server's own page may ask that, so nothing was recorded.")
 
     def _is_secret(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(errors="replace"), self.secret.encode())
@@ -70,8 +97,11 @@ class Access:
     def _signed_in(self) -> Response:
         """The secret leaves the address bar, so that a link can be passed on without it."""
         response = redirect("./", 303)
-        is_https = (self.public_origin or "").startswith("https:")
-        response.set_cookie(self.cookie, self.secret, httponly=True, samesite="Lax", secure=is_https)
+        is_https = bool(self.public and self.public.origin.startswith("https:"))
+        # Without a path, a browser keeps the cookie from the other applications beside our path prefix.
+        response.set_cookie(
+            self.cookie, self.secret, path=None, httponly=True, samesite="Lax", secure=is_https
+        )
         return response
 
     def _proxied_user(self) -> str:
@@ -80,5 +110,11 @@ class Access:
         if not any(map(str.isalnum, name)) or len(name) > MAX_NAME:
             abort(
                 403, f"The proxy must name the user in {self.user_header}, in at most {MAX_NAME} characters."
+            )
+        # A repeated header arrives as one with commas, and one of its values may be the visitor's own.
+        if self.is_from_proxy and "," in name:
+            abort(
+                403,
+                f"{self.user_header} holds a comma or came twice; the proxy must overwrite it with one name.",
             )
         return named_person(name)

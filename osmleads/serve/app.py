@@ -16,8 +16,9 @@ from osmleads.sampling import groups, progress, samples
 from osmleads.serve import deciding, home, requests, rows, stories
 from osmleads.serve.access import Access
 from osmleads.serve.connections import Connections
+from osmleads.serve.health import Health
 from osmleads.terminal import one_line
-from osmleads_core.sidecar.connection import Connection, Row, first_line
+from osmleads_core.sidecar.connection import Connection, Row, connect, first_line
 from osmleads_core.sidecar.errors import OsmleadsError, WrongCall
 from osmleads_core.sidecar.locks import recording_lock
 
@@ -60,7 +61,14 @@ routes = Blueprint("review", __name__)
 def create_app(workspace: Workspace, access: Access) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY, WORKSPACE=workspace, CONNECTIONS=Connections(workspace))
-    app.before_request(access.admit)
+    dsn = workspace.sidecar_dsn()
+    health = Health(lambda: connect(dsn).close())
+
+    @app.get("/healthz")
+    def healthz() -> Response:
+        return _plain(200, "ok") if health.is_good() else _plain(503, "unavailable")
+
+    app.before_request(lambda: None if request.endpoint == "healthz" else access.admit())
     app.register_blueprint(routes)
     return app
 
@@ -221,34 +229,34 @@ def _protect(response: Response) -> Response:
     return response
 
 
-def _refusal(status: int, text: str) -> Response:
+def _plain(status: int, text: str) -> Response:
     return Response(f"{text}\n".encode(errors="replace"), status, content_type="text/plain; charset=utf-8")
 
 
 @routes.app_errorhandler(HTTPException)
 def _on_http_error(error: HTTPException) -> Response:
     status = error.code or 500
-    return _refusal(status, _REFUSALS.get(status) or error.description or error.name)
+    return _plain(status, _REFUSALS.get(status) or error.description or error.name)
 
 
 @routes.app_errorhandler(ValidationError)
 def _on_bad_request(error: ValidationError) -> Response:
     fault = error.errors()[0]
     place = one_line(".".join(map(str, fault["loc"])) or "the request")
-    return _refusal(400, f"Nothing was recorded, as {place} is wrong: {one_line(fault['msg'], 200)}.")
+    return _plain(400, f"Nothing was recorded, as {place} is wrong: {one_line(fault['msg'], 200)}.")
 
 
 @routes.app_errorhandler(OsmleadsError)
 def _on_refusal(error: OsmleadsError) -> Response:
-    return _refusal(_STATUS_BY_EXIT_CODE[error.exit_code], str(error))
+    return _plain(_STATUS_BY_EXIT_CODE[error.exit_code], str(error))
 
 
 @routes.app_errorhandler(psycopg.Error)
 def _on_database_error(error: psycopg.Error) -> Response:
     current_app.config["CONNECTIONS"].drop()
     if isinstance(error, psycopg.errors.LockNotAvailable):
-        return _refusal(423, "Other work holds the ledger, as a plan does while it is recorded.")
+        return _plain(423, "Other work holds the ledger, as a plan does while it is recorded.")
     if isinstance(error, _UNBUILT):
-        return _refusal(503, "The rules are not built, so nothing was recorded; run `osmleads load noco`.")
+        return _plain(503, "The rules are not built, so nothing was recorded; run `osmleads load noco`.")
     current_app.logger.error("PostgreSQL stopped a request", exc_info=error)
-    return _refusal(503, f"PostgreSQL stopped the work ({first_line(error)}). Mend that, and try again.")
+    return _plain(503, f"PostgreSQL stopped the work ({first_line(error)}). Mend that, and try again.")
