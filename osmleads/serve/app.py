@@ -1,13 +1,16 @@
 """The page and what it asks. A GET runs on a connection that cannot write."""
 
+import threading
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TypeVar
 
 import psycopg
-from flask import Blueprint, Flask, Response, current_app, g, request
+from flask import Blueprint, Flask, Response, abort, current_app, g, request
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response as BaseResponse
 
 from osmleads.config.workspace import Workspace
 from osmleads.explain import finding
@@ -18,11 +21,12 @@ from osmleads.serve.access import Access
 from osmleads.serve.connections import Connections
 from osmleads.serve.health import Health
 from osmleads.terminal import one_line
-from osmleads_core.sidecar.connection import Connection, Row, connect, first_line
+from osmleads_core.sidecar.connection import Connection, Row, first_line
 from osmleads_core.sidecar.errors import OsmleadsError, WrongCall
 from osmleads_core.sidecar.locks import recording_lock
 
 MAX_BODY = 64 * 1024
+MOST_AT_ONCE = 16
 
 _PAGE = Path(__file__).with_name("page") / "serve.html"
 _FILES = (
@@ -60,27 +64,51 @@ routes = Blueprint("review", __name__)
 
 def create_app(workspace: Workspace, access: Access) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY, WORKSPACE=workspace, CONNECTIONS=Connections(workspace))
-    dsn = workspace.sidecar_dsn()
-    health = Health(lambda: connect(dsn).close())
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY)
+    connections, places = Connections(workspace), threading.Semaphore(MOST_AT_ONCE)
+
+    def try_everything() -> None:
+        current = Workspace(workspace.path)
+        with connections.lend(current, may_write=False):
+            _ = current.rules
+
+    health = Health(try_everything)
 
     @app.get("/healthz")
     def healthz() -> Response:
         return _plain(200, "ok") if health.is_good() else _plain(503, "unavailable")
 
-    app.before_request(lambda: None if request.endpoint == "healthz" else access.admit())
+    @app.before_request
+    def prepare() -> BaseResponse | None:
+        """Reads the settings anew, since regions, rules and the sidecar may change while the server runs."""
+        g.held = held = ExitStack()
+        if request.endpoint == "healthz":
+            return None
+        if (signed_in := access.admit()) or request.routing_exception:
+            return signed_in
+        if not places.acquire(blocking=False):
+            abort(503, "Too many requests wait for the sidecar, so nothing was recorded; try again.")
+        held.callback(places.release)
+        try:
+            g.workspace = Workspace(workspace.path)
+            g.sidecar = held.enter_context(connections.lend(g.workspace, may_write=request.method == "POST"))
+        except (OsmleadsError, OSError) as error:
+            abort(503, f"Nothing can be shown or recorded. {error}")
+        return None
+
+    app.teardown_request(lambda _: g.pop("held", ExitStack()).close())
     app.register_blueprint(routes)
     return app
 
 
 def _sidecar() -> Connection:
-    connections: Connections = current_app.config["CONNECTIONS"]
-    return connections.get(may_write=request.method == "POST")
+    connection: Connection = g.sidecar
+    return connection
 
 
 def _workspace() -> Workspace:
-    """Read anew, since regions and rules may change while the server runs."""
-    return Workspace(current_app.config["WORKSPACE"].path)
+    workspace: Workspace = g.workspace
+    return workspace
 
 
 def _asked(shape: type[Asked]) -> Asked:
@@ -253,7 +281,9 @@ def _on_refusal(error: OsmleadsError) -> Response:
 
 @routes.app_errorhandler(psycopg.Error)
 def _on_database_error(error: psycopg.Error) -> Response:
-    current_app.config["CONNECTIONS"].drop()
+    if "sidecar" in g:
+        # So that no lock stays behind.
+        _sidecar().close()
     if isinstance(error, psycopg.errors.LockNotAvailable):
         return _plain(423, "Other work holds the ledger, as a plan does while it is recorded.")
     if isinstance(error, _UNBUILT):

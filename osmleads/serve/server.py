@@ -7,9 +7,10 @@ from waitress.server import create_server
 from osmleads.config.workspace import Workspace
 from osmleads.serve.access import Access
 from osmleads.serve.addresses import listen
-from osmleads.serve.app import MAX_BODY, create_app
+from osmleads.serve.app import MAX_BODY, MOST_AT_ONCE, create_app
 
-THREADS = 8
+# Some are left for the health check while a silent sidecar holds up all the others.
+THREADS = MOST_AT_ONCE + 4
 
 
 class ReviewServer:

@@ -1,5 +1,6 @@
 // Asking the server, and the rows that it has told of.
 
+const SIGNED_OUT = 401;
 const LOCKED = 423;
 
 const given = (values) => Object.entries(values).filter(([, value]) => ![null, undefined, false, ""].includes(value));
@@ -11,11 +12,16 @@ class Refusal extends Error {}
 async function ask(path, options) {
   let response;
   try {
-    response = await fetch(`api/${path}`, options);
+    response = await fetch(`api/${path}`, { ...options, redirect: "manual" });
   } catch {
     throw new Refusal("The server does not answer. Start `osmleads serve` again; all that was recorded is safe.");
   }
   if (response.ok) return response.json();
+  // These two come from a proxy.
+  if (response.type === "opaqueredirect" || response.status === SIGNED_OUT)
+    throw new Refusal("You are no longer signed in, so nothing was recorded. Reload the page.");
+  if (!response.headers.get("Content-Type")?.startsWith("text/plain"))
+    throw new Refusal(`The proxy answered with status ${response.status}. Reload the page to see what was recorded.`);
   const text = (await response.text()).trim();
   if (response.status !== LOCKED) throw new Refusal(text);
   say(`${text} Waiting for it…`);

@@ -98,4 +98,6 @@ function start() {
   route();
 }
 
-start();
+// A proxy may offer /leads/ as /leads too, from where api/ would lead to another application.
+if (location.pathname.endsWith("/")) start();
+else location.replace(`${location.origin}${location.pathname}/${location.hash}`);
