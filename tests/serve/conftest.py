@@ -1,5 +1,6 @@
 """One story of two regions serves these tests. Each decides in its own copy of the story's sidecar."""
 
+import time
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -15,7 +16,15 @@ from tests.support.writing import cafe
 
 MARKUP = "</script><img src=x onerror=document.title=1><!--"
 SECRET = "a-secret-of-twenty-letters"
+PROXY_SECRET = "0123456789abcdef" * 2
 ORIGIN = "http://localhost"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def tell_story(town):

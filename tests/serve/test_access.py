@@ -5,8 +5,9 @@ import pytest
 
 from benchmarks.served.running import served
 from osmleads.serve.access import Access
+from osmleads.serve.addresses import resolve
 from osmleads.serve.app import create_app
-from tests.serve.conftest import ORIGIN, SECRET
+from tests.serve.conftest import ORIGIN, PROXY_SECRET, SECRET
 
 
 def test_only_the_secret_our_host_and_our_origin_are_let_in(desk, ann):
@@ -92,6 +93,35 @@ def test_behind_a_proxy_each_decision_bears_the_name_in_its_header(desk, ann):
     assert desk.town.sql("select decided_by from ledger.action_decision") == [{"decided_by": "Zoë"}]
 
 
+@pytest.mark.parametrize(
+    ("public_url", "origin"),
+    [
+        ("https://Review.Example.org:443/leads", "https://review.example.org"),
+        ("http://review.example.org:80", "http://review.example.org"),
+        ("https://[fd00::1]:8443/", "https://[fd00::1]:8443"),
+    ],
+)
+def test_with_the_proxys_secret_only_the_public_page_may_ask(story, public_url, origin):
+    access = Access(PROXY_SECRET, by=None, public_url=public_url, user_header="X-User", is_from_proxy=True)
+    client = create_app(story.town.workspace, access).test_client()
+    host = origin.partition("//")[2]
+
+    def status(host, origin):
+        headers = {"Host": host, "Origin": origin, "X-User": "Ann", "X-Osmleads-Proxy-Secret": PROXY_SECRET}
+        return client.get("/api/latest", headers=headers).status_code
+
+    other_scheme = f"{'http' if origin.startswith('https') else 'https'}://{host}"
+    assert [status(host, origin), status(host, other_scheme), status("localhost", ORIGIN)] == [200, 403, 403]
+
+
+def test_off_loopback_one_name_for_all_still_needs_the_addresses_secret(story):
+    access = Access(SECRET, by="Ann", public_url=ORIGIN, address=resolve("0.0.0.0"))
+    client = create_app(story.town.workspace, access).test_client()
+
+    assert client.get("/", headers={"X-Osmleads-Proxy-Secret": SECRET}).status_code == 403
+    assert [client.get(url).status_code for url in (access.first_url(1), "/")] == [303, 200]
+
+
 def test_it_runs_on_loopback_without_token_or_lead_table_and_a_restart_loses_nothing(desk, ann, story):
     noco = {
         key: value for key, value in desk.town.settings["noco"].items() if not key.endswith(("_file", "_env"))
@@ -127,9 +157,42 @@ def test_it_runs_on_loopback_without_token_or_lead_table_and_a_restart_loses_not
         (["--by", "NAME"], "placeholder"),
         (["--user-header", "X-User"], "--public-url"),
         (["--by", "Ann", "--public-url", "review.example.org"], "such as https://"),
+        (["--by", "Ann", "--public-url", "https://review.example.org:99999"], "such as https://"),
+        (["--by", "Ann", "--host", "0.0.0.0"], "--public-url"),
+        (["--by", "Ann", "--host", "::"], "--public-url"),
+        (["--by", "Ann", "--host", ""], "no IP address"),
+        (["--user-header", "X_User", "--public-url", ORIGIN], "hyphens"),
+        (["--user-header", "x-osmleads-proxy-secret", "--public-url", ORIGIN], "names the user"),
     ],
 )
 def test_a_wrong_call_is_refused(story, options, words):
     ran = story.town.run("serve", *options)
 
     assert (ran.exit_code, words in ran.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("secret", "options", "words"),
+    [
+        ("", [], "Set OSMLEADS_PROXY_SECRET"),
+        (PROXY_SECRET[1:], [], "32 to 200 random"),
+        ("changeme" * 4, [], "32 to 200 random"),
+        ("${SERVICE_PASSWORD_64_OSMLEADS_PROXY}", [], "32 to 200 random"),
+        (PROXY_SECRET, ["--secret-file", "unused"], "leave out --secret-file"),
+    ],
+)
+def test_off_loopback_a_user_header_needs_a_strong_proxy_secret(story, monkeypatch, secret, options, words):
+    monkeypatch.setenv("OSMLEADS_PROXY_SECRET", secret)
+
+    ran = story.town.run(
+        "serve", "--host", "0.0.0.0", "--public-url", ORIGIN, "--user-header", "X-User", *options
+    )
+
+    assert (ran.exit_code, words in ran.stderr) == (2, True)
+    assert not secret or secret not in ran.stderr
+
+
+def test_an_address_that_the_machine_does_not_have_is_named(story):
+    ran = story.town.run("serve", "--by", "Ann", "--host", "192.0.2.1", "--public-url", ORIGIN)
+
+    assert (ran.exit_code, "cannot listen on 192.0.2.1" in ran.stderr) == (1, True)
