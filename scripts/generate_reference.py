@@ -24,7 +24,11 @@ VARIABLES = {
     "OSMLEADS_CONDA_CHANNEL": "The channel or mirror that PostgreSQL and Node come from; else conda-forge.",
     "OSMLEADS_READ_DSN": "The variable that `init` names for the read DSN, unless told another.",
     "OSMLEADS_NOCO_TOKEN": "The variable that `init` names for the API token, unless told another.",
-    "OSMLEADS_SIDECAR_DSN": "The variable that `init` suggests for an external sidecar's DSN.",
+    "OSMLEADS_SIDECAR_DSN": "An external sidecar's DSN. If it is set, `init` names it in the settings.",
+    "OSMLEADS_ANALYST_DSN": "The analysts' DSN for that sidecar. If it is set, `init` and `doctor --fix` name it.",
+    "OSMLEADS_ALERT_URLS": "Where alerts go. If it is set, `init` and `doctor --fix` name it.",
+    "OSMLEADS_SIDECAR_DISK": "A folder on an external sidecar's disk, so that `run` can see how full that is.",
+    "OSMLEADS_PROXY_SECRET": "The secret by which `serve --user-header` knows its proxy.",
     "OSMLEADS_DBT_*": "What `profiles.yml` reads. `osmleads env` prints them.",
 }
 
