@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from psycopg import sql
 
 from osmleads.config.settings import UserSettings
-from osmleads.config.workspace import Workspace
 from osmleads.onboarding.checks import Finding
 from osmleads.onboarding.discovery import registered_models
 from osmleads.onboarding.grants import HOOKS, grant_select, meta_grants
@@ -21,7 +20,6 @@ from osmleads_loader.leads.database import ReadOnlyDatabase, Unreadable
 from osmleads_loader.leads.downstream import select_rows
 from osmleads_loader.leads.links import MODELS, RELATIONS
 from osmleads_loader.leads.sources import DownstreamSource, LeadSource, MetaSource, Sources
-from osmleads_loader.leads.transports import ForeignTable, NoForeignServer
 
 # The two clocks may be in different zones.
 AUDIT_LAG = timedelta(days=1)
@@ -73,27 +71,6 @@ def table_id(sources: Sources) -> Finding:
     if fitting:
         return "failed", f"NocoDB knows this table as {fitting[0]}; correct table_id under [noco]."
     return "failed", "NocoDB's own tables do not list this table; correct meta_schema or the meta DSN."
-
-
-def transport(workspace: Workspace, sources: Sources, observed: Observed) -> Finding:
-    method = workspace.settings.noco.snapshot
-    if method == "pages":
-        return "ok", "Page by page, as the settings ask."
-    with (
-        workspace.connect() as connection,
-        connection.transaction(force_rollback=True),
-        sources.leads.reading(),
-    ):
-        try:
-            ForeignTable(connection, sources.leads, observed.arriving)
-        except NoForeignServer as error:
-            return "failed" if method == "fdw" else "warning", (
-                f"postgres_fdw cannot be used ({error}), and reading by pages is slower. In the sidecar, "
-                "have a superuser run `create extension postgres_fdw` and `grant usage on foreign data "
-                "wrapper postgres_fdw to` its role, and let it reach the read DSN; "
-                'or set snapshot = "pages".'
-            )
-    return "ok", "Through postgres_fdw."
 
 
 def comments(meta: MetaSource) -> Finding:

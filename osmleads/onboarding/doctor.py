@@ -113,8 +113,6 @@ def _check_sources(
         checks.append(run_check("columns", database_checks.columns, observed))
         checks.append(run_check("read role", database_checks.read_only, sources))
         checks.append(run_check("table id", database_checks.table_id, sources))
-        if has_sidecar:
-            checks.append(run_check("snapshot", database_checks.transport, workspace, sources, observed))
         for links in link_tables(sources, observed):
             checks.append(run_check(links.name, database_checks.downstream_table, links, None, False))
         if not observed.shape.why_unusable():
