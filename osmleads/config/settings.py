@@ -4,7 +4,7 @@ import csv
 import difflib
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import (
     AfterValidator,
@@ -128,8 +128,6 @@ class NocoSettings(Section):
     """A file with that DSN."""
     meta_schema: Text = "public"
     """The schema of NocoDB's own tables."""
-    snapshot: Literal["auto", "fdw", "pages"] = "auto"
-    """How the table is read: the quickest way that works, by a foreign server, or page by page."""
     acknowledged_columns: list[Text] = []
     """Columns that may come and go without `osmleads schema accept`. A value in one protects its lead."""
 

@@ -93,7 +93,7 @@ def _remedy(location: tuple[int | str, ...]) -> str:
         return "move it above the first section"
     if close := difflib.get_close_matches(key, known, 1):
         return f"did you mean {close[0]}? Correct or remove it"
-    return f"use one of {', '.join(known)}"
+    return f"remove it, or use one of {', '.join(known)}"
 
 
 def _keys_at(location: tuple[int | str, ...]) -> list[str]:

@@ -32,9 +32,7 @@ def load_noco(
     ):
         log.info("Reading the lead table")
         with importing_dbt():
-            snapshot = take_snapshot(
-                sidecar, sources, workspace.settings.noco.snapshot, allow_removed=allow_removed
-            )
+            snapshot = take_snapshot(sidecar, sources, allow_removed=allow_removed)
         sources.close()
         ensure_shared(workspace, sidecar)
     return snapshot

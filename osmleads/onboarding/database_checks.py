@@ -211,6 +211,6 @@ def _grant(meta: MetaSource, table: str) -> str:
 def _role(database: ReadOnlyDatabase) -> str:
     try:
         with database.reading():
-            return database.parameters()["user"]
+            return database.role()
     except Unreadable:
         return "ROLE"

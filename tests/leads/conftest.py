@@ -35,9 +35,8 @@ class Loader:
         return Workspace(self.config)
 
     def load(self, **options):
-        settings = self.workspace.settings
-        with closing(sources_of(settings)) as sources:
-            return take_snapshot(self.connection, sources, settings.noco.snapshot, **options)
+        with closing(sources_of(self.workspace.settings)) as sources:
+            return take_snapshot(self.connection, sources, **options)
 
     def live(self):
         return live_leads(self.workspace, self.connection)

@@ -33,9 +33,7 @@ def map_columns(loader, table, **columns):
     loader.configure(table.settings_toml(loader.folder) + tomlkit.dumps({"columns": columns}))
 
 
-@pytest.mark.parametrize("method", ["fdw", "pages"])
-def test_a_default_is_no_value_unless_the_lead_held_it_before(lead_table, loader, method):
-    loader.configure(lead_table.settings_toml(loader.folder, snapshot=method))
+def test_a_default_is_no_value_unless_the_lead_held_it_before(lead_table, loader):
     add(lead_table, "Stage")
     add(lead_table, "Price", "numeric(8, 2) default -5")
     add(lead_table, "Tick", "boolean default true")

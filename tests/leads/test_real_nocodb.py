@@ -22,7 +22,7 @@ def test_an_edit_that_our_write_covers_is_known_from_the_audit(noco, loader):
     lead = noco.scraper.create(
         source="OSM", name="Blue Door", phone="", scraped_at="2021-01-01T00:00:00.500Z"
     )
-    assert loader.load().method == "fdw"
+    loader.load()
     noco.person.update(lead, {"Email Found": True})
     noco.person.comment(lead, "Call them on Monday")
     ours = {

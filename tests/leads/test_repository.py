@@ -55,8 +55,8 @@ def test_it_offers_two_methods_and_the_contracts_schema(repository):
 
 def test_pages_are_bounded_and_follow_the_id(repository):
     assert ids(repository, page_size=2) == [["1", "2"], ["5", "9"], ["10"]]
-    assert ids(repository, page_size=2, after_id=2, up_to_id=9) == [["5", "9"]]
-    assert ids(repository, ids=(9, 404, 1), versions_only=True) == [["1", "9"]]
+    assert ids(repository, page_size=2, after_id=2) == [["5", "9"], ["10"]]
+    assert ids(repository, ids=(9, 404, 1)) == [["1", "9"]]
     assert ids(repository, ids=()) == []
     for size in (0, MAX_PAGE_SIZE + 1):
         with pytest.raises(ValueError, match="A page holds"):

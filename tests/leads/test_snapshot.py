@@ -1,7 +1,8 @@
-"""The snapshot equals the lead table, by any transport, and changes nothing when it is refused."""
+"""The snapshot equals the lead table, and changes nothing when it is refused."""
 
 import json
 import random
+from contextlib import closing
 from decimal import Decimal
 
 import psycopg
@@ -13,7 +14,10 @@ from osmleads.jobs.loading_leads import snapshot_has_other_columns
 from osmleads_core.sidecar.connection import connect
 from osmleads_core.sidecar.errors import Failed, Refused
 from osmleads_core.sidecar.migrate import migrate
-from osmleads_loader.leads import merge, transports
+from osmleads_loader.leads import merge, transport
+from osmleads_loader.leads.database import ReadOnlyDatabase
+from tests.leads.conftest import Loader
+from tests.support.servers import THROWAWAY, Postgres
 
 pytestmark = pytest.mark.quick
 
@@ -29,12 +33,6 @@ AWKWARD = {
 }
 
 
-@pytest.fixture(params=["fdw", "pages"])
-def method(request, lead_table, loader):
-    loader.configure(lead_table.settings_toml(loader.folder, snapshot=request.param))
-    return request.param
-
-
 def as_stored(lead_table):
     return {
         row["id"]: lead_table.record(row["id"])
@@ -42,18 +40,18 @@ def as_stored(lead_table):
     }
 
 
-def test_every_value_arrives_as_it_is_stored(lead_table, loader, method):
+def test_every_value_arrives_as_it_is_stored(lead_table, loader):
     lead_table.insert_many([AWKWARD, {"id": -7}, {"id": 2**31 - 1}])
 
     snapshot = loader.load()
 
-    assert (snapshot.method, snapshot.rows) == (method, 3)
+    assert snapshot.rows == 3
     assert loader.records() == as_stored(lead_table)
     assert loader.sql("select nc_order from raw.lead where id = 1") == [{"nc_order": AWKWARD["nc_order"]}]
     assert loader.load().read_rows == 0
 
 
-def test_the_snapshot_follows_random_writes_in_small_batches(lead_table, loader, method, monkeypatch):
+def test_the_snapshot_follows_random_writes_in_small_batches(lead_table, loader, monkeypatch):
     monkeypatch.setattr(merge, "BATCH_ROWS", 7)
     dice = random.Random(1)
     ids = lead_table.insert_many([{"source": "OSM", "name": f"Lead {n}"} for n in range(42)])
@@ -68,7 +66,7 @@ def test_the_snapshot_follows_random_writes_in_small_batches(lead_table, loader,
         assert loader.records() == as_stored(lead_table)
 
 
-def test_only_written_rows_are_read_and_only_changed_ones_move(lead_table, loader, method):
+def test_only_written_rows_are_read_and_only_changed_ones_move(lead_table, loader):
     untouched, rewritten, edited = lead_table.insert_many([{"name": "Same"}] * 3)
     first = loader.load().snapshot_id
     lead_table.update(rewritten, by=None, name="Same")
@@ -95,7 +93,7 @@ def test_row_versions_are_not_trusted_in_a_replaced_database(postgres, lead_tabl
     assert loader.records()[lead]["name"] == "Blue Door"
 
 
-def test_row_meta_that_jsonb_cannot_hold_is_still_a_value(lead_table, loader, method):
+def test_row_meta_that_jsonb_cannot_hold_is_still_a_value(lead_table, loader):
     lead_table.sql(f"alter table {lead_table.relation} alter nc_row_meta type json")
     lead_table.insert_many([{"nc_row_meta": meta} for meta in (r'{"a": "\u0000"}', '{"a": 1}', "null")])
 
@@ -125,25 +123,63 @@ def test_drift_is_refused_with_each_column_and_what_changed(lead_table, loader):
 
 
 @pytest.mark.parametrize("change", ["drop cid", "add notes text"])
-@pytest.mark.parametrize("method", ["fdw"], indirect=True)
-def test_drift_just_after_the_check_is_refused_too(lead_table, loader, monkeypatch, change, method):
+def test_drift_just_after_the_check_is_refused_too(lead_table, loader, monkeypatch, change):
     lead_table.insert(name="Blue Door")
-    read = merge.Merge.run
+    hold = ReadOnlyDatabase.hold
 
     def altered_first(*arguments, **options):
         lead_table.sql(f"alter table {lead_table.relation} {change}")
-        return read(*arguments, **options)
+        return hold(*arguments, **options)
 
-    monkeypatch.setattr(merge.Merge, "run", altered_first)
+    monkeypatch.setattr(ReadOnlyDatabase, "hold", altered_first)
 
     with pytest.raises(Refused, match="has drifted"):
         loader.load()
     assert loader.records() == {}
 
 
-@pytest.mark.parametrize("method", ["fdw"], indirect=True)
-def test_versions_travel_in_ranges_of_ids_and_none_is_lost(lead_table, loader, monkeypatch, method):
-    monkeypatch.setattr(transports, "IDS_IN_A_VALUE", 3)
+def test_a_table_cannot_be_emptied_or_altered_while_it_is_read(lead_table, loader, monkeypatch):
+    lead_table.insert(name="Blue Door")
+    run = merge.Merge.run
+
+    def truncated_first(*arguments, **options):
+        with pytest.raises(psycopg.errors.LockNotAvailable):
+            lead_table.sql(f"set lock_timeout = 1; truncate {lead_table.relation}")
+        return run(*arguments, **options)
+
+    monkeypatch.setattr(merge.Merge, "run", truncated_first)
+
+    assert loader.load().rows == 1
+
+
+@pytest.mark.parametrize(
+    ("victim", "error"), [("reader", "database cannot be read"), ("sidecar", "terminating|closed|lost")]
+)
+def test_a_connection_that_is_lost_amid_a_copy_leaves_nothing(lead_table, loader, monkeypatch, victim, error):
+    lead_table.sql(
+        f"insert into {lead_table.relation} (name) select repeat('x', 1000) from generate_series(1, 5000)"
+    )
+    copy_out, sidecar = ReadOnlyDatabase.copy_out, loader.connection.info.backend_pid
+
+    def cut_off(self, query, form):
+        pid = sidecar if victim == "sidecar" else self.fetch("select pg_backend_pid()")[0][0]
+        with closing(copy_out(self, query, form)) as chunks:
+            yield next(chunks)
+            if form == "text":
+                lead_table.sql("select pg_terminate_backend(%s, 5000)", [pid])
+            yield from chunks
+
+    with monkeypatch.context() as patch, pytest.raises((Failed, psycopg.OperationalError), match=error):
+        patch.setattr(ReadOnlyDatabase, "copy_out", cut_off)
+        loader.load()
+
+    with connect(loader.dsn) as loader.connection:
+        assert loader.records() == {}
+
+
+def test_versions_travel_in_ranges_of_ids_and_none_is_lost(lead_table, loader, monkeypatch):
+    monkeypatch.setattr(transport, "IDS_IN_A_RANGE", 4)
+    monkeypatch.setattr(transport, "VERSIONS_IN_A_ROW", 2)
     leads = [lead_table.insert(id=lead, name="Before") for lead in (1, 3, 4, 6, 7, 2_147_483_647)]
     loader.load()
     for lead in leads[1:]:
@@ -156,7 +192,7 @@ def test_versions_travel_in_ranges_of_ids_and_none_is_lost(lead_table, loader, m
     } | dict.fromkeys(leads[1:], "After")
 
 
-def test_a_write_during_the_load_belongs_to_the_next_snapshot(lead_table, loader, method, monkeypatch):
+def test_a_write_during_the_load_belongs_to_the_next_snapshot(lead_table, loader, monkeypatch):
     lead_table.insert_many([{"name": "Before"}] * 3)
     ranges = merge.Merge._ranges
 
@@ -177,16 +213,14 @@ def test_a_write_during_the_load_belongs_to_the_next_snapshot(lead_table, loader
     assert loader.load().updated_rows == 3
 
 
-def test_a_first_snapshot_keeps_the_values_of_added_columns(lead_table, loader, method):
+def test_a_first_snapshot_keeps_the_values_of_added_columns(lead_table, loader):
     lead_table.insert_many([{"source": "OSM"}] * 2)
     lead_table.sql(f"""
         alter table {lead_table.relation} add "it's 5% {{x}}" text, add row_version bool;
         update {lead_table.relation} set "it's 5% {{x}}" = e'a\\tb', row_version = true where id = 2
     """)
     acknowledged = ["it's 5% {x}", "row_version"]
-    loader.configure(
-        lead_table.settings_toml(loader.folder, snapshot=method, acknowledged_columns=acknowledged)
-    )
+    loader.configure(lead_table.settings_toml(loader.folder, acknowledged_columns=acknowledged))
 
     assert loader.load().rows == 2
     assert [record["extra_json"] for record in loader.records().values()] == [
@@ -195,7 +229,7 @@ def test_a_first_snapshot_keeps_the_values_of_added_columns(lead_table, loader, 
     ]
 
 
-def test_a_first_load_that_breaks_off_leaves_nothing(lead_table, loader, method, monkeypatch):
+def test_a_first_load_that_breaks_off_leaves_nothing(lead_table, loader, monkeypatch):
     lead_table.insert_many([{"name": "Blue Door"}] * 3)
     ranges = merge.Merge._ranges
 
@@ -216,7 +250,7 @@ def test_a_first_load_that_breaks_off_leaves_nothing(lead_table, loader, method,
     assert loader.load().rows == 3
 
 
-def test_an_acknowledged_column_counts_where_it_holds_a_value(lead_table, loader, method):
+def test_an_acknowledged_column_counts_where_it_holds_a_value(lead_table, loader):
     blank, filled = lead_table.insert_many([{"source": "OSM"}] * 2)
     loader.load()
     lead_table.sql(f"""
@@ -229,9 +263,7 @@ def test_an_acknowledged_column_counts_where_it_holds_a_value(lead_table, loader
         where id = {filled}
     """)
     acknowledged = ["it's 5% {x}", "row_version", "due", "long gone"]
-    loader.configure(
-        lead_table.settings_toml(loader.folder, snapshot=method, acknowledged_columns=acknowledged)
-    )
+    loader.configure(lead_table.settings_toml(loader.folder, acknowledged_columns=acknowledged))
 
     assert loader.load().changed_rows == 1
 
@@ -296,34 +328,31 @@ def test_a_writable_read_role_is_warned_about(lead_table, loader, said):
     assert "The read role can write" in said.text
 
 
-def test_a_role_that_may_have_no_foreign_server_reads_by_pages(postgres, lead_table, loader):
-    lead_table.insert(name="Blue Door")
-    dsn = postgres.create_database()
-    loader.sql("create role plain_owner login")
-    loader.sql(f"grant create on database {conninfo_to_dict(dsn)['dbname']} to plain_owner")
-    dsn = make_conninfo(dsn, user="plain_owner")
-    with connect(dsn) as loader.connection:
-        migrate(loader.connection, dsn)
-
-        assert [loader.load().method, loader.load().method, len(loader.records())] == ["pages", "pages", 1]
-
-        loader.configure(lead_table.settings_toml(loader.folder, snapshot="fdw"))
-        with pytest.raises(Failed, match=r"through postgres_fdw \(permission denied"):
+def test_the_read_password_reaches_no_file_of_the_sidecar(lead_table, tmp_path):
+    server = Postgres(tmp_path / "sidecar", settings=THROWAWAY | {"log_statement": "all"})
+    server.start()
+    try:
+        loader = Loader(server.dsn(), tmp_path)
+        loader.configure(lead_table.settings_toml(tmp_path))
+        (tmp_path / "read-dsn").write_text(make_conninfo(lead_table.read_dsn, password="open sesame"))
+        lead_table.insert(name="Blue Door")
+        with loader.connection:
+            migrate(loader.connection, loader.dsn)
             loader.load()
+            loader.sql("checkpoint")
+        files = {
+            path.relative_to(server.dir): path.read_bytes()
+            for path in server.dir.rglob("*")
+            if path.is_file()
+        }
+    finally:
+        server.stop()
 
+    def holding(text):
+        return [str(path) for path, content in files.items() if text in content]
 
-def test_the_password_stays_out_of_the_catalog_and_the_servers_log(postgres, lead_table, loader):
-    (loader.folder / "read-dsn").write_text(make_conninfo(lead_table.read_dsn, password="open's sesame"))
-    lead_table.insert(name="Blue Door")
-    loader.load()
-    loader.sql("set log_statement = 'all'")
-
-    assert loader.load().method == "fdw"
-
-    assert loader.sql("select from pg_user_mappings union all select from pg_foreign_server") == []
-    logged = "".join(log.read_text() for log in postgres.dir.rglob("*.log"))
-    assert "create user mapping" in logged
-    assert "sesame" not in logged
+    assert holding(b"Blue Door") and "server.log" in holding(b"truncate raw.lead")
+    assert holding(b"sesame") == []
 
 
 def test_the_command_loads_and_normalises(lead_table, loader, capsys):

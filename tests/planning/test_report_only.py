@@ -53,14 +53,14 @@ def test_report_only_writes_no_ledger_row(story):
 
 
 @pytest.mark.real_dbt
-def test_the_hash_is_the_same_across_row_order_threads_locale_and_transport(story, postgres):
+def test_the_hash_is_the_same_across_row_order_threads_and_locale(story, postgres):
     town = story.town
     original = town.sidecar_dsn
     for lead in reversed(story.leads):
         town.table.sql(f"update {town.table.relation} set name = name where id = %s", [lead])
     town.sidecar_dsn = postgres.create_database(locale="tr-TR")
     (town.folder / "sidecar-dsn").write_text(town.sidecar_dsn)
-    town.configure(sidecar={"threads": 1}, noco={"snapshot": "pages"})
+    town.configure(sidecar={"threads": 1})
     try:
         town.snapshot()
         town.load("2026-01-01")

@@ -86,7 +86,7 @@ def test_a_mistake_is_named_with_its_remedy(complaint_about, text, words):
         f'read_dsn_env = "{DSN}"',
         f'read_dsn_file = "{DSN}"',
         'read_dsn_file = "host=db.example password=hunter2"',
-        f'snapshot = "{DSN}"',
+        f'acknowledged_columns = "{DSN}"',
         DSN,
     ],
 )

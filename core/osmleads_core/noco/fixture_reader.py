@@ -34,8 +34,7 @@ class FixtureReadRepository:
         ids = sorted(
             record_id
             for record_id in (self._rows.keys() if request.ids is None else self._rows.keys() & request.ids)
-            if (request.after_id is None or record_id > request.after_id)
-            and (request.up_to_id is None or record_id <= request.up_to_id)
+            if request.after_id is None or record_id > request.after_id
         )
         for start in range(0, len(ids), request.page_size):
             rows = (self._rows[record_id] for record_id in ids[start : start + request.page_size])

@@ -116,8 +116,6 @@ def _bounds(request: PageRequest, after_id: int | None) -> sql.Composed:
     bounds: list[sql.Composable] = [sql.SQL("true")]
     if after_id is not None:
         bounds.append(sql.SQL("lead.id > {}").format(after_id))
-    if request.up_to_id is not None:
-        bounds.append(sql.SQL("lead.id <= {}").format(request.up_to_id))
     if request.ids is not None:
         listed = ",".join(f"{record_id:d}" for record_id in request.ids)
         bounds.append(sql.SQL("lead.id = any({}::bigint[])").format(f"{{{listed}}}"))

@@ -26,9 +26,7 @@ class PageRequest:
     schema_fingerprint: str  # of the schema that the caller has checked
     page_size: int = 10_000
     after_id: int | None = None
-    up_to_id: int | None = None
     ids: tuple[int, ...] | None = None
-    versions_only: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= self.page_size <= MAX_PAGE_SIZE:
@@ -50,8 +48,6 @@ def projection(schema: TableSchema, request: PageRequest) -> tuple[str, ...]:
     """The columns of every page: the version, the id, then the others by name."""
     if schema.fingerprint != request.schema_fingerprint:
         raise SchemaChanged
-    if request.versions_only:
-        return ("xmin", "id")
     return ("xmin", "id", *sorted(column.name for column in schema.columns if column.name != "id"))
 
 

@@ -1,4 +1,4 @@
-"""SQL that turns a row as the lead table gives it into a row of raw.lead, whichever way it came.
+"""SQL that turns a row as the lead table gives it into a row of raw.lead.
 
 Only a write changes a lead. So a default reads as blank, and a lead keeps the value that it had in a column that
 is gone, or whose cell is empty since the column was made anew.

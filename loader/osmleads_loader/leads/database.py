@@ -1,6 +1,6 @@
 """Someone else's PostgreSQL database, which is only ever read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +15,7 @@ Query = sql.SQL | sql.Composed
 Rows = list[tuple[Any, ...]]
 
 CHUNK_ROWS = 10_000
+CHUNK_BYTES = 2**17
 # With row_security off, a policy that would hide rows is an error and not a shorter answer.
 _TRANSACTION_SETTINGS = (
     "set local timezone = 'UTC'; set local datestyle = 'ISO'; set local intervalstyle = 'postgres'; "
@@ -80,6 +81,23 @@ class ReadOnlyDatabase:
         with _as_unreadable():
             self._open().execute("close streamed")
 
+    def copy_out(self, query: Query, form: str) -> Generator[bytearray, None, None]:
+        """The rows as COPY writes them, in chunks. The caller closes the iterator if it stops early."""
+        statement = sql.SQL(f"copy ({{}}) to stdout (format {form})").format(query)
+        chunk = bytearray()
+        with _as_unreadable(), self._open().cursor().copy(statement) as copy:
+            for row in copy:
+                chunk += row
+                if len(chunk) >= CHUNK_BYTES:
+                    yield chunk
+                    chunk = bytearray()
+        yield chunk
+
+    def hold(self, relation: sql.Identifier) -> None:
+        """Keeps a table from being altered or truncated. Before any query, whose view a rewrite would empty."""
+        with _as_unreadable():
+            self._open().execute(sql.SQL("lock table {} in access share mode").format(relation))
+
     def moment(self, relation: sql.Identifier) -> Moment:
         query = sql.SQL("""
             select
@@ -97,11 +115,8 @@ class ReadOnlyDatabase:
         )
         return bool(self.fetch(query.format(relation.as_string()))[0][0])
 
-    def parameters(self) -> dict[str, str]:
-        """What libpq connected with, wherever it came from. Holds the password."""
-        info = self._open().info
-        found = {"host": info.host, "port": str(info.port), "dbname": info.dbname, "user": info.user}
-        return info.get_parameters() | found | {"password": info.password}
+    def role(self) -> str:
+        return self._open().info.user
 
     def close(self) -> None:
         if self._connection is not None:

@@ -5,17 +5,17 @@ The rows as they stood go to the temporary table `lead_before`, for `changes` to
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NoReturn
 
+from psycopg import sql
 from tqdm import tqdm
 
-from osmleads_core.noco.reading import PageRequest
 from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_core.sidecar.errors import Refused
 from osmleads_loader.leads.arriving import Arriving
+from osmleads_loader.leads.database import Query
 from osmleads_loader.leads.statements import VALUE_COLUMNS, lead_statement, listed
-from osmleads_loader.leads.transports import Transport
+from osmleads_loader.leads.transport import Transport
 
 BATCH_ROWS = 50_000
 # Beyond this share, reading everything is quicker than naming the rows.
@@ -79,12 +79,11 @@ class Merge:
         # A table that is truncated and filled in one transaction need not pass through the log.
         self._connection.execute("truncate raw.lead")
         with _progress_bar(rows) as progress:
-            for request in self._ranges():
-                for relation in self._transport.rows(request):
-                    progress.update(self._insert("raw.lead", relation, is_first=True))
+            for batch in self._ranges():
+                progress.update(self._insert("raw.lead", batch, is_first=True))
 
-    def _insert(self, table: str, relation: str, *, is_first: bool = False) -> int:
-        rows = self._arriving.select(f"{relation} as arriving", is_first=is_first)
+    def _insert(self, table: str, batch: Query, *, is_first: bool = False) -> int:
+        rows = self._arriving.select(f"{self._transport.rows(batch)} as arriving", is_first=is_first)
         return self._connection.execute(f"""
             insert into {table} ({listed(VALUE_COLUMNS)}, row_version, loaded_in)
             select *, {self._snapshot_id} from ({rows}) as shaped
@@ -109,33 +108,33 @@ class Merge:
         removed: int = scalar(self._connection, lead_statement("remove_gone"), {})
         return removed
 
-    def _update(self, requests: Iterator[PageRequest], rows: int) -> int:
+    def _update(self, batches: Iterator[Query], rows: int) -> int:
         connection, updated = self._connection, 0
         connection.execute("create temp table lead_arrived (like raw.lead) on commit drop")
         with _progress_bar(rows) as progress:
-            for request in requests:
-                for relation in self._transport.rows(request):
-                    connection.execute("truncate lead_arrived")
-                    progress.update(self._insert("lead_arrived", relation))
-                    updated += scalar(connection, lead_statement("keep_changed"), {})
-                    connection.execute(lead_statement("take_arrived"), {})
+            for batch in batches:
+                connection.execute("truncate lead_arrived")
+                progress.update(self._insert("lead_arrived", batch))
+                updated += scalar(connection, lead_statement("keep_changed"), {})
+                connection.execute(lead_statement("take_arrived"), {})
         return updated
 
-    def _ranges(self) -> Iterator[PageRequest]:
-        ends = self._connection.execute(f"""
-            select id from (select id, row_number() over (order by id) as place from lead_version) as numbered
-            where place % {BATCH_ROWS} = 0 order by id
+    def _ranges(self) -> Iterator[Query]:
+        ranges = self._connection.execute(f"""
+            select min(id), max(id)
+            from (select id, row_number() over (order by id) - 1 as place from lead_version) as numbered
+            group by place / {BATCH_ROWS} order by 1
         """)
-        bounds = [None, *(row["id"] for row in ends), None]
-        for after_id, up_to_id in pairwise(bounds):
-            yield PageRequest(self._arriving.fingerprint, after_id=after_id, up_to_id=up_to_id)
+        for ids in ranges:
+            yield sql.SQL("id between {min} and {max}").format(**ids)
 
-    def _written_ids(self) -> Iterator[PageRequest]:
+    def _written_ids(self) -> Iterator[Query]:
         ids = scalar(
             self._connection, "select array(select id from lead_differing where not is_gone order by 1)"
         )
         for start in range(0, len(ids), BATCH_ROWS):
-            yield PageRequest(self._arriving.fingerprint, ids=tuple(ids[start : start + BATCH_ROWS]))
+            named = ",".join(map(str, ids[start : start + BATCH_ROWS]))
+            yield sql.SQL("id = any({}::integer[])").format(f"{{{named}}}")
 
 
 def _progress_bar(rows: int) -> "tqdm[NoReturn]":

@@ -1,17 +1,15 @@
 """Takes the snapshot of the lead table and its evidence, in one transaction of the sidecar."""
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any
 
-import psycopg
 from psycopg.types.json import Jsonb
 
 from osmleads_core.noco.reading import SchemaChanged
 from osmleads_core.sidecar.connection import Connection, Row, scalar
-from osmleads_core.sidecar.errors import Failed, Refused
+from osmleads_core.sidecar.errors import Refused
 from osmleads_loader.leads import changes
 from osmleads_loader.leads.arriving import Arriving
 from osmleads_loader.leads.audit import AuditMark, column_keys, load_audit
@@ -23,11 +21,11 @@ from osmleads_loader.leads.merge import Merge, Merged
 from osmleads_loader.leads.people import load_comments, load_users
 from osmleads_loader.leads.sources import LeadSource, Sources
 from osmleads_loader.leads.time_zones import likely_zones
-from osmleads_loader.leads.transports import ForeignTable, NoForeignServer, Pages
+from osmleads_loader.leads.transport import Transport
 
 log = logging.getLogger("osmleads")
 
-Method = Literal["auto", "fdw", "pages"]
+METHOD = "copy"
 
 
 @dataclass(frozen=True)
@@ -62,9 +60,7 @@ def newest_snapshot(connection: Connection, table_id: str) -> Row | None:
     return snapshot
 
 
-def take_snapshot(
-    connection: Connection, sources: Sources, method: Method = "auto", *, allow_removed: int = 0
-) -> LeadSnapshot:
+def take_snapshot(connection: Connection, sources: Sources, *, allow_removed: int = 0) -> LeadSnapshot:
     """The caller holds the snapshot's lock, so the journal stands still."""
     meta = sources.meta
     with connection.transaction():
@@ -89,7 +85,7 @@ def take_snapshot(
         }
         if arriving.last_version != shape.version:
             changes.prepare_for_columns(connection, arriving, snapshot_id)
-        read = _read_leads(connection, sources.leads, arriving, method, last, snapshot_id, allow_removed)
+        read = _read_leads(connection, sources.leads, arriving, last, snapshot_id, allow_removed)
         merged = read.merged
         detail |= {"moment": asdict(read.moment), "read_rows": merged.read}
         detail["time_zone"] = likely_zones(sources.leads)[0]
@@ -123,7 +119,7 @@ def take_snapshot(
         stored = {
             "id": snapshot_id,
             "noco_table_id": meta.table_id,
-            "method": read.method,
+            "method": METHOD,
             "schema_fingerprint": arriving.fingerprint,
             "row_count": merged.rows,
             "changed_rows": changed_rows,
@@ -139,7 +135,7 @@ def take_snapshot(
         )
     return LeadSnapshot(
         snapshot_id=snapshot_id,
-        method=read.method,
+        method=METHOD,
         rows=merged.rows,
         read_rows=merged.read,
         changed_rows=changed_rows,
@@ -155,7 +151,6 @@ def take_snapshot(
 
 @dataclass(frozen=True)
 class _Read:
-    method: str
     moment: Moment
     same_database: bool
     merged: Merged
@@ -165,18 +160,14 @@ def _read_leads(
     connection: Connection,
     source: LeadSource,
     arriving: Arriving,
-    method: Method,
     last: Row | None,
     snapshot_id: int,
     allow_removed: int,
 ) -> _Read:
-    def merge(transport: Pages | ForeignTable) -> _Read:
-        merged = Merge(connection, transport, arriving, snapshot_id).run(
-            compare_all=compare_all, allow_removed=allow_removed
-        )
-        return _Read(transport.method, moment, same_database, merged)
-
     with source.reading() as repository:
+        source.database.hold(source.relation)
+        if repository.read_schema().fingerprint != arriving.fingerprint:
+            raise SchemaChanged
         source.warn_if_writable()
         moment = source.database.moment(source.relation)
         then = moment_of(last)
@@ -186,51 +177,13 @@ def _read_leads(
         )
         if last and compare_all:
             log.info("The lead table's database was restarted, restored or altered: comparing every row")
-        if (foreign := _foreign_table(connection, source, arriving, method)) is None:
-            return merge(Pages(connection, repository, arriving))
-    with _same_columns(source, arriving.fingerprint):
-        read = merge(foreign)
-    foreign.drop()
-    return read
-
-
-@contextmanager
-def _same_columns(source: LeadSource, fingerprint: str) -> Iterator[None]:
-    """For a read that takes its lock after the schema's check; from then on the columns stand still."""
-    try:
-        yield
-    except (psycopg.DataError, psycopg.ProgrammingError):
-        _require_unchanged(source, fingerprint)
-        raise
-    _require_unchanged(source, fingerprint)
-
-
-def _require_unchanged(source: LeadSource, fingerprint: str) -> None:
-    with source.reading() as repository:
-        if repository.read_schema().fingerprint != fingerprint:
-            raise SchemaChanged
+        merge = Merge(connection, Transport(connection, source, arriving), arriving, snapshot_id)
+        return _Read(moment, same_database, merge.run(compare_all=compare_all, allow_removed=allow_removed))
 
 
 def moment_of(snapshot: Row | None) -> Moment | None:
     stored = snapshot["detail_json"].get("moment") if snapshot else None
     return Moment(**stored) if stored else None
-
-
-def _foreign_table(
-    connection: Connection, source: LeadSource, arriving: Arriving, method: Method
-) -> ForeignTable | None:
-    if method == "pages":
-        return None
-    try:
-        return ForeignTable(connection, source, arriving)
-    except NoForeignServer as error:
-        if method == "fdw":
-            raise Failed(
-                f"The sidecar cannot read the lead table through postgres_fdw ({error}); "
-                'mend that, or set snapshot = "auto" under [noco].'
-            ) from None
-        log.info(f"Reading the lead table page by page, as postgres_fdw cannot be used ({error})")
-        return None
 
 
 def _optional(connection: Connection, load: Callable[[], None], what: str, consequence: str) -> bool:
