@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import shutil
@@ -33,6 +34,15 @@ def ask(dsn, query):
 
 def postmaster(server):
     return psutil.Process(int((server.data / "postmaster.pid").read_text().split()[0]))
+
+
+def remove_ipc(server):
+    """As RemoveIPC does, but only this server's files. It spares System V memory that a process has attached."""
+    for process in (postmaster(server), *postmaster(server).children()):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for mapped in process.memory_maps():
+                if mapped.path.startswith("/dev/shm/"):
+                    Path(mapped.path).unlink(missing_ok=True)
 
 
 @pytest.fixture
@@ -101,6 +111,25 @@ def test_it_comes_back_when_its_socket_was_swept_away(server):
     server.start()
 
     assert ask(server.dsn(), "select 1") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has logind.")
+def test_it_outlasts_what_logind_removes_when_its_user_logs_out(server):
+    defaults = {"dynamic_shared_memory_type": "posix", "min_dynamic_shared_memory": 0}
+    earlier = EmbeddedServer(server.dir, settings=THROWAWAY | defaults)
+    earlier.start()
+    remove_ipc(earlier)
+    with pytest.raises(psycopg.OperationalError, match="could not open shared memory segment"):
+        ask(earlier.dsn(), "select 1")
+    earlier.stop()
+
+    server.start()
+    remove_ipc(server)
+
+    with psycopg.connect(server.dsn()) as connection:
+        connection.execute("set debug_parallel_query = on")
+        plan = connection.execute("explain analyze select count(*) from pg_class").fetchall()
+    assert "Workers Launched: 1" in str(plan)
 
 
 def test_a_folder_deleted_and_made_again_gets_a_new_server(server):
@@ -247,8 +276,11 @@ def test_it_speaks_utf8_and_utc_whatever_the_machine_does(postgres):
 @pytest.mark.parametrize(("memory_mb", "cores"), [(1024, 1), (4096, 2), (24_000, 2), (512_000, 64)])
 def test_settings_leave_room_for_two_busy_queries(memory_mb, cores):
     settings = tuning.settings_for(memory_mb, cores)
-    buffers, work = (int(settings[name].removesuffix("MB")) for name in ("shared_buffers", "work_mem"))
+    buffers, reserved, work = (
+        int(settings[name].removesuffix("MB"))
+        for name in ("shared_buffers", "min_dynamic_shared_memory", "work_mem")
+    )
     busy = 2 * (1 + settings["max_parallel_workers_per_gather"])
 
-    assert buffers + busy * 8 * work < memory_mb / 2
+    assert buffers + reserved + busy * 8 * work < memory_mb / 2
     assert settings["max_parallel_workers"] <= cores

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 from pathlib import Path
 
 import psutil
@@ -24,6 +23,10 @@ def settings_for(memory_mb: int, cores: int) -> dict[str, str | int]:
         "max_parallel_workers": cores,
         "max_parallel_workers_per_gather": helpers,
         "max_parallel_maintenance_workers": helpers,
+        # Not in /dev/shm, which logind empties when the user logs out, and which Docker limits to 64 MB.
+        "dynamic_shared_memory_type": "mmap",
+        # Parallel queries use this first, and so seldom need those files.
+        "min_dynamic_shared_memory": _share(memory_mb, 32, least=16, most=1024),
         # Compiling the models' long expressions takes longer than running them.
         "jit": "off",
         "random_page_cost": "1.1",
@@ -40,11 +43,7 @@ def settings_for(memory_mb: int, cores: int) -> dict[str, str | int]:
 
 def settings_for_this_machine() -> dict[str, str | int]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    settings = settings_for(_memory() // MEGABYTE, cores)
-    # Docker's 64 MB there is too small for a parallel hash join.
-    if Path("/dev/shm").is_dir() and shutil.disk_usage("/dev/shm").total < 1024 * MEGABYTE:
-        settings["dynamic_shared_memory_type"] = "mmap"
-    return settings
+    return settings_for(_memory() // MEGABYTE, cores)
 
 
 def _share(memory_mb: int, divisor: int, *, least: int, most: int) -> str:
