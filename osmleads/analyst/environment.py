@@ -67,7 +67,7 @@ def dbt_environment(workspace: Workspace, prefix: str) -> dict[str, str]:
     # dbt cannot tell that a changed rule has outdated the caches.
     return variables | {
         "DBT_PROJECT_DIR": str(project),
-        "DBT_PROFILES_DIR": str(project),
+        "DBT_PROFILES_DIR": str(shipped_project()),
         "DBT_FULL_REFRESH": "true",
     }
 

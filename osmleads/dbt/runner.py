@@ -13,8 +13,8 @@ from typing import Any
 
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.rule_hashes import hash_of_lead_rules
-from osmleads.dbt.rules import target_folder
-from osmleads_core.sidecar.connection import connect, first_line, parse_dsn
+from osmleads.dbt.rules import shipped_project, target_folder
+from osmleads_core.sidecar.connection import connect, first_line, parse_dsn, scalar
 from osmleads_core.sidecar.errors import Failed, Refused
 
 PREFIX = "ops"
@@ -30,8 +30,8 @@ _LIBPQ_VARIABLES = {
     "sslkey": "PGSSLKEY",
     "passfile": "PGPASSFILE",
     "hostaddr": "PGHOSTADDR",
+    "options": "PGOPTIONS",
 }
-_SESSION_OPTIONS = "-c timezone=UTC -c datestyle=ISO -c extra_float_digits=1 -c jit=off"
 
 log = logging.getLogger("osmleads")
 
@@ -44,6 +44,12 @@ def dbt_variables(dsn: str, prefix: str, threads: int) -> dict[str, str]:
     """The environment that profiles.yml reads, without the password."""
     with connect(dsn) as connection:
         info = connection.info
+        # dbt connects by this name, and also writes it before every table.
+        if (name := scalar(connection, "select current_database()")) != info.dbname:
+            raise Refused(
+                f"A pooler offers the sidecar's database as {info.dbname}, but its name is {name}; "
+                "use that name in the pooler and in the DSN."
+            )
         variables = {
             "OSMLEADS_DBT_HOST": info.host,
             "OSMLEADS_DBT_PORT": str(info.port),
@@ -55,11 +61,7 @@ def dbt_variables(dsn: str, prefix: str, threads: int) -> dict[str, str]:
     if prefix == PREFIX:
         # Without it macros/schemas.sql refuses this prefix.
         variables["OSMLEADS_DBT_RUNNER"] = "osmleads"
-    return variables | {
-        "OSMLEADS_DBT_PREFIX": prefix,
-        "OSMLEADS_DBT_THREADS": str(threads),
-        "PGOPTIONS": f"{parts.get('options', '')} {_SESSION_OPTIONS}".strip(),
-    }
+    return variables | {"OSMLEADS_DBT_PREFIX": prefix, "OSMLEADS_DBT_THREADS": str(threads)}
 
 
 def dbt_build(
@@ -114,7 +116,7 @@ def _invoke(workspace: Workspace, command: list[str], variables: Mapping[str, An
     target = (
         target_folder(rules.folder) / hashlib.sha256(repr([environment, variables]).encode()).hexdigest()[:16]
     )
-    options = ["--project-dir", str(rules.folder), "--profiles-dir", str(rules.folder)]
+    options = ["--project-dir", str(rules.folder), "--profiles-dir", str(shipped_project())]
     options += [
         "--target-path",
         str(target),

@@ -10,12 +10,17 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import dict_row
 from psycopg.types.datetime import TimestampLoader
 
-from osmleads_core.sidecar.errors import Failed, WrongCall
+from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
 
 Row: TypeAlias = dict[str, Any]
 Connection: TypeAlias = psycopg.Connection[Row]
 
 CONNECT_SECONDS = 10
+# Hashes are taken over the text of times and numbers, so no server's defaults may change it. See profiles.yml too.
+SESSION_SETTINGS = (
+    "set timezone = 'UTC'; set datestyle = 'ISO'; set extra_float_digits = 1; set jit = off; "
+    "set client_encoding = 'UTF8'"
+)
 # With fewer new rows, stale statistics cost little.
 ANALYZED_FROM = 1000
 
@@ -41,20 +46,39 @@ def parse_dsn(dsn: str, setting: str = "[sidecar]") -> dict[str, str]:
 
 
 def connect(dsn: str) -> Connection:
+    connection = _open(dsn)
+    try:
+        _require_own_session(connection, dsn)
+    except BaseException:
+        connection.close()
+        raise
+    connection.adapters.register_loader("timestamp", _NearestTimestamp)
+    connection.execute(SESSION_SETTINGS)
+    return connection
+
+
+def _open(dsn: str) -> Connection:
     options: dict[str, Any] = {"connect_timeout": CONNECT_SECONDS, "application_name": "osmleads"}
     try:
-        connection = psycopg.connect(**options | parse_dsn(dsn), autocommit=True, row_factory=dict_row)
+        return psycopg.connect(**options | parse_dsn(dsn), autocommit=True, row_factory=dict_row)
     except psycopg.OperationalError as error:
         raise Failed(
             f"The sidecar cannot be reached ({first_line(error)}); start it, or correct [sidecar] in the settings."
         ) from None
-    connection.adapters.register_loader("timestamp", _NearestTimestamp)
-    # Hashes are taken over the text of times and numbers, so no server's defaults may change it.
-    connection.execute(
-        "set timezone = 'UTC'; set datestyle = 'ISO'; set extra_float_digits = 1; set jit = off; "
-        "set client_encoding = 'UTF8'"
-    )
-    return connection
+
+
+def _require_own_session(connection: Connection, dsn: str) -> None:
+    """A pooler greets with a process id of its own. In session mode two clients then each keep one backend."""
+    backend = "select pg_backend_pid()"
+    if (ours := scalar(connection, backend)) == connection.info.backend_pid:
+        return
+    with _open(dsn) as other:
+        theirs = scalar(other, backend)
+        if theirs == ours or (scalar(other, backend), scalar(connection, backend)) != (theirs, ours):
+            raise Refused(
+                "The sidecar's DSN leads to a pooler that shares connections between clients, where osmleads' "
+                "locks would not hold; put the pooler in session mode, or connect past it."
+            )
 
 
 def scalar(

@@ -25,6 +25,7 @@ from filelock import FileLock
 from osmleads.dbt import runner
 from osmleads.dbt.rule_hashes import hash_of_files
 from osmleads.dbt.rules import rule_files
+from osmleads_core.sidecar.connection import SESSION_SETTINGS
 
 ANY_REGION = "any_region"
 _RELATIONS = """
@@ -53,8 +54,7 @@ class Replayer:
         if not self.is_on:
             return self.dbt_build(workspace, select, variables)
         dsn, region = workspace.sidecar_dsn(), (variables or {}).get("region")
-        session = runner.dbt_variables(dsn, runner.PREFIX, 1)["PGOPTIONS"]
-        with closing(psycopg2.connect(dsn, options=session)) as connection:
+        with closing(psycopg2.connect(dsn)) as connection:
             cursor = connection.cursor()
             cursor.execute(
                 _RELATIONS, [[runner.SHARED_SCHEMA, runner.region_schema(region) if region else "reports"]]
@@ -152,11 +152,11 @@ def _recording(nodes, database):
 def _replays(cursor, nodes):
     try:
         for statements in nodes.values():
+            cursor.execute(f"reset all; {SESSION_SETTINGS}")
             for statement, answer in statements:
                 cursor.execute(statement)
                 if _answer(cursor) != answer:
                     return False
-            cursor.execute("reset all")
     except psycopg2.Error:
         return False
     return True
