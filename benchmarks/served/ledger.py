@@ -19,7 +19,7 @@ _LEAD_SNAPSHOT = """
         noco_table_id, method, schema_fingerprint, row_count, changed_rows, max_record_id, journal_mark,
         comments_readable, audit_readable
     )
-    select 'm1', 'fdw', '', count(*), count(*), max(id), (select max(id) from ledger.write_journal), true, true
+    select 'm1', 'copy', '', count(*), count(*), max(id), (select max(id) from ledger.write_journal), true, true
     from raw.lead
 """
 _KEYED_OBJECTS = """
