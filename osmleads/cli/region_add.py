@@ -125,5 +125,5 @@ def _next_step(workspace: Workspace, addition: Addition, *, is_proposal: bool) -
             "Nothing to add." + has_none * " Name an extract: osmleads region add monaco --profile luxeillum"
         ]
     ids = " ".join(region.entry.id for region in addition.regions.values())
-    profiles = " ".join(addition.profiles) or "PROFILE"
+    profiles = " ".join(addition.profiles) or "PROFILE  # `osmleads profile list` shows them"
     return [f"Nothing was written. To add them: osmleads region add {ids} --profile {profiles}"]

@@ -29,6 +29,9 @@ class Workspace:
     def rules(self) -> Rules:
         return prepare_rules(self.settings.dbt_project, self.folder / "seeds")
 
+    def review_folder(self, name: str) -> Path:
+        return self.folder / "reviews" / name
+
     def region(self, name: str) -> RegionSettings:
         regions = self.settings.regions
         if name not in regions:

@@ -98,7 +98,10 @@ def _next_step(workspace: Workspace) -> str:
     with workspace.connect() as connection:
         if scalar(connection, "select exists (select from ledger.plan)"):
             return "osmleads status"
-    return "osmleads run --all" + " --report-only" * (not any(workspace.folder.glob("reviews/report-*")))
+    has_a_report = any(
+        workspace.review_folder(f"report-{name}").exists() for name in workspace.settings.regions
+    )
+    return "osmleads run --all" if has_a_report else "osmleads run --all --report-only"
 
 
 def _check_sources(

@@ -17,7 +17,7 @@ from osmleads_loader.osm.index import Index
 from osmleads_loader.osm.transfer import Server
 
 # Fitted to `python -m benchmarks.scale --only forecast`, on two cores.
-BUSINESSES_IN_A_BYTE = 900 / 1e6
+BUSINESSES_IN_A_BYTE = 1200 / 1e6
 SCRATCH_FOR_A_BYTE = 4
 LOAD_SECONDS, LOAD_SECONDS_FOR_A_BYTE = 2, 0.25 / 1e6
 
@@ -35,8 +35,8 @@ class _Cost:
 
 
 PLAN_SECONDS = _Cost(20, 0.0005, 0.0002)
-KEPT_BYTES = _Cost(3e6, 4000, 1000)
-BUILD_BYTES = _Cost(5e6, 4000, 1500)
+KEPT_BYTES = _Cost(3e6, 3000, 1500)
+BUILD_BYTES = _Cost(5e6, 3500, 1600)
 
 
 @dataclass(frozen=True)

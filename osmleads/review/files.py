@@ -22,7 +22,7 @@ def review_plan(workspace: Workspace, plan_id: int, out: Path | None = None) -> 
     """Reads the ledger alone. Returns the folder, each file's path, and the rows of each CSV."""
     with workspace.connect() as connection:
         subject = queries.plan_subject(find_plan(connection, plan_id))
-        folder = out or workspace.folder / "reviews" / f"plan-{plan_id}"
+        folder = out or workspace.review_folder(f"plan-{plan_id}")
         counts = plan_counts({**subject.summary, **open_now(connection, subject.summary["region"])})
         return {"plan_id": plan_id, "counts": counts} | _write(workspace, connection, subject, folder)
 
@@ -38,7 +38,7 @@ def plan_report(
     from osmleads.planning import plan
 
     workspace.region(region)
-    folder = out or workspace.folder / "reviews" / f"report-{region}"
+    folder = out or workspace.review_folder(f"report-{region}")
     overwriting.check_folder(folder, _REPORT_FILES.values())
     written: dict[str, Any] = {}
 

@@ -89,8 +89,8 @@ def _region(workspace: Workspace, connection: Connection, values: Row, is_applyi
         f"unsettled: osmleads apply {plan['plan_id']}"
         for plan in unsettled
     ]
-    in_use = [] if state["is_retired"] else [*_data_tasks(region, state), *_decision_tasks(region, state)]
-    return state | {"waiting": cut_off + in_use}
+    in_use = [*_data_tasks(region, state), *_decision_tasks(workspace, region, state)]
+    return state | {"waiting": cut_off + ([] if state["is_retired"] else in_use)}
 
 
 def _data_tasks(region: str, state: Row) -> list[str]:
@@ -115,7 +115,12 @@ def _data_tasks(region: str, state: Row) -> list[str]:
     return [] if state["is_planned"] else [f"The data is not planned yet: osmleads plan {region}"]
 
 
-def _decision_tasks(region: str, state: Row) -> list[str]:
+def _way_to_decide(workspace: Workspace, plan_id: int) -> str:
+    has_files = workspace.review_folder(f"plan-{plan_id}").exists()
+    return "osmleads serve --by NAME" if has_files else f"osmleads review {plan_id}"
+
+
+def _decision_tasks(workspace: Workspace, region: str, state: Row) -> list[str]:
     tasks = []
     for plan in state["plans"]:
         number = plan["plan_id"]
@@ -134,7 +139,9 @@ def _decision_tasks(region: str, state: Row) -> list[str]:
         if plan["undecided"]:
             undecided = counted(plan["undecided"], "action")
             suspicious = f", {plan['suspicious']:,} of them suspicious" if plan["suspicious"] else ""
-            tasks.append(f"Plan {number} has {undecided} to decide{suspicious}: osmleads review {number}")
+            tasks.append(
+                f"Plan {number} has {undecided} to decide{suspicious}: {_way_to_decide(workspace, number)}"
+            )
         if left := plan["to_apply"] + plan["failed"]:
             failed = f", {plan['failed']:,} of them failed before" if plan["failed"] else ""
             tasks.append(
@@ -142,10 +149,10 @@ def _decision_tasks(region: str, state: Row) -> list[str]:
             )
     if questions := state["open_questions"]:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in questions.items())
-        newest = max(plan["plan_id"] for plan in state["plans"] if plan["kind"] != "undo")
-        tasks.append(
-            f"{counted(state['questions'], 'question')} to answer ({kinds}): osmleads review {newest}"
+        way = _way_to_decide(
+            workspace, max(plan["plan_id"] for plan in state["plans"] if plan["kind"] != "undo")
         )
+        tasks.append(f"{counted(state['questions'], 'question')} to answer ({kinds}): {way}")
     if pending := state["pending_review"]:
         tasks.append(f"{counted(pending, 'object')} pending in a profile: osmleads profile pending {region}")
     return tasks

@@ -72,6 +72,7 @@ def test_run_review_and_status_tell_a_plan_in_the_same_words(story):
 
     assert len({re.search(r"\d+ to create.*? findings?", text)[0] for text in told}) == 1
     assert "2 questions, 1 finding" in told[0] and "2 questions to answer" in told[-1]
+    assert "osmleads review" not in told[-1]
 
 
 def test_without_downstream_settings_nothing_is_kept_current(story):
