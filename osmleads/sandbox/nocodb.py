@@ -101,6 +101,7 @@ class NocoProcess:
             "HOME": str(self.dir),
             "TZ": "UTC",
             "NO_COLOR": "1",
+            "NODE_COMPILE_CACHE": str(install() / "compiled"),
             "PORT": str(port),
             "NC_DB": database_url,
             "NC_TOOL_DIR": str(self.dir),
