@@ -18,7 +18,7 @@ def pytest_configure(config):
     config.stash[_REPLAYER].stand_in()
     rules = prepare_rules(None, shipped_project() / "seeds").folder.name
     config.stash[_PARSES] = str(config.cache.mkdir(f"dbt-{version('dbt-core')}-{rules}"))
-    # Here dbt finds dbt_shared_parse.py, and Python finds sitecustomize.py.
+    # Here dbt finds the modules named dbt_*, and Python finds sitecustomize.py.
     folder = str(Path(__file__).with_name("replaying"))
     sys.path.append(folder)
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [folder, os.environ.get("PYTHONPATH")]))
