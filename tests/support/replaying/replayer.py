@@ -56,9 +56,7 @@ class Replayer:
         dsn, region = workspace.sidecar_dsn(), (variables or {}).get("region")
         with closing(psycopg2.connect(dsn)) as connection:
             cursor = connection.cursor()
-            cursor.execute(
-                _RELATIONS, [[runner.SHARED_SCHEMA, runner.region_schema(region) if region else "reports"]]
-            )
+            cursor.execute(_RELATIONS, [_schemas(select, region)])
             relations = _renamed(repr(cursor.fetchall()), region, ANY_REGION)
             kind = (select, variables and variables | {"region": None}, relations)
             code, seeds = _hashes(workspace.rules.folder)
@@ -95,6 +93,13 @@ class Replayer:
 
     def _path(self, *arguments):
         return self.folder / hashlib.sha256(repr([self.code, *arguments]).encode()).hexdigest()
+
+
+def _schemas(select, region):
+    """Those whose relations can change what the build sends."""
+    if "tag:reports" in select:
+        return [runner.SHARED_SCHEMA, "reports"]
+    return [runner.SHARED_SCHEMA, runner.region_schema(region or runner.NO_REGION)]
 
 
 @functools.cache
