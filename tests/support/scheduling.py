@@ -13,11 +13,19 @@ SLOWEST = (
     "upgrade",
     "safety",
     "planning",
+    "serve",
+    "presence",
+    "normalizing",
+    "sandbox",
+    "onboarding",
 )
+# These need a build that only the other folder needs too.
+GOES_WITH = {"pairs": "normalizing", "profiles": "presence"}
 
 
 def _folder(test_id):
-    return test_id.removeprefix("tests/").partition("/")[0]
+    folder = test_id.removeprefix("tests/").partition("/")[0]
+    return GOES_WITH.get(folder, folder)
 
 
 class ByFolder(LoadScopeScheduling):
