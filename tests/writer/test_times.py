@@ -27,8 +27,14 @@ def table(noco):
     return {row["id"]: (row["phone"], row["scraped_at"]) for row in rows}
 
 
+@pytest.fixture(scope="module")
+def restarted_after_the_last_zone(sandbox):
+    yield
+    sandbox.restart_noco()
+
+
 @pytest.fixture(scope="module", params=ZONES)
-def noco_in_zone(request, sandbox):
+def noco_in_zone(request, sandbox, restarted_after_the_last_zone):
     noco, owner = Noco(sandbox), ZONES[request.param]
     noco.zone = request.param
     noco.empty()
@@ -38,7 +44,6 @@ def noco_in_zone(request, sandbox):
         yield noco
     finally:
         noco.sql(f"alter {owner} reset timezone")
-        sandbox.restart_noco()
 
 
 @pytest.fixture(scope="module")
