@@ -3,13 +3,16 @@ BIN := .venv/bin
 READY := .venv/.ready
 PYTEST := $(BIN)/pytest -q --numprocesses 2
 
-.PHONY: demo test check lint lint-sql sql pytest check-install lock
+.PHONY: demo test check lint lint-sql lint-meanwhile sql pytest check-install lock
 
 demo: $(READY)  ## A sandbox and four months of a small town
 	$(BIN)/osmleads demo
 
 test: $(READY)  ## Everything that CI runs. The linters work while the tests wait for their servers.
-	$(MAKE) --jobs 2 --keep-going pytest lint lint-sql
+	$(MAKE) --jobs 2 --keep-going pytest lint-meanwhile
+
+lint-meanwhile:
+	nice -n 19 $(MAKE) lint lint-sql
 
 check: lint  ## The inner loop
 	$(PYTEST) -m quick
