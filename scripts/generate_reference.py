@@ -29,6 +29,9 @@ VARIABLES = {
     "OSMLEADS_ALERT_URLS": "Where alerts go. If it is set, `init` and `doctor --fix` name it.",
     "OSMLEADS_SIDECAR_DISK": "A folder on an external sidecar's disk, so that `run` can see how full that is.",
     "OSMLEADS_PROXY_SECRET": "The secret by which `serve --user-header` knows its proxy.",
+    "OSMLEADS_SCHEDULE": "`worker --schedule`, if that is not given.",
+    "OSMLEADS_MONTH_OPTIONS": "`worker --month-options`, if that is not given.",
+    "OSMLEADS_GRACE_MINUTES": "`worker --grace-minutes`, if that is not given.",
     "OSMLEADS_DBT_*": "What `profiles.yml` reads. `osmleads env` prints them.",
 }
 

@@ -53,15 +53,22 @@ def _trouble(workspace: Workspace, region: str, run: Mapping[str, Any]) -> str |
 
 
 def alert_on_apply(workspace: Workspace, result: ApplyResult) -> None:
-    """A skipped action is routine: the next plan weighs it again."""
-    remarks = [
-        (result.stopped, f"It was cut off with {counted(result.pending, 'action')} to go. {SEE_THE_LOG}"),
-        (result.failed, f"{counted(result.failed, 'write')} failed. {SEE_THE_LOG}"),
-        (
-            result.settled,
-            f"An earlier apply had been cut off; this one settled {counted(result.settled, 'write')}.",
-        ),
-    ]
-    lines = [remark for applies, remark in remarks if applies] + list(result.refused.values())
-    if lines:
-        send_alert(workspace, "`apply` needs a look", lines)
+    if troubles := troubles_of_apply(result.as_json()):
+        send_alert(workspace, "`apply` needs a look", list(troubles.values()))
+
+
+def troubles_of_apply(result: Mapping[str, Any]) -> dict[str, str]:
+    """From what `apply --json` prints. A trouble keeps its key when its numbers change.
+
+    A skipped action is routine: the next plan weighs it again.
+    """
+    if "error" in result:
+        is_refusal = result.get("exit_code") == Refused.exit_code
+        return {"error": result["error"] if is_refusal else f"It ended early. {SEE_THE_LOG}"}
+    remarks = {
+        "stopped": f"It was cut off with {counted(result['pending'], 'action')} to go. {SEE_THE_LOG}",
+        "failed": f"{counted(result['failed'], 'write')} failed. {SEE_THE_LOG}",
+        "settled": f"An earlier apply had been cut off; this one settled {counted(result['settled'], 'write')}.",
+    }
+    refusals = {f"plan {plan['plan_id']}": plan["error"] for plan in result["refused"]}
+    return {key: remark for key, remark in remarks.items() if result[key]} | refusals

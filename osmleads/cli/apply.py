@@ -25,7 +25,10 @@ _NOTES_SHOWN = 10
     metavar="N",
     help="Allow more deletes than the limit. N is their exact number.",
 )
-def apply(plan: int | None, every_plan: bool, dry_run: bool, allow_deletes: int | None) -> Outcome:
+@click.option("--no-alerts", is_flag=True, help="Send no alert, whatever goes wrong.")
+def apply(
+    plan: int | None, every_plan: bool, dry_run: bool, allow_deletes: int | None, no_alerts: bool
+) -> Outcome:
     """Write a plan's approved actions to NocoDB.
 
     Each row is checked just before it is written and read back after. It is safe to stop at any moment and
@@ -42,9 +45,10 @@ def apply(plan: int | None, every_plan: bool, dry_run: bool, allow_deletes: int 
     if (plan is None) != every_plan:
         raise click.UsageError("Give either a plan's number or --all.")
     workspace = open_workspace()
-    with nullcontext() if dry_run else alert_on_error(workspace, "apply", names_its_work=not every_plan):
+    is_silent = dry_run or no_alerts
+    with nullcontext() if is_silent else alert_on_error(workspace, "apply", names_its_work=not every_plan):
         result = apply_plan(workspace, plan, dry_run=dry_run, allow_deletes=allow_deletes)
-    if not dry_run:
+    if not is_silent:
         alert_on_apply(workspace, result)
     return Outcome(result.as_json(), summary(result), result.exit_code)
 

@@ -50,6 +50,17 @@ def writer_is_locked(connection: Connection) -> bool:
     return _is_locked(connection, "writer")
 
 
+def anything_is_locked(connection: Connection) -> bool:
+    """Whether some osmleads is loading, planning or writing."""
+    query = """
+        select exists (
+            select from pg_locks join pg_database on pg_database.oid = database
+            where locktype = 'advisory' and datname = current_database()
+        )
+    """
+    return bool(scalar(connection, query))
+
+
 def _key(name: str) -> list[str]:
     return [f"osmleads {name}"]
 
