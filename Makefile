@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PYTEST := $(BIN)/pytest -q --numprocesses 2
 
-.PHONY: demo test check lint lint-sql lint-meanwhile sql pytest check-install lock
+.PHONY: demo test check lint lint-sql lint-meanwhile sql pytest check-install check-containers lock
 
 demo: $(READY)  ## A sandbox and four months of a small town
 	$(BIN)/osmleads demo
@@ -33,8 +33,12 @@ lint-sql: $(READY)
 pytest: $(READY)
 	$(PYTEST) --durations 25
 
-check-install: $(READY)  ## The demo from a wheel and from a git URL, each in a clean environment
+check-install: $(READY)  ## The demo from a wheel and from a git URL, each in a clean environment; then the images
 	$(BIN)/python scripts/check_install.py
+	$(MAKE) check-containers
+
+check-containers: $(READY)  ## Needs Debian's buildah and debootstrap, and they need root
+	$(if $(filter 0,$(shell id -u)),,sudo) $(BIN)/python -B -m scripts.containers.check
 
 lock:  ## Pin the dependencies again; needs uv
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.lock

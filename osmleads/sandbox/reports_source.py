@@ -29,7 +29,7 @@ def show_reports(sandbox: Sandbox) -> None:
             return
         with workspace.connect() as connection:
             ensure_reports(workspace, connection)
-        _add_source(sandbox, socket_dir)
+        add_source(sandbox, TITLE, {"host": socket_dir, "port": DEFAULT_PORT})
     except OsmleadsError as error:
         log.warning("NocoDB does not show the reports; the next `sandbox up` tries again. %s", error)
         return
@@ -37,20 +37,20 @@ def show_reports(sandbox: Sandbox) -> None:
     sandbox.save()
 
 
-def _add_source(sandbox: Sandbox, socket_dir: str) -> None:
-    login = {"host": socket_dir, "port": DEFAULT_PORT, "user": REPORTS_READER, "database": DATABASE}
+def add_source(sandbox: Sandbox, title: str, server: dict[str, str | int]) -> None:
+    login = server | {"user": REPORTS_READER, "database": DATABASE}
     config = {"client": "pg", "connection": login}
-    integration = {"title": TITLE, "type": "database", "sub_type": "pg", "config": config}
+    integration = {"title": title, "type": "database", "sub_type": "pg", "config": config}
     base, integrations = f"/api/v2/meta/bases/{sandbox.noco_base_id}", "/api/v2/meta/integrations"
     headers = {"xc-token": sandbox.person_token}
     with httpx.Client(base_url=sandbox.noco_url, headers=headers, timeout=120, trust_env=False) as http:
         for source in call(http, "GET", f"{base}/sources")["list"]:
             # A moved sandbox has another socket.
-            if source["alias"] == TITLE:
+            if source["alias"] == title:
                 call(http, "PATCH", f"{integrations}/{source['fk_integration_id']}", json=integration)
                 return
         source = {
-            "alias": TITLE,
+            "alias": title,
             "type": "pg",
             "fk_integration_id": call(http, "POST", integrations, json=integration)["id"],
             # NocoDB ignores a schema that only the integration names.

@@ -1,0 +1,1 @@
+"""The check of the images and the compose file."""
