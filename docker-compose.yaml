@@ -33,6 +33,8 @@ services:
       OSMLEADS_READ_DSN: ${OSMLEADS_READ_DSN}
       OSMLEADS_NOCO_TOKEN: ${OSMLEADS_NOCO_TOKEN}
       OSMLEADS_ALERT_URLS: ${OSMLEADS_ALERT_URLS:-}
+      # Docker keeps both volumes on one disk, so `run` can tell here whether the sidecar has room.
+      OSMLEADS_SIDECAR_DISK: /data
       OSMLEADS_SCHEDULE: ${OSMLEADS_SCHEDULE:-0 2 3 * *}
       OSMLEADS_MONTH_OPTIONS: ${OSMLEADS_MONTH_OPTIONS:-}
       OSMLEADS_GRACE_MINUTES: ${OSMLEADS_GRACE_MINUTES:-10}

@@ -148,8 +148,8 @@ class Worker:
             log.info("The month is done.")
             return
         log.error("The month failed (%s); see %s.", ", ".join(failed), self._folder / "last-month.json")
-        # The other two have sent their own alerts.
-        if untold := [step for step in failed if step not in ("run", "apply")]:
+        # The other steps have sent their own alerts.
+        if untold := [step for step in failed if step in ("month", "digest")]:
             send_alert(workspace, "`month` needs a look", [f"Failed: {', '.join(untold)}. {SEE_THE_LOG}"])
 
     def _is_time_to_apply(self, workspace: Workspace, decision: Row, now: datetime) -> bool:

@@ -138,21 +138,12 @@ class Deployment:
         require(not self.review.succeeds("touch", "/data/x"), "review cannot write to the settings' volume")
 
     def set_up(self, mirror_url: str) -> None:
-        self.worker.execute(
-            *("osmleads", "init", "--url", self.sandbox.noco_url, "--table-id", self.sandbox.noco_table_id),
-            *(
-                "--sidecar-dsn-env",
-                "OSMLEADS_SIDECAR_DSN",
-                "--region",
-                "monaco",
-                "--geofabrik",
-                "europe/monaco",
-            ),
-            *("--country", "MC", "--profile", "luxeillum"),
-        )
-        self._configure(downstream=[], geofabrik={"base_url": mirror_url})
+        self.worker.execute("osmleads", "init", "--url", self.sandbox.noco_url)
+        self._configure(geofabrik={"base_url": mirror_url})
+        self.worker.execute("osmleads", "region", "add", "europe/monaco", "--profile", "luxeillum")
         require(
-            self.worker.succeeds("osmleads", "doctor"), "`init` and `doctor` pass in the worker's terminal"
+            self.worker.succeeds("osmleads", "doctor"),
+            "`init`, `region add` and `doctor` pass in the worker's terminal",
         )
         wait_until(lambda: self._has_logged("The next month is due"), "the worker takes up the settings")
         wait_until(self.review.is_healthy, "review takes them up and answers /healthz")
