@@ -11,8 +11,6 @@ services:
       OSMLEADS_NOCO_TOKEN: withheld
     volumes:
       - sidecar:/var/lib/postgresql
-    # Docker's 64 MB is too small for a parallel hash join.
-    shm_size: 2gb
     healthcheck:
       test: [CMD, pg_isready, --quiet, --host=127.0.0.1, --username=osmleads_owner, --dbname=osmleads]
       interval: 10s

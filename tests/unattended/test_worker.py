@@ -63,13 +63,13 @@ def test_a_month_runs_when_it_is_due_and_missed_ones_are_caught_up_once(town, mo
 def test_a_failed_month_is_told_and_not_repeated(town, months, receiver):
     receiver.listen_to(town)
     worker_of(town).round(at("01-05"))
-    months += [prints({"failed": ["run", "backup"], "exit_code": 1}), prints(DONE)]
+    months += [prints({"failed": ["run", "backup", "digest"], "exit_code": 1}), prints(DONE)]
 
     for day in ("02-03", "02-04"):
         worker_of(town).round(at(day))
 
     assert len(months) == 1
-    assert [alert["message"] for alert in receiver.take()] == ["Failed: backup. The log says why."]
+    assert [alert["message"] for alert in receiver.take()] == ["Failed: digest. The log says why."]
 
 
 def test_a_month_that_is_killed_leaves_no_process_and_gets_three_starts(town, months, receiver):
