@@ -206,7 +206,7 @@ def test_eight_commands_lead_to_the_first_applied_plan_of_a_continent_and_a_back
         "Blue Door": "+377 93 00 00 02",
         "Newcomer": "+377 93 00 00 03",
         "Cal Pere": "+376 800 002",
-        **dict.fromkeys(["Café Malta", "Café Latvia", "Café Iceland"]),
+        **dict.fromkeys(["Café Malta", "Café Latvia", "Café Iceland"], ""),
     }
     assert "Restored 5 plans and 8 mapped leads" in operator.step("sidecar restore")["output"]
     assert "2 of 3 applied" in steps[-1]["output"]
