@@ -9,6 +9,9 @@ services:
       OSMLEADS_REPORTS_PASSWORD: ${SERVICE_PASSWORD_REPORTS}
       # Coolify hands every variable to every service, unless the service gives it a value of its own.
       OSMLEADS_NOCO_TOKEN: withheld
+      OSMLEADS_READ_DSN: withheld
+      OSMLEADS_ALERT_URLS: withheld
+      SERVICE_PASSWORD_64_PROXY: withheld
     volumes:
       - sidecar:/var/lib/postgresql
     healthcheck:
@@ -69,6 +72,7 @@ services:
       OSMLEADS_SIDECAR_PASSWORD: ${SERVICE_PASSWORD_SIDECAR}
       OSMLEADS_READ_DSN: ${OSMLEADS_READ_DSN}
       OSMLEADS_NOCO_TOKEN: withheld
+      OSMLEADS_ALERT_URLS: withheld
       OSMLEADS_PUBLIC_URL: ${OSMLEADS_PUBLIC_URL}
       OSMLEADS_PROXY_SECRET: ${SERVICE_PASSWORD_64_PROXY}
     volumes:

@@ -26,7 +26,7 @@ VARIABLES = {
     "OSMLEADS_NOCO_TOKEN": "The variable that `init` names for the API token, unless told another.",
     "OSMLEADS_SIDECAR_DSN": "An external sidecar's DSN. If it is set, `init` names it in the settings.",
     "OSMLEADS_ANALYST_DSN": "The analysts' DSN for that sidecar. If it is set, `init` and `doctor --fix` name it.",
-    "OSMLEADS_ALERT_URLS": "Where alerts go. If it is set, `init` and `doctor --fix` name it.",
+    "OSMLEADS_ALERT_URLS": "Where alerts go, unless `[alerts]` names another variable.",
     "OSMLEADS_SIDECAR_DISK": "A folder on an external sidecar's disk, so that `run` can see how full that is.",
     "OSMLEADS_PROXY_SECRET": "The secret by which `serve --user-header` knows its proxy.",
     "OSMLEADS_SCHEDULE": "`worker --schedule`, if that is not given.",

@@ -34,6 +34,7 @@ select
     osm_type,
     osm_id,
     stake,
-    ledger.question_key(kind, fingerprint, noco_record_id, osm_type::text, osm_id, collision_details_json) as question_key
+    ledger.question_key(kind, fingerprint, noco_record_id, osm_type::text, osm_id, collision_details_json)
+        as question_key
 from weighed
 where stake is not null

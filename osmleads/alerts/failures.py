@@ -3,6 +3,7 @@
 An error of PostgreSQL, dbt or NocoDB can quote a lead. So only our own refusals, and errors about an extract, are told.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -15,6 +16,8 @@ from osmleads_core.sidecar.errors import Refused, WrongCall
 from osmleads_writer.result import ApplyResult
 
 SEE_THE_LOG = "The log says why."
+# These skips come from evidence that could not be read. All others come from someone's work.
+SKIPS_THAT_FAIL = ("comments_unreadable", "safety_unknown")
 
 
 @contextmanager
@@ -54,21 +57,41 @@ def _trouble(workspace: Workspace, region: str, run: Mapping[str, Any]) -> str |
 
 def alert_on_apply(workspace: Workspace, result: ApplyResult) -> None:
     if troubles := troubles_of_apply(result.as_json()):
-        send_alert(workspace, "`apply` needs a look", list(troubles.values()))
+        send_alert(workspace, "`apply` needs a look", troubles)
 
 
-def troubles_of_apply(result: Mapping[str, Any]) -> dict[str, str]:
-    """From what `apply --json` prints. A trouble keeps its key when its numbers change.
-
-    A skipped action is routine: the next plan weighs it again.
-    """
+def troubles_of_apply(result: Mapping[str, Any]) -> list[str]:
+    """From what `apply --json` prints. An action that was skipped for someone's work is routine."""
     if "error" in result:
         is_refusal = result.get("exit_code") == Refused.exit_code
-        return {"error": result["error"] if is_refusal else f"It ended early. {SEE_THE_LOG}"}
-    remarks = {
-        "stopped": f"It was cut off with {counted(result['pending'], 'action')} to go. {SEE_THE_LOG}",
-        "failed": f"{counted(result['failed'], 'write')} failed. {SEE_THE_LOG}",
-        "settled": f"An earlier apply had been cut off; this one settled {counted(result['settled'], 'write')}.",
-    }
-    refusals = {f"plan {plan['plan_id']}": plan["error"] for plan in result["refused"]}
-    return {key: remark for key, remark in remarks.items() if result[key]} | refusals
+        return [result["error"] if is_refusal else f"It ended early. {SEE_THE_LOG}"]
+    unread = sum(result["skipped_by_reason"].get(reason, 0) for reason in SKIPS_THAT_FAIL)
+    remarks = [
+        (
+            result["stopped"],
+            f"It was cut off with {counted(result['pending'], 'action')} to go. {SEE_THE_LOG}",
+        ),
+        (result["failed"], f"{counted(result['failed'], 'write')} failed. {SEE_THE_LOG}"),
+        (
+            result["settled"],
+            f"An earlier apply had been cut off; this one settled {counted(result['settled'], 'write')}.",
+        ),
+        (
+            unread,
+            f"It skipped {counted(unread, 'action')} for evidence that it could not read; run `osmleads doctor`.",
+        ),
+    ]
+    return [
+        *(remark for applies, remark in remarks if applies),
+        *(plan["error"] for plan in result["refused"]),
+        *(
+            f"Look at lead {note['noco_record_id']}, a {note['kind']}: {note['reason']}; "
+            f"see `osmleads explain {note['noco_record_id']}`."
+            for note in result["warnings"]
+        ),
+    ]
+
+
+def gist(trouble: str) -> str:
+    """What stays of a trouble when its counts change."""
+    return re.sub(r"(?<![Pp]lan )(?<!lead )\b\d[\d,.]*", "N", trouble)

@@ -15,8 +15,8 @@ def doctor(downloads: bool, fix: bool) -> Outcome:
     table that match a lead, it takes a snapshot, as `load noco` does. It checks the API token only if one is
     set, and exits with 1 if a check fails.
 
-    --fix adds the OSM scraper's user, the downstream tables in the lead table's database, and the variables
-    OSMLEADS_ALERT_URLS and OSMLEADS_ANALYST_DSN if they are set. It changes nothing that the settings say already.
+    --fix adds the OSM scraper's user, the downstream tables in the lead table's database, and the variable
+    OSMLEADS_ANALYST_DSN if it is set. It changes nothing that the settings say already.
 
     \b
     Example: osmleads doctor

@@ -24,9 +24,6 @@ from osmleads.terminal import counted
 if TYPE_CHECKING:
     from osmleads.config.workspace import Workspace
 
-# These skips come from evidence that could not be read. All others come from someone's work.
-_SKIPS_THAT_FAIL = {"comments_unreadable", "safety_unknown"}
-
 log = logging.getLogger("osmleads")
 
 
@@ -90,13 +87,15 @@ def _run(jobs: int) -> Outcome:
 
 
 def _apply() -> Outcome:
+    from osmleads.alerts.failures import SKIPS_THAT_FAIL
+
     applied = outcome_of(apply, "--all")
     result = applied.data
     if str(result["stopped"]).startswith("Interrupted"):
         # The writer took the signal for itself, but it was meant for the whole month.
         raise KeyboardInterrupt
     troubles = [result[key] for key in ("failed", "pending", "refused", "stopped")]
-    has_failed = any(troubles) or _SKIPS_THAT_FAIL & set(result["skipped_by_reason"])
+    has_failed = any(troubles) or result["skipped_by_reason"].keys() & set(SKIPS_THAT_FAIL)
     return applied if has_failed else replace(applied, exit_code=0)
 
 

@@ -225,7 +225,7 @@ class GeofabrikSettings(Section):
 
 
 class AlertSettings(Section):
-    urls_env: Variable | None = None
+    urls_env: Variable = "OSMLEADS_ALERT_URLS"
     """The variable with the apprise URLs that alerts go to, one to a line."""
     urls_file: LocalPath | None = None
     """A file with those URLs."""

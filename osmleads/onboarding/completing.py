@@ -12,7 +12,7 @@ from osmleads.onboarding.discovery import DOWNSTREAM_KEYS, DownstreamGuess
 from osmleads.onboarding.survey import Survey
 from osmleads.terminal import one_line
 
-ANALYST_VARIABLE, ALERTS_VARIABLE = "OSMLEADS_ANALYST_DSN", "OSMLEADS_ALERT_URLS"
+ANALYST_VARIABLE = "OSMLEADS_ANALYST_DSN"
 
 
 def complete_settings(path: Path, survey: Survey | None, tables: Sequence[DownstreamGuess]) -> list[str]:
@@ -32,12 +32,14 @@ def complete_settings(path: Path, survey: Survey | None, tables: Sequence[Downst
                 f"Leads are passed on to {', '.join(one_line(each.table) for each in tables)}, now under "
                 "[[downstream]]. If they go to any other table, add it there before you apply a plan."
             )
-        secrets = [("alerts", "urls", ALERTS_VARIABLE)]
-        secrets += [("sidecar", "analyst_dsn", ANALYST_VARIABLE)] * settings.sidecar.has_secret("dsn")
-        for section, name, variable in secrets:
-            if variables.is_set(variable) and not getattr(settings, section).has_secret(name):
-                document.setdefault(section, {})[f"{name}_env"] = variable
-                added.append(f"{variable} is set, so [{section}] now names it.")
+        sidecar = settings.sidecar
+        if (
+            variables.is_set(ANALYST_VARIABLE)
+            and sidecar.has_secret("dsn")
+            and not sidecar.has_secret("analyst_dsn")
+        ):
+            document.setdefault("sidecar", {})["analyst_dsn_env"] = ANALYST_VARIABLE
+            added.append(f"{ANALYST_VARIABLE} is set, so [sidecar] now names it.")
     return added
 
 

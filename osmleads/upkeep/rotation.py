@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from osmleads.config.workspace import Workspace
+from osmleads_core.sidecar.connection import scalar
 
 
 def next_backup(workspace: Workspace, folder: Path) -> Path:
@@ -25,6 +26,8 @@ def remove_old_backups(workspace: Workspace, newest: Path, keep: int) -> list[Pa
 
 
 def _mark(workspace: Workspace) -> str:
-    """Several installations may back up into one folder."""
-    installation = f"{workspace.path.resolve()} {workspace.settings.noco.table_id}"
+    """Several installations may back up into one folder, and a new ledger must not push out a lost one's backups."""
+    with workspace.connect() as connection:
+        first_run = scalar(connection, "select run_id from ledger.plan order by id limit 1")
+    installation = f"{workspace.path.resolve()} {workspace.settings.noco.table_id} {first_run}"
     return hashlib.sha256(os.fsencode(installation)).hexdigest()[:8]

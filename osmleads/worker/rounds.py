@@ -6,32 +6,30 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import psycopg
 from cronsim import CronSim
 
-from osmleads.alerts.failures import SEE_THE_LOG, troubles_of_apply
+from osmleads.alerts.failures import SEE_THE_LOG, gist, troubles_of_apply
 from osmleads.alerts.sending import send_alert
 from osmleads.config.workspace import Workspace
 from osmleads.jobs.children import child_command
+from osmleads.upkeep.status import read_status
 from osmleads.worker.child import run_child
+from osmleads.worker.ledger import Ledger, read_ledger
 from osmleads.worker.state import State
-from osmleads_core.sidecar.connection import Connection, Row, connect, first_line, scalar
-from osmleads_core.sidecar.errors import OsmleadsError
-from osmleads_core.sidecar.locks import anything_is_locked
+from osmleads_core.sidecar.connection import connect, first_line
+from osmleads_core.sidecar.errors import OsmleadsError, Refused
 from osmleads_writer.stopping import Stopped, StopRequest
 
 ROUND_SECONDS = 10
 MOST_MONTH_STARTS = 3
 FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=15), timedelta(hours=6)
-
-_NEWEST_DECISION = """
-select id, now() - decided_at as age from ledger.action_decision
-where exists (select from ledger.action_decision where decision = 'approved')
-order by id desc limit 1
-"""
+# Longer than a redeploy takes.
+ALERT_AFTER = timedelta(minutes=30)
 
 log = logging.getLogger("osmleads")
 
@@ -57,10 +55,13 @@ class Worker:
         self._state_file = self._folder / "worker.json"
         self._said: str | None = None
         # The newest decision at the last apply. A restart forgets it, since it may have mended something.
-        self._applied_until: int | None = None
+        self._applied_until = self._planned_until = 0
         self._retry_at: datetime | None = None
         self._wait = FIRST_WAIT
         self._settings_at_last_apply: object = None
+        # The last that could be read: they say where alerts go.
+        self._workspace: Workspace | None = None
+        self._alert_at: datetime | None = None
 
     def run(self) -> None:
         """Until Ctrl-C or SIGTERM."""
@@ -74,21 +75,32 @@ class Worker:
     def round(self, now: datetime) -> None:
         try:
             if self.orders.config.exists():
-                self._work(Workspace(self.orders.config), now)
+                self._workspace = Workspace(self.orders.config)
+                self._work(self._workspace, now)
             else:
                 self._say(
                     logging.INFO, f"There are no settings at {self.orders.config} yet; run `osmleads init`."
                 )
             self._beat()
+            self._alert_at = None
         except (OsmleadsError, OSError, psycopg.Error) as error:
             self._say(logging.ERROR, f"The worker cannot work: {first_line(error)}")
             if self.orders.heartbeat:
                 self.orders.heartbeat.unlink(missing_ok=True)
+            self._alert_once(error, now)
+
+    def _alert_once(self, error: Exception, now: datetime) -> None:
+        is_refusal = isinstance(error, Refused)
+        self._alert_at = self._alert_at or now + (timedelta() if is_refusal else ALERT_AFTER)
+        if self._workspace and now >= self._alert_at:
+            line = str(error) if is_refusal else SEE_THE_LOG
+            is_told = send_alert(self._workspace, "the worker cannot work", [line], one_will_do=True)
+            self._alert_at = datetime.max.replace(tzinfo=UTC) if is_told else now + LONGEST_WAIT
 
     def _work(self, workspace: Workspace, now: datetime) -> None:
-        # Not `workspace.connect()`, which writes. This way an empty sidecar stays empty, for a restore.
+        # Not `workspace.connect()`, which writes.
         with connect(workspace.sidecar_dsn()) as connection:
-            decision, is_busy = _newest_decision(connection), anything_is_locked(connection)
+            ledger = read_ledger(connection, self._applied_until)
         self._folder.mkdir(exist_ok=True)
         with (self._folder / "worker.lock").open("a") as lock:
             try:
@@ -97,13 +109,14 @@ class Worker:
             except BlockingIOError:
                 return
             state, schedule = State.read(self._state_file, now), self.orders.schedule
+            state.follow(ledger, self._state_file)
             due = None if schedule == "off" else next_month(schedule, state.done_until)
-            if is_busy or self.stop.is_made:
+            if ledger.is_busy or self.stop.is_made:
                 return
             if due and due <= now:
                 self._month(workspace, state, now)
-            elif decision and self._is_time_to_apply(workspace, decision, now):
-                self._apply(workspace, state, decision, now)
+            elif self._is_time_to_apply(workspace, ledger, now):
+                self._apply(workspace, state, ledger, now)
             else:
                 outlook = (
                     f"The next month is due at {due:%Y-%m-%d %H:%M} UTC." if due else "No month is scheduled."
@@ -131,7 +144,7 @@ class Worker:
                 connect(workspace.sidecar_dsn()).close()
             if "apply" in result:
                 _log_apply(result["apply"])
-                state.told = set(troubles_of_apply(result["apply"]))
+                state.told = set(map(gist, troubles_of_apply(result["apply"])))
             state.close_month(now, self._state_file)
             self._tell_of_month(workspace, result.get("failed", ["month"]))
 
@@ -152,24 +165,32 @@ class Worker:
         if untold := [step for step in failed if step in ("month", "digest")]:
             send_alert(workspace, "`month` needs a look", [f"Failed: {', '.join(untold)}. {SEE_THE_LOG}"])
 
-    def _is_time_to_apply(self, workspace: Workspace, decision: Row, now: datetime) -> bool:
-        if decision["age"] < self.orders.grace:
-            return False
-        if decision["id"] != self._applied_until:
-            return True
+    def _is_time_to_apply(self, workspace: Workspace, ledger: Ledger, now: datetime) -> bool:
+        if ledger.quiet_for is not None:
+            return ledger.has_approvals and ledger.quiet_for >= self.orders.grace
         if self._retry_at is None:
             return False
         return now >= self._retry_at or workspace.settings != self._settings_at_last_apply
 
-    def _apply(self, workspace: Workspace, state: State, decision: Row, now: datetime) -> None:
+    def _apply(self, workspace: Workspace, state: State, ledger: Ledger, now: datetime) -> None:
+        if (
+            regions := _regions_to_plan_again(workspace)
+            if self._planned_until != ledger.last_decision
+            else []
+        ):
+            self._planned_until = ledger.last_decision
+            for region in takewhile(lambda _: not self.stop.is_made, regions):
+                self._run(workspace, "plan", region)
+            # Someone may have decided meanwhile, so the next round looks again.
+            return
         printed = self._run(workspace, "apply", "--all", "--no-alerts")
         result = printed or {"error": "It was killed, or crashed."}
         _log_apply(result)
         if self.stop.is_made:
             return
-        self._applied_until, self._settings_at_last_apply = decision["id"], workspace.settings
-        troubles = troubles_of_apply(result)
-        if troubles.keys() - {"settled"} or result.get("pending"):
+        self._applied_until, self._settings_at_last_apply = ledger.last_decision, workspace.settings
+        troubles = {gist(line): line for line in troubles_of_apply(result)}
+        if any(result.get(key) for key in ("error", "stopped", "failed", "refused", "pending")):
             self._retry_at, self._wait = now + self._wait, min(2 * self._wait, LONGEST_WAIT)
             log.info(
                 "The worker tries again from %s UTC, or after a new decision.", f"{self._retry_at:%H:%M}"
@@ -177,10 +198,10 @@ class Worker:
         else:
             self._retry_at, self._wait = None, FIRST_WAIT
         news = {key: line for key, line in troubles.items() if key not in state.told}
-        if troubles.keys().isdisjoint({"error", "stopped"}):
+        if not (result.get("error") or result["stopped"]):
             # It has seen every plan, so a trouble that it does not name is over.
             state.told &= troubles.keys()
-        if news and send_alert(workspace, "`apply` needs a look", list(news.values())):
+        if news and send_alert(workspace, "`apply` needs a look", list(news.values()), one_will_do=True):
             state.told |= news.keys()
         state.save(self._state_file)
 
@@ -200,11 +221,15 @@ class Worker:
         self._said = message
 
 
-def _newest_decision(connection: Connection) -> Row | None:
-    """None until something has been approved."""
-    if scalar(connection, "select to_regclass('ledger.action_decision')") is None:
-        return None
-    return connection.execute(_NEWEST_DECISION).fetchone()
+def _regions_to_plan_again(workspace: Workspace) -> list[str]:
+    """A plan lasts half a month, and people decide all month long. Their approvals carry over to a new one."""
+    return [
+        name
+        for name, region in read_status(workspace)["regions"].items()
+        if region["is_in_settings"] and not region["is_retired"]
+        for plan in region["plans"]
+        if (plan["kind"], plan["obstacle"]) == ("sync", "too old") and plan["to_apply"] + plan["failed"]
+    ]
 
 
 def _log_apply(result: dict[str, Any]) -> None:

@@ -85,13 +85,15 @@ def test_a_user_is_taken_for_the_scraper_only_if_a_script_made_its_leads(
 @pytest.mark.quick
 def test_it_takes_the_variables_that_are_set(newcomer, lead_table, read_dsn, monkeypatch, tmp_path):
     monkeypatch.setenv("OSMLEADS_SIDECAR_DSN_FILE", str(tmp_path / "dsn"))
-    monkeypatch.setenv("OSMLEADS_ALERT_URLS", "json://sesame@127.0.0.1")
+    monkeypatch.setenv("OSMLEADS_ANALYST_DSN", "password=sesame")
 
     said = newcomer.says("init", "--url", lead_table.url, "--table-id", lead_table.table_id)
 
     settings = tomllib.loads(newcomer.config.read_text())
-    assert settings["sidecar"] == {"dsn_env": "OSMLEADS_SIDECAR_DSN"}
-    assert settings["alerts"] == {"urls_env": "OSMLEADS_ALERT_URLS"}
+    assert settings["sidecar"] == {
+        "dsn_env": "OSMLEADS_SIDECAR_DSN",
+        "analyst_dsn_env": "OSMLEADS_ANALYST_DSN",
+    }
     assert "sesame" not in said
 
 

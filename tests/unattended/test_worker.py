@@ -10,12 +10,16 @@ from datetime import UTC, datetime, timedelta
 import psutil
 import pytest
 
+from osmleads.alerts.failures import gist, troubles_of_apply
 from osmleads.cli import main
+from osmleads.upkeep import rotation, status
 from osmleads.worker import rounds
 from osmleads.worker.rounds import Orders, Worker
 from osmleads_core.sidecar.locks import region_lock
+from osmleads_writer.result import ApplyResult, Note
 
 DONE = {"failed": [], "exit_code": 0}
+SECOND_CREATE = "select id from ledger.action where osm_id = 2"
 KILLED = "os.kill(os.getpid(), signal.SIGKILL)"
 
 
@@ -151,6 +155,30 @@ def test_its_heartbeat_stops_while_it_cannot_work_and_the_month_waits(town, mont
     assert (beat.exists(), months) == (True, [])
 
 
+def test_an_outage_is_told_once_even_if_one_receiver_is_broken(town, receiver, monkeypatch):
+    monkeypatch.setenv("OSMLEADS_ALERT_URLS", f"nonsense://\n{receiver.url}")
+    worker = worker_of(town)
+    (town.folder / "sidecar-dsn").write_text(f"host={town.folder}")
+
+    told = []
+    for moment in (at("01-05"), at("01-05", 12, 29), at("01-05", 12, 30), at("03-05")):
+        worker.round(moment)
+        told.append(len(receiver.take()))
+
+    assert told == [0, 0, 1, 0]
+
+
+def test_unread_evidence_and_work_during_a_write_are_troubles_and_a_changed_lead_is_none():
+    result = ApplyResult(skips={1: Note(1, "refresh", 7, "lead_changed", "")})
+    assert troubles_of_apply(result.as_json()) == []
+
+    result.skips[2] = Note(2, "delete", 8, "comments_unreadable", "")
+    result.warnings += [Note(lead, "delete", lead, "used_meanwhile", "Blue Door") for lead in (9, 10)]
+    troubles = troubles_of_apply(result.as_json())
+
+    assert len(set(map(gist, troubles))) == 3 and "Blue Door" not in str(troubles)
+
+
 def test_it_waits_for_settings_and_ends_on_sigterm(tmp_path):
     command = [sys.executable, "-m", "osmleads", "--config", "osmleads.toml", "worker", "--heartbeat", "beat"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as worker:
@@ -212,3 +240,48 @@ def test_it_writes_what_is_approved_and_tells_each_trouble_once(noco_town, recei
     town.must("region", "reinstate", "town", "--by", "Ann")
     assert applies_in(worker, 600, 601, 6000) == 1
     assert ([row["name"] for row in town.table.rows()], receiver.take()) == (["Blue Door"], [])
+
+
+def test_an_old_plan_is_made_anew_and_a_restore_stops_it(noco_town, receiver, postgres, monkeypatch):
+    town, started = noco_town, []
+
+    def in_this_process(command, *_):
+        started.append(command[command.index("--log-format") + 2])
+        return town.run(*command[command.index("--log-format") + 2 :]).json
+
+    monkeypatch.setattr(rounds, "run_child", in_this_process)
+    receiver.listen_to(town)
+    town.add("n1", name="Blue Door")
+    town.add("n2", name="Taken Back")
+    town.approve(town.month("2026-01-01").id)
+    town.must("sidecar", "backup", town.folder / "both-approved.dump")
+    town.must("approve", "--all", "--by", "Ann", "--reject", "--id", town.sql(SECOND_CREATE)[0]["id"])
+    good_backup = rotation.next_backup(town.workspace, town.folder)
+    good_backup.touch()
+
+    worker = worker_of(town)
+    with monkeypatch.context() as patch:
+        patch.setattr(status, "MAX_PLAN_AGE", timedelta())
+        worker.round(at("01-05"))
+    # The approval that was carried over is the newest row, and the rejection is still the newest decision.
+    town.sql("alter table ledger.action_decision disable trigger user")
+    town.sql(
+        "update ledger.action_decision set decided_at = now() - interval '1 hour' where decision = 'approved'"
+    )
+    worker_of(town, grace=10).round(at("01-05"))
+    assert started == ["plan"]
+    worker.round(at("01-05"))
+    assert started == ["plan", "apply"]
+
+    emptied, restored = postgres.create_database(), postgres.create_database()
+    (town.folder / "sidecar-dsn").write_text(emptied)
+    assert rotation.remove_old_backups(town.workspace, town.folder / "newest.dump", keep=1) == []
+    (town.folder / "sidecar-dsn").write_text(restored)
+    town.must("sidecar", "restore", town.folder / "both-approved.dump")
+    worker.round(at("01-06"))
+    worker.round(at("03-06"))
+    for dsn in (emptied, restored):
+        postgres.drop_database(dsn)
+
+    assert (started, [row["name"] for row in town.table.rows()]) == (["plan", "apply"], ["Blue Door"])
+    assert ["has lost plans or decisions" in alert["message"] for alert in receiver.take()] == [True]
