@@ -15,7 +15,7 @@ def doctor(downloads: bool, fix: bool) -> Outcome:
     table that match a lead, it takes a snapshot, as `load noco` does. It checks the API token only if one is
     set, and exits with 1 if a check fails.
 
-    --fix adds the OSM scraper's user, the downstream tables in the lead table's database, and the variable
+    --fix adds the OSM scraper's user, the downstream tables if there is no doubt about them, and the variable
     OSMLEADS_ANALYST_DSN if it is set. It changes nothing that the settings say already.
 
     \b

@@ -50,9 +50,9 @@ def init(url: str, table_id: str | None, table: str | None, region: str | None, 
     """Find the lead table, write commented settings, and print the SQL for a read-only role.
 
     It needs a login to the table's database, or else an API token. It only reads the database. With a login that
-    may read the table, such as an administrator's, it also fills in the OSM scraper's user. Any login finds the
-    downstream tables. For a table with columns of its own, it proposes [columns]. It asks no questions, and never
-    overwrites settings.
+    may read the table, such as an administrator's, it also fills in the OSM scraper's user, which it knows by
+    raw_tags_json. It lists the downstream tables, or proposes them where it has doubts. For a table with columns of
+    its own, it proposes [columns]. It asks no questions, and never overwrites settings.
 
     --create-table needs the token of a user who may make tables. The table goes into the base whose address
     you give as --url, or else into a base named osmleads.

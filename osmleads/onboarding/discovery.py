@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
@@ -20,7 +20,8 @@ from osmleads_loader.leads.links import MODELS
 ENOUGH_COLUMNS = len(BY_NAME) * 2 // 3
 _BASE_AND_TABLE = re.compile(r"/p[a-z0-9]{14}/(m[a-z0-9]{14})(?![a-z0-9])")
 _USERS_TABLE = "relkind in ('r', 'p') and not relispartition and (relname !~ '^nc_' or relname ~ '___')"
-DOWNSTREAM_KEYS = {
+_LEAD_ID = "^source_id$|lead[_ ]?id$"
+_DOWNSTREAM_KEYS = {
     "source_id": "source_id_column",
     "domain": "domain_column",
     "email": "email_column",
@@ -63,6 +64,10 @@ class DownstreamGuess:
     schema: str
     table: str
     columns: list[str]
+
+    def section(self) -> dict[str, str]:
+        keys = {_DOWNSTREAM_KEYS.get(column, "source_id_column"): column for column in self.columns}
+        return {"name": f"{self.schema}.{self.table}", "schema": self.schema, "table": self.table} | keys
 
 
 def split_address(address: str) -> tuple[str, str | None]:
@@ -148,18 +153,21 @@ def registered_models(meta: ReadOnlyDatabase, meta_schema: str) -> list[Model] |
 
 
 def guess_downstream(database: ReadOnlyDatabase, lead_schema: str, lead_table: str) -> list[DownstreamGuess]:
-    """Tables beside the leads that have a source id and another key of a lead, but for NocoDB's own."""
+    """Tables beside the leads with a column that may hold a lead's id, but for NocoDB's own."""
     query = sql.SQL(f"""
-        select nspname::text, relname::text, array_agg(attname::text)
+        select nspname::text, relname::text, array_agg(attname::text order by attnum)
         from pg_class join pg_namespace on pg_namespace.oid = relnamespace
-        join pg_attribute on attrelid = pg_class.oid and attname = any({{}})
+        join pg_attribute on attrelid = pg_class.oid and (attname = any({{keys}}) or attname ~* {{id}})
         where {_USERS_TABLE}
-        group by 1, 2
-        having bool_or(attname = 'source_id') and bool_or(attname in ('domain', 'email', 'website'))
-        order by 1, 2
+        group by 1, 2 having bool_or(attname ~* {{id}}) order by 1, 2
     """)
-    found = _in_catalog(database, query.format(list(DOWNSTREAM_KEYS)))
+    found = _in_catalog(database, query.format(keys=list(_DOWNSTREAM_KEYS), id=_LEAD_ID))
     return [DownstreamGuess(*row) for row in found if row[:2] != (lead_schema, lead_table)]
+
+
+def are_certain(guesses: Sequence[DownstreamGuess]) -> bool:
+    """Listing tables lifts the hold on deletes. So each must have the very columns of the enrichment job's hand-off."""
+    return bool(guesses) and all(set(guess.columns) == set(_DOWNSTREAM_KEYS) for guess in guesses)
 
 
 def guess_meta_schema(database: ReadOnlyDatabase) -> str | None:

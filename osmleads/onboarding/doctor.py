@@ -11,7 +11,7 @@ from osmleads.jobs.loading_leads import sources_of
 from osmleads.onboarding import coverage_checks, database_checks
 from osmleads.onboarding.checks import Check, Finding, run_check
 from osmleads.onboarding.completing import complete_settings
-from osmleads.onboarding.discovery import DownstreamGuess, Model, guess_downstream
+from osmleads.onboarding.discovery import DownstreamGuess, Model, are_certain, guess_downstream
 from osmleads.onboarding.downstream_checks import DownstreamMatches
 from osmleads.onboarding.grants import restricted_role, role_sql
 from osmleads.onboarding.meta_api import LOOPBACK, MetaApi
@@ -159,7 +159,8 @@ def _downstream_checks(
             yield run_check(f"downstream {table.name}", database_checks.downstream_table, source, prove)
     if settings.downstream is None:
         found = is_readable and _guessed_downstream(sources)
-        offer = f" `osmleads doctor --fix` lists {', '.join(each.table for each in found)}." if found else ""
+        offer = f" Tables that may be such: {', '.join(each.table for each in found)}." if found else ""
+        offer += " `osmleads doctor --fix` writes them." if found and are_certain(found) else ""
         yield Check(
             "downstream",
             "failed",

@@ -13,6 +13,7 @@ from osmleads.jobs.loading_leads import sources_of
 from osmleads.onboarding.completing import complete_settings
 from osmleads.onboarding.discovery import (
     FoundTable,
+    are_certain,
     columns_by_api,
     find_table,
     guess_downstream,
@@ -94,12 +95,7 @@ def start(
                 listed = list_columns(MetaSource(meta, meta_schema, table.table_id))
             columns, notes = propose(describe(table.columns, listed))
         downstream = guess_downstream(database, table.schema, table.table) if database else []
-        if choices.has_no_downstream and downstream:
-            raise WrongCall(
-                f"Leads seem to be passed on to {downstream[0].table}, so leave out --no-downstream. "
-                "If that is wrong, replace [[downstream]] in the settings afterwards."
-            )
-        choices = replace(choices, meta_schema=meta_schema, has_downstream=bool(downstream))
+        choices = replace(choices, meta_schema=meta_schema, has_downstream=are_certain(downstream))
         text = settings_text(choices, table, columns)
     settings = _checked(text, path)
     path.parent.mkdir(parents=True, exist_ok=True)

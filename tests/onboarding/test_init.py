@@ -83,6 +83,21 @@ def test_a_user_is_taken_for_the_scraper_only_if_a_script_made_its_leads(
 
 
 @pytest.mark.quick
+@pytest.mark.parametrize("table", ["campaign (lead_id int)", "newsletter (source_id text, email text)"])
+def test_deletes_stay_held_while_another_table_may_hold_leads(newcomer, lead_table, read_dsn, table):
+    lead_table.sql(f"create table {table}")
+    call = ("init", "--url", lead_table.url, "--table-id", lead_table.table_id)
+
+    said = newcomer.says(*call)
+
+    assert "downstream" not in tomllib.loads(newcomer.config.read_text())
+    assert f'table = "{table.split()[0]}"' in said and 'table = "saas_leads"' in said
+    newcomer.config.unlink()
+    newcomer.says(*call, "--no-downstream")
+    assert tomllib.loads(newcomer.config.read_text())["downstream"] == []
+
+
+@pytest.mark.quick
 def test_it_takes_the_variables_that_are_set(newcomer, lead_table, read_dsn, monkeypatch, tmp_path):
     monkeypatch.setenv("OSMLEADS_SIDECAR_DSN_FILE", str(tmp_path / "dsn"))
     monkeypatch.setenv("OSMLEADS_ANALYST_DSN", "password=sesame")
@@ -130,7 +145,6 @@ def test_a_wrong_call_names_its_remedy_and_writes_nothing(newcomer, lead_table, 
         (["--region", "monaco"], "--profile"),
         (["--region", "Monaco City", "--profile", "luxeillum"], "is no region name"),
         (["--region", "monaco", "--profile", "luxe"], "luxeillum"),
-        (["--table-id", "mleads", "--no-downstream"], "passed on to saas_leads"),
         (["--table", "Customers"], "No lead table is named Customers"),
     ]:
         said = newcomer.says("init", "--url", lead_table.url, *options, exit_code=2)
