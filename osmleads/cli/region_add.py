@@ -74,7 +74,9 @@ def add(ids: tuple[str, ...], profiles: tuple[str, ...], dry_run: bool) -> Outco
         as_table(("region", "OSM leads", "old extracts", "download", "disk", "time"), rows) if rows else []
     )
     lines = [*table, *_remarks(workspace, addition), *_next_step(workspace, addition, is_proposal=not ids)]
-    others = {key: getattr(addition, key) for key in ("profiles", "present", "left_out", "is_written")}
+    others = {
+        key: getattr(addition, key) for key in ("profiles", "present", "left_out", "overlaps", "is_written")
+    }
     unplaced = [{"country": code, "osm_leads": count} for code, count in addition.unplaced_leads.items()]
     return Outcome({"regions": regions, **totals, **others, "unplaced_leads": unplaced}, "\n".join(lines))
 
@@ -101,10 +103,18 @@ def _remarks(workspace: Workspace, addition: Addition) -> list[str]:
             lines.append(f"osmleads cannot see the sidecar's disk, so check that it has {needed} free.")
     if addition.left_out:
         lines.append(f"Left out, since they repeat other extracts: {', '.join(addition.left_out)}.")
+    lines += [
+        f"{rest} holds {part}, so that part will be loaded and planned twice."
+        for part, rest in addition.overlaps
+    ]
     if addition.present:
         lines.append(f"In the settings already, and left as they are: {', '.join(addition.present)}.")
     for code, count in addition.unplaced_leads.items():
-        where = f"in {code}, for which the index lists no extract" if code else "without a country"
+        where = (
+            f"in {code}, which the index does not name; add the extract that holds it"
+            if code
+            else "without a country"
+        )
         lines.append(f"Not placed: {counted(count, 'OSM lead')} {where}.")
     return lines
 

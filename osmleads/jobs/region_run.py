@@ -1,6 +1,5 @@
 """What became of each region of a `run`, and that in words."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -30,25 +29,9 @@ class RegionRun:
 def describe_run(result: Mapping[str, Any]) -> str:
     runs = {region: RegionRun(**run) for region, run in result["regions"].items()}
     width = max(map(len, runs))
-    lines = [f"{region:<{width}}  {run.in_a_line()}" for region, run in runs.items()]
-    reported = {
-        region: run.plan["coverage"] for region, run in runs.items() if run.plan and "out" in run.plan
-    }
-    if coverage := describe_coverage(_summed(reported), reported):
-        lines += ["Coverage:", *coverage]
+    lines = []
+    for region, run in runs.items():
+        lines.append(f"{region:<{width}}  {run.in_a_line()}")
+        # Regions can share leads, so their coverages have no sum.
+        lines += describe_coverage(run.plan["coverage"]) if run.plan and run.outcome == "reported" else []
     return "\n".join(lines)
-
-
-def _summed(coverages: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-    limits: Counter[tuple[str, str]] = Counter()
-    for coverage in coverages.values():
-        limits.update({(limit["reason"], limit["remedy"]): limit["leads"] for limit in coverage["limits"]})
-    totals = {
-        key: sum(coverage[key] for coverage in coverages.values())
-        for key in ("osm_leads", "kept_current", "outside_profiles")
-    }
-    listed = [
-        {"leads": leads, "reason": reason, "remedy": remedy}
-        for (reason, remedy), leads in limits.most_common()
-    ]
-    return totals | {"limits": listed}

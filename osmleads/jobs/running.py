@@ -27,6 +27,7 @@ from osmleads_core.sidecar.connection import Connection, scalar
 from osmleads_core.sidecar.errors import Failed, OsmleadsError, Refused, WrongCall
 from osmleads_core.sidecar.locks import region_is_locked
 from osmleads_loader.osm.index import Index
+from osmleads_loader.osm.snapshots import record_untried
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def run_regions(
                 children.tell(region, run)
         disks = Disks(workspace)
         with ThreadPoolExecutor(jobs) as pool, children:
-            started = {pool.submit(_work_on, each, children, disks): each.region for each in work}
+            started = {pool.submit(_work_on, workspace, each, children, disks): each.region for each in work}
             for future in as_completed(started):
                 runs[started[future]] = future.result()
                 _release(connection, started[future])
@@ -106,7 +107,15 @@ def _prepare(
                 )
             except OsmleadsError as error:
                 unready[region] = RegionRun("failed", error.exit_code, str(error))
+                _record_untried(workspace, region, error)
     return work, unready
+
+
+def _record_untried(workspace: Workspace, region: str, error: OsmleadsError) -> None:
+    """So that `status` and the digest tell of it, until the region's next load."""
+    if extract := workspace.region(region).geofabrik:
+        with suppress(OsmleadsError, psycopg.OperationalError), workspace.connect() as connection:
+            record_untried(connection, region, extract, str(error))
 
 
 def _load_options(workspace: Workspace, connection: Connection, region: str) -> list[str] | None:
@@ -117,7 +126,7 @@ def _load_options(workspace: Workspace, connection: Connection, region: str) -> 
     return ["--file", str(file)] if file else None
 
 
-def _work_on(work: _Work, children: Children, disks: Disks) -> RegionRun:
+def _work_on(workspace: Workspace, work: _Work, children: Children, disks: Disks) -> RegionRun:
     run, began = RegionRun(), time.monotonic()
     try:
         with disks.room_for(work.region, work.forecast):
@@ -126,6 +135,7 @@ def _work_on(work: _Work, children: Children, disks: Disks) -> RegionRun:
                 run.plan = children.step(run, work.region, "plan", work.region, *work.plan_options)
     except Refused as refusal:
         run.exit_code, run.error = refusal.exit_code, str(refusal)
+        _record_untried(workspace, work.region, refusal)
     except OSError as error:
         run.exit_code, run.error = Failed.exit_code, f"No process could be started ({error}); lower --jobs."
     done = "reported" if work.plan_options else "planned"

@@ -42,15 +42,11 @@ def plan_counts(summary: Mapping[str, Any]) -> str:
     return ", ".join(counts)
 
 
-def describe_coverage(coverage: Mapping[str, Any], regions: Mapping[str, Any] | None = None) -> list[str]:
-    """`regions` has the coverages that it is the sum of."""
-    if not coverage["osm_leads"]:
+def describe_coverage(coverage: Mapping[str, Any]) -> list[str]:
+    if not (leads := coverage["osm_leads"]):
         return []
-    lines = [_line("Kept current", _share_kept(coverage))]
-    if regions and len(regions) > 1:
-        lines += [
-            _line("", f"  {name}: {_share_kept(part)}") for name, part in regions.items() if part["osm_leads"]
-        ]
+    kept = coverage["kept_current"]
+    lines = [_line("Kept current", f"{kept:,} of {counted(leads, 'OSM lead')} ({100 * kept // leads}%)")]
     for limit in coverage["limits"]:
         lines += [_line("", f"{limit['leads']:,} not: {limit['reason']}"), _line("", f"  {limit['remedy']}")]
     if outside := coverage["outside_profiles"]:
@@ -62,11 +58,6 @@ def describe_coverage(coverage: Mapping[str, Any], regions: Mapping[str, Any] | 
             _line("", "  If you want them, give one of the region's profiles a rule for them."),
         ]
     return lines
-
-
-def _share_kept(coverage: Mapping[str, Any]) -> str:
-    kept, leads = coverage["kept_current"], coverage["osm_leads"]
-    return f"{kept:,} of {counted(leads, 'OSM lead')} ({100 * kept // leads}%)"
 
 
 def _new_leads(counts: Mapping[str, int]) -> list[str]:

@@ -1,23 +1,23 @@
 """`region add`: from Geofabrik's ids, or from the table's countries, to the settings of regions."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 
-import tomlkit
-
-from osmleads.config.editing import editing
+from osmleads.config.editing import add_to_settings
 from osmleads.config.settings import MAX_REGION_NAME, RegionSettings
 from osmleads.config.workspace import Workspace
 from osmleads.jobs.loading_leads import load_noco
 from osmleads.jobs.loading_osm import download_server
 from osmleads.profiles.catalog import find_profile, read_profiles
-from osmleads.regions.census import likely_countries
 from osmleads.regions.forecast import Forecast, Forecaster
 from osmleads_core.sidecar.errors import OsmleadsError, WrongCall
-from osmleads_loader.osm.index import Entry, Index, cleaned
+from osmleads_loader.osm.index import Entry, Index
 from osmleads_loader.osm.transfer import NotThere
+
+_NO_INDEX = "The download server has no index, so name each extract by its path, such as europe/monaco."
 
 log = logging.getLogger("osmleads")
 
@@ -34,6 +34,8 @@ class Addition:
     regions: dict[str, NewRegion] = field(default_factory=dict)
     present: list[str] = field(default_factory=list)
     """Regions of the settings that were asked for again."""
+    overlaps: list[tuple[str, str]] = field(default_factory=list)
+    """Paths of two regions, of which the first is a part of the second."""
     left_out: list[str] = field(default_factory=list)
     """Extracts of a continent that repeat its countries."""
     unplaced_leads: dict[str | None, int] = field(default_factory=dict)
@@ -51,6 +53,8 @@ def add_regions(
         server = stack.enter_context(closing(download_server(workspace)))
         index, entries = Index(server), []
         for id_ in ids:
+            if "/" not in id_ and not index.entries:
+                raise WrongCall(_NO_INDEX)
             countries, repeats = index.parts(index.find(id_.strip().lower()))
             entries += countries
             addition.left_out += [each.id for each in repeats]
@@ -65,7 +69,9 @@ def add_regions(
             )
             connection = None
         forecaster = Forecaster(workspace, connection, server, index)
-        for name, entry in _named(workspace, addition, entries if ids else _proposed(forecaster, addition)):
+        for name, entry in _named(
+            workspace, index, addition, entries if ids else _proposed(forecaster, addition)
+        ):
             try:
                 forecast = forecaster.of(name, RegionSettings(geofabrik=entry.path, profiles=[]))
             except NotThere:
@@ -88,9 +94,9 @@ def _profiles(workspace: Workspace, given: Sequence[str], *, are_needed: bool) -
 def _proposed(forecaster: Forecaster, addition: Addition) -> list[Entry]:
     index = forecaster.index
     if not index.entries:
-        raise WrongCall("The download server has no index, so name the extracts, such as europe/monaco.")
+        raise WrongCall(_NO_INDEX)
     roots = [entry for entry in index.entries.values() if entry.parent not in index.entries]
-    extracts = [(part, likely_countries(index, part)) for root in roots for part in index.parts(root)[0]]
+    extracts = [(part, forecaster.countries[part.path]) for root in roots for part in index.parts(root)[0]]
     leads = {code: each.osm_leads for code, each in forecaster.census.by_country.items() if each.osm_leads}
     addition.unplaced_leads = {
         code: count for code, count in leads.items() if not any(code in codes for _, codes in extracts)
@@ -98,26 +104,38 @@ def _proposed(forecaster: Forecaster, addition: Addition) -> list[Entry]:
     return [entry for entry, codes in extracts if codes & leads.keys()]
 
 
-def _named(workspace: Workspace, addition: Addition, entries: list[Entry]) -> Iterator[tuple[str, Entry]]:
+def _named(
+    workspace: Workspace, index: Index, addition: Addition, entries: list[Entry]
+) -> Iterator[tuple[str, Entry]]:
     """A region that the settings have is never changed."""
     regions = workspace.settings.regions
     # One with an area creates leads in only a part of its extract.
     whole = {
-        cleaned(each.geofabrik): name for name, each in regions.items() if each.geofabrik and not each.area
+        index.find(each.geofabrik).path: name
+        for name, each in regions.items()
+        if each.geofabrik and not each.area
     }
+    from_files = [name for name, each in regions.items() if not each.geofabrik]
+    taken = {name.replace("_", "-") for name in regions}
     for entry in {entry.path: entry for entry in entries}.values():
-        name = entry.id.replace("/", "-")[:MAX_REGION_NAME].rstrip("-")
-        same = [other for other in regions if other.replace("_", "-") == name.replace("_", "-")]
-        if present := whole.get(entry.path) or whole.get(entry.id) or next(iter(same), None):
-            addition.present.append(present)
-        else:
-            yield name, entry
+        # Georgia is a country and a state.
+        names = [re.sub(r"[/_]", "-", each)[:MAX_REGION_NAME].rstrip("-") for each in (entry.id, entry.path)]
+        free = [name for name in names if name not in taken]
+        if entry.path in whole or names[0] in from_files or not free:
+            addition.present.append(whole.get(entry.path, names[0]))
+            continue
+        pairs = [pair for other in whole for pair in ((other, entry.path), (entry.path, other))]
+        addition.overlaps += [(part, rest) for part, rest in pairs if part.startswith(f"{rest}/")]
+        whole[entry.path] = free[0]
+        taken.add(free[0])
+        yield free[0], entry
 
 
 def _write(workspace: Workspace, addition: Addition) -> None:
     """Without `countries`: the index's codes are often wrong, and each extract's own boundaries tell them."""
-    with editing(workspace.path) as document:
-        sections = document.setdefault("regions", tomlkit.table(is_super_table=True))
-        for name, region in addition.regions.items():
-            sections[name] = {"geofabrik": region.entry.path, "profiles": addition.profiles}
+    sections = {
+        name: {"geofabrik": region.entry.path, "profiles": addition.profiles}
+        for name, region in addition.regions.items()
+    }
+    add_to_settings(workspace.path, {"regions": sections})
     addition.is_written = True

@@ -57,7 +57,8 @@ class Disks:
             if shortage := self.shortage(needs):
                 raise Refused(
                     f"It needs {shortage}. Nothing was loaded. Free some space, or split the region. "
-                    f"To try it all the same, run `osmleads load osm {region}` and `osmleads plan {region}`."
+                    f"To try it all the same, run `osmleads load osm {region}` and `osmleads plan {region}`"
+                    + (", which do without the old extracts." if forecast.yearly_extracts else ".")
                 )
             self._promised.update(needs)
         try:

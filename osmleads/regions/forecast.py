@@ -71,6 +71,10 @@ class Forecaster:
     def census(self) -> Census:
         return Census(self._connection)
 
+    @cached_property
+    def countries(self) -> dict[str, set[str]]:
+        return likely_countries(self.index)
+
     def of(self, name: str, region: RegionSettings) -> Forecast:
         newest = snapshots.newest(self._connection, name) if self._connection else None
         loaded = newest.extract_metadata_json if newest else {}
@@ -82,9 +86,12 @@ class Forecaster:
             return self._first_run({}, 0, loaded.get("kept_objects", 0), leads)
         listing = self.index.look_up(region.geofabrik, region.countries)
         size = self._server.size(listing.extract(None))
-        leads = self.census.of(
-            region.countries or likely_countries(self.index, self.index.find(region.geofabrik))
-        )
+        if region.countries:
+            leads = self.census.of(region.countries)
+        else:
+            leads = self.census.of(
+                self.countries.get(listing.path, ()), set().union(*self.countries.values())
+            )
         after = newest.data_time.date() if newest else None
         years = yearly_extracts(self._server, listing, leads.oldest_year, after) if leads.oldest_year else {}
         # Once today's extract is loaded, the businesses need not be guessed.

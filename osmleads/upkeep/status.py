@@ -89,23 +89,27 @@ def _region(workspace: Workspace, connection: Connection, values: Row, is_applyi
         f"unsettled: osmleads apply {plan['plan_id']}"
         for plan in unsettled
     ]
-    in_use = [*_data_tasks(region, state), *_decision_tasks(workspace, region, state)]
+    in_use = [*_data_tasks(workspace, region, state), *_decision_tasks(workspace, region, state)]
     return state | {"waiting": cut_off + ([] if state["is_retired"] else in_use)}
 
 
-def _data_tasks(region: str, state: Row) -> list[str]:
+def _data_tasks(workspace: Workspace, region: str, state: Row) -> list[str]:
     if not state["is_in_settings"]:
         return [
             f"It has left the settings and can still hold deletes: osmleads region retire {region} --by NAME"
         ]
     if state["is_busy"]:
         return []
-    load = state["last_load"]
+    load, downloads = state["last_load"], workspace.region(region).geofabrik
+    # Only `run` goes on with a new region's old extracts.
+    again = f"osmleads {'run' if downloads else 'load osm'} {region}"
     if load and load["completeness_status"] != "complete":
-        reason = one_line(load["failure_reason"] or f"It was cut off: osmleads load osm {region}", 600)
+        reason = one_line(load["failure_reason"] or f"It was cut off: {again}", 600)
         return [f"The last load, of {load['downloaded_at']:%Y-%m-%d}, did not count. {reason}"]
     if state["snapshot_id"] is None:
         return [f"Nothing is loaded: osmleads run {region}"]
+    if downloads and not state["plans"]:
+        return [f"It has no plan yet: {again}"]
     if state["is_too_old_for_deletes"]:
         is_just_loaded = datetime.now(UTC) - load["downloaded_at"] < timedelta(days=1)
         remedy = ", although it was just loaded. Check where its extracts come from."

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from osmleads.regions.census import likely_countries
+from osmleads_core.sidecar.errors import Failed
 from osmleads_loader.osm.geofabrik import yearly_extracts
 from osmleads_loader.osm.index import Index, Listing
 from osmleads_loader.osm.transfer import Server
@@ -47,19 +48,35 @@ def test_a_continent_is_its_countries_each_once(geofabrik, server, outlines):
             geofabrik.files[f"/world/{name}.poly"] = f"outline\n1\n{corners}\nEND\nEND\n".encode()
             listed = listed | {"box": None}
         geofabrik.list_region(f"world/{name}", id=name, parent="world", **listed)
+    geofabrik.list_region("world/norfolk", parent="united-kingdom")
     index = Index(server)
 
     countries, repeats = index.parts(index.find("world"))
 
     assert ({each.id for each in countries}, {each.id for each in repeats}) == (set(COUNTRIES), set(REPEATS))
+    likely = likely_countries(index)
     assert [
-        likely_countries(index, index.find(id_))
-        for id_ in ("malaysia-singapore-brunei", "kosovo", "fr/jersey")
+        likely[f"world/{id_}"] for id_ in ("malaysia-singapore-brunei", "kosovo", "fr/jersey", "norfolk")
     ] == [
         {"MY", "SG", "BN"},
         {"XK"},
         {"FR"},
+        {"GB"},
     ]
+
+
+def test_a_broken_index_is_named_and_asked_for_once(geofabrik, server):
+    geofabrik.list_region("world")
+    geofabrik.list_region("world/land", parent="world", box=(0, 0, 1, 1))
+    geofabrik.files["/index-v1.json"] = geofabrik.files["/index-v1.json"].replace(b"coordinates", b"corners")
+    geofabrik.misbehave("/index-v1.json", 503)
+    unreachable, broken = Index(server), Index(server)
+
+    for _ in range(2):
+        with pytest.raises(Failed, match="cannot be fetched"):
+            unreachable.find("world")
+    with pytest.raises(Failed, match="is not Geofabrik's index"):
+        broken.parts(broken.find("world"))
 
 
 def test_a_country_is_never_split_even_if_it_has_no_parent(geofabrik, server):
@@ -86,6 +103,8 @@ def test_old_extracts_begin_with_the_last_before_the_oldest_lead(
 ):
     geofabrik.takes_head = takes_head
     geofabrik.files |= {f"/monaco-{year}0101.osm.pbf": b"x" * year for year in (21, 22, 24, 25)}
+
+    geofabrik.misbehave("/monaco-230101.osm.pbf", 403)
 
     found = yearly_extracts(server, Listing("monaco", []), oldest_lead, loaded)
 

@@ -30,7 +30,7 @@ def world(story_town, replaying_programs):
     town = story_town
     town.scraped_lead(town.add("n1", name="Blue Door"), scraped_at="2024-03-01")
     town.lead(source="OSM", country="Singapore")
-    town.lead(source="OSM", country="Peru")
+    town.lead(source="OSM", country="Peru", scraped_at="2025-03-01")
     town.lead(source="gmaps", country="Malta")
     with serving(Geofabrik()) as server:
         for continent in ("europe", "asia"):
@@ -87,6 +87,33 @@ def test_a_continent_is_added_beside_what_the_settings_have(town, world, encodin
     assert (added["present"], added["download_bytes"], downloads(world)) == (["riviera"], 2000, [])
 
 
+def test_a_name_that_is_taken_and_a_part_of_a_new_region_are_told_apart(town):
+    own = {"malta": "europe/andorra/malta", "town": "europe/monaco"}
+    town.config.write_text(
+        town.config.read_text()
+        + "".join(
+            f'[regions.{name}]\ngeofabrik = "{path}"\nprofiles = ["luxeillum"]\n'
+            for name, path in own.items()
+        )
+    )
+
+    added = town.must("region", "add", "europe")
+
+    assert (list(added["regions"]), added["present"]) == (["europe-malta", "andorra"], ["town"])
+    assert added["overlaps"] == [["europe/andorra/malta", "europe/andorra"]]
+    # The lead in Peru, which the index does not name, may lie anywhere.
+    assert added["regions"]["andorra"]["oldest_year"] == 2025
+
+
+def test_settings_that_cannot_be_extended_are_left_as_they_are(town):
+    town.config.write_text(before := 'regions.own.profiles = ["luxeillum"]\n' + town.config.read_text())
+
+    ran = town.run("region", "add", "malta")
+
+    assert (ran.exit_code, town.config.read_text()) == (1, before)
+    assert 'by hand:\n[regions.malta]\ngeofabrik = "europe/malta"' in ran.stderr
+
+
 def test_a_wrong_call_names_its_remedy_and_writes_nothing(town):
     before = town.config.read_bytes()
     for arguments, remedy in [
@@ -110,6 +137,7 @@ def test_a_region_that_would_fill_the_disk_is_not_started(town, world, monkeypat
 
     assert ran.exit_code == 3 and "which has 0.1 MB free. Nothing was loaded" in ran.stdout
     assert downloads(world) == []
+    assert "did not count. It needs about" in town.run("status").stdout
 
 
 def test_regions_that_fit_only_one_at_a_time_take_turns(town, monkeypatch):

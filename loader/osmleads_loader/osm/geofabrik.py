@@ -11,7 +11,7 @@ from osmleads_core.sidecar.errors import Failed
 from osmleads_loader.osm.boundary import Boundary, parse_poly
 from osmleads_loader.osm.files import digest_of
 from osmleads_loader.osm.index import Listing
-from osmleads_loader.osm.transfer import NotThere, Server
+from osmleads_loader.osm.transfer import Declined, NotThere, Server
 
 log = logging.getLogger("osmleads")
 
@@ -25,7 +25,8 @@ def yearly_extracts(server: Server, listing: Listing, since_year: int, after: da
     sizes: dict[date, int] = {}
     for year in range(datetime.now(UTC).year, after.year if after else _FIRST_YEAR - 1, -1):
         day = date(year, 1, 1)
-        with suppress(NotThere):
+        # A mirror on S3 answers 403 for a file that it lacks.
+        with suppress(NotThere, Declined):
             sizes[day] = server.size(listing.extract(day))
             if year <= since_year:
                 break

@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import shapely
+from shapely.errors import ShapelyError
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
@@ -19,6 +20,7 @@ from osmleads_loader.osm.transfer import NotThere, Server
 
 _FILE = "index-v1.json"
 _LATEST = "-latest.osm.pbf"
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 # Outlines are buffers, and two of one place differ by some sea.
 _COVERED_FROM = 0.9
 
@@ -52,23 +54,35 @@ class Index:
     def __init__(self, server: Server) -> None:
         self._server = server
 
-    @cached_property
+    @property
     def entries(self) -> dict[str, Entry]:
+        if isinstance(self._read, Failed):
+            raise self._read
+        return self._read
+
+    @cached_property
+    def _read(self) -> dict[str, Entry] | Failed:
+        """A failure is kept too, or fifty regions would each wait for a server that is down."""
         try:
             features = json.loads(self._server.text(_FILE))["features"]
             listed = [self._entry(each) for each in features if "pbf" in each["properties"].get("urls", {})]
         except NotThere:
             # A mirror need not have the index.
             return {}
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise Failed(
-                f"{self._server.url}/{_FILE} is not Geofabrik's index; check [geofabrik] base_url, or try later."
-            ) from None
+        except Failed as error:
+            return error
+        except _MALFORMED:
+            return self._no_index()
         return {entry.id: entry for entry in listed}
+
+    def _no_index(self) -> Failed:
+        return Failed(
+            f"{self._server.url}/{_FILE} is not Geofabrik's index; check [geofabrik] base_url, or try later."
+        )
 
     def find(self, name: str) -> Entry:
         """`name` is an id, such as `monaco`, or a path, such as `europe/monaco`. A path need not be listed."""
-        name = cleaned(name)
+        name = _cleaned(name)
         if entry := self.entries.get(name) or next(
             (e for e in self.entries.values() if e.path == name), None
         ):
@@ -79,7 +93,7 @@ class Index:
         raise WrongCall(f"{self._server.url}/{_FILE} lists no region {name}{close}; correct that id.")
 
     def look_up(self, name: str, countries: list[str]) -> Listing:
-        name = cleaned(name)
+        name = _cleaned(name)
         # The ids of the states of the USA look like paths, but are none.
         if countries and "/" in name and not name.startswith("us/"):
             return Listing(name, countries)
@@ -115,7 +129,10 @@ class Index:
 
     def _outline(self, entry: Entry) -> BaseGeometry:
         if entry.geometry:
-            return shapely.make_valid(shape(entry.geometry))
+            try:
+                return shapely.make_valid(shape(entry.geometry))
+            except (*_MALFORMED, ShapelyError):
+                raise self._no_index() from None
         try:
             return shapely.make_valid(parse_area(self._server.text(f"{entry.path}.poly")))
         except (NotThere, ValueError):
@@ -127,10 +144,12 @@ class Index:
         path = urlsplit(str(listed["urls"]["pbf"]).removeprefix(self._server.url)).path
         codes, subdivisions = (listed.get(key) or [] for key in ("iso3166-1:alpha2", "iso3166-2"))
         path = path.strip("/").removesuffix(_LATEST)
-        return Entry(listed["id"], path, listed.get("parent"), codes, subdivisions, feature.get("geometry"))
+        return Entry(
+            str(listed["id"]), path, listed.get("parent"), codes, subdivisions, feature.get("geometry")
+        )
 
 
-def cleaned(name: str) -> str:
+def _cleaned(name: str) -> str:
     name = name.strip("/").removesuffix(_LATEST)
     if not re.fullmatch(r"[\w-]+(/[\w-]+)*", name):
         raise WrongCall(

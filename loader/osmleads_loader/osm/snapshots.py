@@ -8,6 +8,7 @@ from psycopg import sql
 from psycopg.types.json import Jsonb
 
 from osmleads_core.sidecar.connection import Connection, scalar
+from osmleads_core.sidecar.locks import region_lock
 from osmleads_loader.osm.boundary import Boundary
 
 _DIED = "The load was stopped before it ended. Nothing was counted; load the file again."
@@ -69,6 +70,12 @@ def record_failure(connection: Connection, snapshot_id: str, reason: str) -> Non
         """,
         [reason.encode(errors="replace").decode().replace("\0", ""), snapshot_id],
     )
+
+
+def record_untried(connection: Connection, region: str, source_url: str, reason: str) -> None:
+    """A load that was never started is a failed one, which counts for nothing."""
+    with region_lock(connection, region):
+        record_failure(connection, begin_attempt(connection, region, source_url), reason)
 
 
 def by_id(connection: Connection, snapshot_id: str) -> Snapshot | None:

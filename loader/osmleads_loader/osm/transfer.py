@@ -29,7 +29,7 @@ class NotThere(Failed):
     pass
 
 
-class _Declined(Failed):
+class Declined(Failed):
     pass
 
 
@@ -82,7 +82,7 @@ class Server:
 
         try:
             return self._retried(path, lambda: ask("HEAD"))
-        except _Declined:
+        except Declined:
             # Some mirrors answer only GET, whose body is then left unread.
             return self._retried(path, lambda: ask("GET"))
 
@@ -117,7 +117,7 @@ class Server:
             if status in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
                 raise NotThere(f"There is no {self.url}/{path}; check the region's geofabrik setting.")
             if not response.is_success and status != httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
-                raise _Declined(f"{self.url}/{path} answered HTTP {status}; check [geofabrik] base_url.")
+                raise Declined(f"{self.url}/{path} answered HTTP {status}; check [geofabrik] base_url.")
             yield response
 
     def _retried(self, path: str, request: Callable[[], Result]) -> Result:
