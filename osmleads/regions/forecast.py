@@ -16,7 +16,7 @@ from osmleads_loader.osm.geofabrik import yearly_extracts
 from osmleads_loader.osm.index import Index
 from osmleads_loader.osm.transfer import Server
 
-# Fitted to `python -m benchmarks.scale --only forecast`, on two cores.
+# docs/reference/regions.md holds these against what was measured.
 BUSINESSES_IN_A_BYTE = 1200 / 1e6
 SCRATCH_FOR_A_BYTE = 4
 LOAD_SECONDS, LOAD_SECONDS_FOR_A_BYTE = 2, 0.25 / 1e6
