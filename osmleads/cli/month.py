@@ -104,6 +104,6 @@ def _back_up(workspace: Workspace, folder: Path, keep: int) -> Outcome:
 
     file = next_backup(workspace, folder)
     made = outcome_of(backup, str(file))
-    removed = remove_old_backups(workspace, file, keep)
+    removed = remove_old_backups(file, keep)
     text = f"{made.text} Removed {counted(len(removed), 'older backup')}." if removed else made.text
     return Outcome(made.data | {"removed": list(map(str, removed))}, text)

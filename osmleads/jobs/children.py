@@ -79,7 +79,7 @@ class Children:
             with self._turn:
                 self._running.remove(child)
             stdout.seek(0)
-            answer = _json_object(stdout.read())
+            answer = json_object(stdout.read())
         if child.returncode or answer is None:
             known = child.returncode in (WrongCall.exit_code, Refused.exit_code)
             run.exit_code = child.returncode if known else Failed.exit_code
@@ -88,7 +88,7 @@ class Children:
         return None if answer is None or "error" in answer else answer
 
     def _relay(self, region: str, line: str) -> None:
-        if entry := _json_object(line):
+        if entry := json_object(line):
             self.log(region, _LEVELS.get(entry.get("level", ""), logging.INFO), entry.get("message", line))
         # An error also comes with the child's answer, and is told from there.
         elif line and not line.startswith(("Error: ", "Refused: ")):
@@ -107,7 +107,7 @@ def _sudden_end(arguments: Sequence[str], code: int) -> str:
     return f"{step} ended with status {code} and no answer; its last lines are in the log."
 
 
-def _json_object(text: str | bytes) -> dict[str, Any] | None:
+def json_object(text: str | bytes) -> dict[str, Any] | None:
     with suppress(ValueError):
         if isinstance(parsed := json.loads(text), dict):
             return parsed

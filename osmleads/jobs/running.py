@@ -36,7 +36,7 @@ class _Work:
     forecast: Forecast
     load_options: list[str] | None
     """None if there is nothing to load."""
-    plan_options: list[str]
+    report_only: bool
 
 
 def run_regions(
@@ -57,7 +57,7 @@ def run_regions(
         if claimed := [region for region, run in runs.items() if run is None]:
             with redirect_stderr(_NoTerminal(sys.stderr)) if structured else nullcontext():
                 leads = asdict(load_noco(workspace))
-            work, unready = _prepare(workspace, connection, claimed, ["--report-only"] * report_only)
+            work, unready = _prepare(workspace, connection, claimed, report_only)
             runs |= unready
         for region, run in runs.items():
             if run:
@@ -93,17 +93,17 @@ def _claim(connection: Connection, region: str, *, is_named: bool) -> RegionRun 
 
 
 def _prepare(
-    workspace: Workspace, connection: Connection, regions: list[str], plan_options: list[str]
+    workspace: Workspace, connection: Connection, regions: list[str], report_only: bool
 ) -> tuple[list[_Work], dict[str, RegionRun]]:
     """A new region fails here if its old extracts cannot be listed: after today's, they would prove less."""
     work, unready = [], {}
     with closing(download_server(workspace)) as server:
-        forecaster = Forecaster(workspace, connection, server, Index(server))
+        forecaster = Forecaster(workspace, connection, Index(server))
         for region in regions:
             try:
                 forecast = forecaster.of(region, workspace.region(region))
                 work.append(
-                    _Work(region, forecast, _load_options(workspace, connection, region), plan_options)
+                    _Work(region, forecast, _load_options(workspace, connection, region), report_only)
                 )
             except OsmleadsError as error:
                 unready[region] = RegionRun("failed", error.exit_code, str(error))
@@ -132,13 +132,15 @@ def _work_on(workspace: Workspace, work: _Work, children: Children, disks: Disks
         with disks.room_for(work.region, work.forecast):
             _load(work, children, run)
             if not run.exit_code:
-                run.plan = children.step(run, work.region, "plan", work.region, *work.plan_options)
+                run.plan = children.step(
+                    run, work.region, "plan", work.region, *["--report-only"] * work.report_only
+                )
     except Refused as refusal:
         run.exit_code, run.error = refusal.exit_code, str(refusal)
         _record_untried(workspace, work.region, refusal)
     except OSError as error:
         run.exit_code, run.error = Failed.exit_code, f"No process could be started ({error}); lower --jobs."
-    done = "reported" if work.plan_options else "planned"
+    done = "reported" if work.report_only else "planned"
     run.outcome = {0: done, Refused.exit_code: "refused"}.get(run.exit_code, "failed")
     run.seconds = round(time.monotonic() - began, 1)
     children.tell(work.region, run)

@@ -78,7 +78,7 @@ def start(
         if api is None and database is None:
             raise WrongCall(
                 "To find the table, init needs a login to its database, or else an API token. With an "
-                f"administrator's it finds the most, and only reads: put its DSN into "
+                "administrator's it finds the most, and only reads: put its DSN into "
                 f"{noco.read_dsn_file or noco.read_dsn_env} for this one command."
             )
         meta = meta or database
@@ -104,8 +104,7 @@ def start(
     survey = _survey(settings, rules) if database and not choices.new_table else None
     added = complete_settings(path, survey, downstream)
     settings = read_settings(path)
-    if added:
-        survey = survey and survey.under(settings.users)
+    survey = survey and survey.under(settings.users)
     role = restricted_role(settings) if database else None
     needs_grants = not (role and has_grants(settings))
     return Started(table, columns, notes, added, settings, role_sql(settings, role), needs_grants, survey)

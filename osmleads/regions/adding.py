@@ -68,7 +68,7 @@ def add_regions(
                 "The estimates leave out the table's leads, and the old extracts that they need. %s", error
             )
             connection = None
-        forecaster = Forecaster(workspace, connection, server, index)
+        forecaster = Forecaster(workspace, connection, index)
         for name, entry in _named(
             workspace, index, addition, entries if ids else _proposed(forecaster, addition)
         ):

@@ -14,7 +14,6 @@ from osmleads_core.sidecar.errors import OsmleadsError
 from osmleads_loader.osm import snapshots
 from osmleads_loader.osm.geofabrik import yearly_extracts
 from osmleads_loader.osm.index import Index
-from osmleads_loader.osm.transfer import Server
 
 # docs/reference/regions.md holds these against what was measured.
 BUSINESSES_IN_A_BYTE = 1200 / 1e6
@@ -60,12 +59,10 @@ def peak_bytes(forecasts: Sequence[Forecast], at_once: int = 1) -> int:
 
 
 class Forecaster:
-    def __init__(
-        self, workspace: Workspace, connection: Connection | None, server: Server, index: Index
-    ) -> None:
+    def __init__(self, workspace: Workspace, connection: Connection | None, index: Index) -> None:
         """Without a connection it reckons with no leads."""
         self._keep = workspace.settings.geofabrik.keep_extracts
-        self._connection, self._server, self.index = connection, server, index
+        self._connection, self._server, self.index = connection, index.server, index
 
     @cached_property
     def census(self) -> Census:
@@ -83,7 +80,7 @@ class Forecaster:
             return self._later_run(region, loaded.get("kept_objects", 0), planned_leads)
         if region.geofabrik is None:
             leads = self.census.of(region.countries or loaded.get("countries", []))
-            return self._first_run({}, 0, loaded.get("kept_objects", 0), leads)
+            return self._from_sizes({}, 0, loaded.get("kept_objects", 0), leads)
         listing = self.index.look_up(region.geofabrik, region.countries)
         size = self._server.size(listing.extract(None))
         if region.countries:
@@ -97,9 +94,9 @@ class Forecaster:
         # Once today's extract is loaded, the businesses need not be guessed.
         is_current = newest and loaded.get("size_bytes", 0) >= size * 0.9
         businesses = loaded.get("kept_objects", 0) if is_current else size * BUSINESSES_IN_A_BYTE
-        return self._first_run(years, size, businesses, leads)
+        return self._from_sizes(years, size, businesses, leads)
 
-    def _first_run(self, years: dict[date, int], size: int, businesses: float, leads: Leads) -> Forecast:
+    def _from_sizes(self, years: dict[date, int], size: int, businesses: float, leads: Leads) -> Forecast:
         sizes = [*years.values(), size]
         return Forecast(
             yearly_extracts=list(years),
@@ -118,7 +115,7 @@ class Forecaster:
         with suppress(OsmleadsError):
             if region.geofabrik:
                 size = self._server.size(self.index.look_up(region.geofabrik, region.countries).extract(None))
-        return replace(self._first_run({}, size, businesses, Leads(leads)), sidecar_bytes=0)
+        return replace(self._from_sizes({}, size, businesses, Leads(leads)), sidecar_bytes=0)
 
 
 def _loading_seconds(sizes: list[int]) -> int:

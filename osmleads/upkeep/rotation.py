@@ -15,9 +15,10 @@ def next_backup(workspace: Workspace, folder: Path) -> Path:
     return folder / f"month-{datetime.now(UTC):%Y-%m-%dT%H%M%S}Z-{_mark(workspace)}.dump"
 
 
-def remove_old_backups(workspace: Workspace, newest: Path, keep: int) -> list[Path]:
-    """`newest` counts as one of those to keep, whatever the clock said before."""
-    own = re.compile(rf"month-[0-9-]{{10}}T[0-9]{{6}}Z-{_mark(workspace)}\.dump")
+def remove_old_backups(newest: Path, keep: int) -> list[Path]:
+    """Those with the mark of `newest`. It counts as one of those to keep, whatever the clock said before."""
+    mark = newest.stem.rpartition("-")[2]
+    own = re.compile(rf"month-[0-9-]{{10}}T[0-9]{{6}}Z-{mark}\.dump")
     earlier = [path for path in newest.parent.iterdir() if own.fullmatch(path.name) and path != newest]
     old = sorted(earlier, reverse=True)[keep - 1 :]
     for path in old:

@@ -89,8 +89,10 @@ def _region(workspace: Workspace, connection: Connection, values: Row, is_applyi
         f"unsettled: osmleads apply {plan['plan_id']}"
         for plan in unsettled
     ]
+    if state["is_retired"]:
+        return state | {"waiting": cut_off}
     in_use = [*_data_tasks(workspace, region, state), *_decision_tasks(workspace, region, state)]
-    return state | {"waiting": cut_off + ([] if state["is_retired"] else in_use)}
+    return state | {"waiting": cut_off + in_use}
 
 
 def _data_tasks(workspace: Workspace, region: str, state: Row) -> list[str]:

@@ -1,6 +1,5 @@
 """One command in a process of its own, which reads the settings anew and gives its memory back."""
 
-import json
 import os
 import signal
 import subprocess
@@ -10,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from osmleads.jobs.children import json_object
 from osmleads_writer.stopping import StopRequest
 
 # Longer than a continent takes. A command that is still running by then is taken to hang.
@@ -31,10 +31,7 @@ def run_child(
             # A month that was killed has not ended its regions' processes.
             with suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGTERM)
-    try:
-        return dict(json.loads(output.read_bytes()))
-    except ValueError:
-        return None
+    return json_object(output.read_bytes())
 
 
 def _watch(child: subprocess.Popen[bytes], stop: StopRequest, beat: Callable[[], None]) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -116,7 +115,9 @@ class Worker:
             if due and due <= now:
                 self._month(workspace, state, now)
             elif self._is_time_to_apply(workspace, ledger, now):
-                self._apply(workspace, state, ledger, now)
+                # Someone may decide while it plans, so the next round looks again.
+                if not self._plan_expired_regions(workspace, ledger):
+                    self._apply(workspace, state, ledger, now)
             else:
                 outlook = (
                     f"The next month is due at {due:%Y-%m-%d %H:%M} UTC." if due else "No month is scheduled."
@@ -172,17 +173,17 @@ class Worker:
             return False
         return now >= self._retry_at or workspace.settings != self._settings_at_last_apply
 
-    def _apply(self, workspace: Workspace, state: State, ledger: Ledger, now: datetime) -> None:
-        if (
-            regions := _regions_to_plan_again(workspace)
-            if self._planned_until != ledger.last_decision
-            else []
-        ):
-            self._planned_until = ledger.last_decision
-            for region in takewhile(lambda _: not self.stop.is_made, regions):
+    def _plan_expired_regions(self, workspace: Workspace, ledger: Ledger) -> bool:
+        """Whether there were any. A plan that fails is tried again only after a new decision."""
+        if self._planned_until == ledger.last_decision or not (regions := _regions_to_plan_again(workspace)):
+            return False
+        self._planned_until = ledger.last_decision
+        for region in regions:
+            if not self.stop.is_made:
                 self._run(workspace, "plan", region)
-            # Someone may have decided meanwhile, so the next round looks again.
-            return
+        return True
+
+    def _apply(self, workspace: Workspace, state: State, ledger: Ledger, now: datetime) -> None:
         printed = self._run(workspace, "apply", "--all", "--no-alerts")
         result = printed or {"error": "It was killed, or crashed."}
         _log_apply(result)

@@ -275,7 +275,7 @@ def test_an_old_plan_is_made_anew_and_a_restore_stops_it(noco_town, receiver, po
 
     emptied, restored = postgres.create_database(), postgres.create_database()
     (town.folder / "sidecar-dsn").write_text(emptied)
-    assert rotation.remove_old_backups(town.workspace, town.folder / "newest.dump", keep=1) == []
+    assert rotation.remove_old_backups(rotation.next_backup(town.workspace, town.folder), keep=1) == []
     (town.folder / "sidecar-dsn").write_text(restored)
     town.must("sidecar", "restore", town.folder / "both-approved.dump")
     worker.round(at("01-06"))

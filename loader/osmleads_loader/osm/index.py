@@ -52,7 +52,7 @@ class Entry:
 
 class Index:
     def __init__(self, server: Server) -> None:
-        self._server = server
+        self.server = server
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -64,7 +64,7 @@ class Index:
     def _read(self) -> dict[str, Entry] | Failed:
         """A failure is kept too, or fifty regions would each wait for a server that is down."""
         try:
-            features = json.loads(self._server.text(_FILE))["features"]
+            features = json.loads(self.server.text(_FILE))["features"]
             listed = [self._entry(each) for each in features if "pbf" in each["properties"].get("urls", {})]
         except NotThere:
             # A mirror need not have the index.
@@ -77,7 +77,7 @@ class Index:
 
     def _no_index(self) -> Failed:
         return Failed(
-            f"{self._server.url}/{_FILE} is not Geofabrik's index; check [geofabrik] base_url, or try later."
+            f"{self.server.url}/{_FILE} is not Geofabrik's index; check [geofabrik] base_url, or try later."
         )
 
     def find(self, name: str) -> Entry:
@@ -90,7 +90,7 @@ class Index:
         if "/" in name or not self.entries:
             return Entry(name.rpartition("/")[2], name, "unlisted", [], [], None)
         close = "".join(f' (perhaps "{id_}")' for id_ in difflib.get_close_matches(name, self.entries, n=1))
-        raise WrongCall(f"{self._server.url}/{_FILE} lists no region {name}{close}; correct that id.")
+        raise WrongCall(f"{self.server.url}/{_FILE} lists no region {name}{close}; correct that id.")
 
     def look_up(self, name: str, countries: list[str]) -> Listing:
         name = _cleaned(name)
@@ -134,14 +134,14 @@ class Index:
             except (*_MALFORMED, ShapelyError):
                 raise self._no_index() from None
         try:
-            return shapely.make_valid(parse_area(self._server.text(f"{entry.path}.poly")))
+            return shapely.make_valid(parse_area(self.server.text(f"{entry.path}.poly")))
         except (NotThere, ValueError):
             return shapely.Polygon()
 
     def _entry(self, feature: dict[str, Any]) -> Entry:
         listed = feature["properties"]
         # Only the path: a mirror's copy of the index names Geofabrik's own host.
-        path = urlsplit(str(listed["urls"]["pbf"]).removeprefix(self._server.url)).path
+        path = urlsplit(str(listed["urls"]["pbf"]).removeprefix(self.server.url)).path
         codes, subdivisions = (listed.get(key) or [] for key in ("iso3166-1:alpha2", "iso3166-2"))
         path = path.strip("/").removesuffix(_LATEST)
         return Entry(
