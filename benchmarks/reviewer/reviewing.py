@@ -6,7 +6,7 @@ from statistics import fmean
 
 from osmleads.sampling import groups, samples
 from osmleads.sampling.groups import Facet, Group, OpenGroup
-from osmleads.serve.home import described
+from osmleads.serve.sample_routes import described_group
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Refused
 
@@ -55,7 +55,7 @@ class Reviewer:
         }
 
     def _review(self, waiting: OpenGroup, splits: tuple[Facet, ...]) -> None:
-        if 2 * described(waiting, self.tolerance)["decisions"] > waiting.rows:
+        if 2 * described_group(waiting, self.tolerance)["decisions"] > waiting.rows:
             return
         if self._decide_on_sample(waiting.group) or not splits:
             return

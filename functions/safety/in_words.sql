@@ -1,3 +1,4 @@
 select replace(
-    coalesce({{ seed_lookup('reason_wordings', 'reason', 'wording') }} ->> reason, reason), '%s', coalesce(subject, '')
+    coalesce({{ seed_lookup('wordings', 'code', 'wording', "topic = 'reason'") }} ->> reason, reason),
+    '%s', coalesce(subject, '')
 )

@@ -20,7 +20,7 @@ models:
       - name: reasons
         description: What the check found, in words. Empty if it passed.
       - name: codes
-        description: The same as codes of the seed `reason_wordings`.
+        description: The same as codes of the seed `wordings`.
 
 unit_tests:
   - name: every_lead_has_a_row_for_each_check

@@ -4,7 +4,8 @@ with labelled as (
         replace(wordings.label, '%s', coalesce(objections.subject, '')) as label,
         min(wordings.label_order) as label_order
     from {{ ref('lead_objections') }} as objections
-    inner join {{ ref('reason_wordings') }} as wordings using (reason)
+    inner join {{ ref('wordings') }} as wordings
+        on wordings.topic = 'reason' and objections.reason = wordings.code
     where wordings.label is not null
     group by 1, 2
 ),

@@ -28,12 +28,12 @@ unit_tests:
           - {noco_record_id: 2, reason: marker_set, subject: Blocked}
           - {noco_record_id: 2, reason: person_edited}
           - {noco_record_id: 2, reason: workflow_edited}
-      - input: ref('reason_wordings')
+      - input: ref('wordings')
         rows:
-          - {reason: not_stale}
-          - {reason: marker_set, label: "%s is set", label_order: 2}
-          - {reason: person_edited, label: edited, label_order: 1}
-          - {reason: workflow_edited, label: edited, label_order: 1}
+          - {topic: reason, code: not_stale}
+          - {topic: reason, code: marker_set, label: "%s is set", label_order: 2}
+          - {topic: reason, code: person_edited, label: edited, label_order: 1}
+          - {topic: reason, code: workflow_edited, label: edited, label_order: 1}
     expect:
       rows:
         - {noco_record_id: 1, reasons: []}

@@ -14,7 +14,7 @@ from osmleads_core.sidecar.errors import Refused, WrongCall
 
 _RULE_FOLDERS = ("models", "macros", "functions", "seeds", "tests/dbt")
 _RULE_SUFFIXES = (".sql", ".yml", ".csv", ".md")
-_FIXED_SEEDS = ("field_ownership.csv", "shipped_profile_versions.csv")
+_FIXED_SEEDS = ("field_ownership.csv", "shipped_profile_versions.csv", "wordings.csv")
 _HASH_FILE = "rules.hash"
 
 

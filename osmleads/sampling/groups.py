@@ -25,6 +25,7 @@ class Group:
     min_score: float | None = None
     max_score: float | None = None
     is_finding: bool = False
+    purpose: str | None = None
 
     def __post_init__(self) -> None:
         if any("\0" in text for text in (self.kind, self.pattern, self.region, self.reasons) if text):

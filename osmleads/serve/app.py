@@ -2,9 +2,7 @@
 
 import threading
 from contextlib import ExitStack
-from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TypeVar
 
 import psycopg
 from flask import Blueprint, Flask, Response, abort, current_app, g, request
@@ -16,12 +14,13 @@ from osmleads.config.workspace import Workspace
 from osmleads.explain import finding
 from osmleads.review.page_frame import common_facts, render_page
 from osmleads.sampling import groups, progress, samples
-from osmleads.serve import deciding, home, requests, rows, stories
+from osmleads.serve import deciding, home, requests, rows, sample_routes, stories
 from osmleads.serve.access import Access
 from osmleads.serve.connections import Connections
+from osmleads.serve.context import asked_as, current_workspace, sidecar
 from osmleads.serve.health import Health
 from osmleads.terminal import one_line
-from osmleads_core.sidecar.connection import Connection, Row, first_line
+from osmleads_core.sidecar.connection import Row, first_line
 from osmleads_core.sidecar.errors import OsmleadsError, WrongCall
 from osmleads_core.sidecar.locks import recording_lock
 
@@ -31,9 +30,12 @@ MOST_AT_ONCE = 16
 _PAGE = Path(__file__).with_name("page") / "serve.html"
 _FILES = (
     "serve.css",
+    "sample.css",
+    "story.css",
     "ledger.js",
     "home.js",
     "finding.js",
+    "story.js",
     "sample.js",
     "queue.js",
     "deciding.js",
@@ -56,8 +58,6 @@ _UNBUILT = (
     psycopg.errors.UndefinedFunction,
     psycopg.errors.UndefinedTable,
 )
-
-Asked = TypeVar("Asked", bound=requests.Request)
 
 routes = Blueprint("review", __name__)
 
@@ -98,87 +98,52 @@ def create_app(workspace: Workspace, access: Access) -> Flask:
 
     app.teardown_request(lambda _: g.pop("held", ExitStack()).close())
     app.register_blueprint(routes)
+    app.register_blueprint(sample_routes.routes)
     return app
-
-
-def _sidecar() -> Connection:
-    connection: Connection = g.sidecar
-    return connection
-
-
-def _workspace() -> Workspace:
-    workspace: Workspace = g.workspace
-    return workspace
-
-
-def _asked(shape: type[Asked]) -> Asked:
-    if request.method != "POST":
-        return shape.model_validate(request.args.to_dict())
-    if not request.is_json:
-        raise WrongCall("Nothing was recorded; send JSON, as application/json.")
-    return shape.model_validate_json(request.get_data())
 
 
 @routes.get("/")
 def page() -> str:
-    facts = common_facts(_sidecar(), _workspace()) | {"by": g.by, "mostRows": requests.MAX_ROWS}
+    facts = common_facts(sidecar(), current_workspace()) | {"by": g.by, "mostRows": requests.MAX_ROWS}
     return "".join(render_page(_PAGE, _FILES, facts, "connect-src 'self'", by=g.by))
 
 
 @routes.get("/api/groups")
 def waiting() -> Row:
-    connection, tolerance = _sidecar(), _workspace().settings.sampling.tolerance
-    found = groups.open_groups(connection, _asked(requests.OfRegion).region)
-    return {"groups": [home.described(each, tolerance) for each in found]}
+    connection, tolerance = sidecar(), current_workspace().settings.sampling.tolerance
+    found = groups.open_groups(connection, asked_as(requests.OfRegion).region)
+    return {"groups": [sample_routes.described_group(each, tolerance) for each in found]}
 
 
 @routes.get("/api/regions")
 def regions() -> Row:
-    connection = _sidecar()
-    drawn = [_sample(sample) for sample in progress.samples(connection, limit=20)]
-    return home.regions(connection, _workspace(), _asked(requests.OfRegion).region) | {"samples": drawn}
-
-
-@routes.get("/api/group")
-def group() -> Row:
-    """Its size in each region, and what a sample of it would take."""
-    wanted, tolerance = _asked(requests.OfGroup).group, _workspace().settings.sampling.tolerance
-    parts = groups.parts(_sidecar(), replace(wanted, region=None), "region")
-    own = [part for part in parts if wanted.region in (None, part.group.region)]
-    by_region = {part.group.region or "": part.rows for part in parts}
-    whole = groups.OpenGroup(
-        wanted, sum(part.rows for part in own), by_region, any(p.can_be_sampled for p in own)
-    )
-    return home.described(whole, tolerance) | {"tolerance": tolerance}
-
-
-@routes.get("/api/parts")
-def parts() -> Row:
-    asked, tolerance = _asked(requests.Split), _workspace().settings.sampling.tolerance
-    found = groups.parts(_sidecar(), asked.group, asked.by)
-    return {"groups": [home.described(part, tolerance) for part in found[: rows.PAGE_ROWS]]}
+    connection = sidecar()
+    drawn = [sample_routes.described(sample) for sample in progress.samples(connection, limit=20)]
+    return home.regions(connection, current_workspace(), asked_as(requests.OfRegion).region) | {
+        "samples": drawn
+    }
 
 
 @routes.get("/api/list")
 def listed() -> Row:
-    asked = _asked(requests.Page)
-    return rows.page(_sidecar(), asked.group, asked.after)
+    asked = asked_as(requests.Page)
+    return rows.page(sidecar(), asked.group, asked.after)
 
 
 @routes.get("/api/latest")
 def latest() -> Row:
-    return rows.latest(_sidecar())
+    return rows.latest(sidecar())
 
 
 @routes.get("/api/rows")
 def standing() -> Row:
-    asked = _asked(requests.Rows)
-    return rows.packed(_sidecar(), asked.actions, asked.candidates)
+    asked = asked_as(requests.Rows)
+    return rows.packed(sidecar(), asked.actions, asked.candidates)
 
 
 @routes.get("/api/surroundings")
 def surroundings() -> Row:
-    asked, connection = _asked(requests.Rows), _sidecar()
+    asked, connection = asked_as(requests.Rows), sidecar()
     for row in rows.actions(connection, asked.actions) + rows.candidates(connection, asked.candidates):
         return rows.surroundings(connection, row)
     raise WrongCall("There is no such row; reload the page.")
@@ -186,18 +151,18 @@ def surroundings() -> Row:
 
 @routes.get("/api/find")
 def find() -> Row:
-    return finding.find(_sidecar(), _asked(requests.Search).text)._asdict()
+    return finding.find(sidecar(), asked_as(requests.Search).text)._asdict()
 
 
 @routes.get("/api/story")
 def story() -> Row:
-    return stories.story(_sidecar(), _workspace(), _asked(requests.Search).text)
+    return stories.story(sidecar(), current_workspace(), asked_as(requests.Search).text)
 
 
 @routes.post("/api/decisions")
 def decide() -> Row:
     """Answers with the rows as they stand now. The answer to a sample's row moves the sample on."""
-    asked, connection = _asked(requests.Decisions), _sidecar()
+    asked, connection = asked_as(requests.Decisions), sidecar()
     with recording_lock(connection), connection.transaction():
         sample = progress.progress(connection, asked.sample) if asked.sample else None
         decisions = [_in_current_plan(each, sample) for each in asked.decisions]
@@ -209,7 +174,9 @@ def decide() -> Row:
             sample = samples.move_on(connection, g.by, sample.id, sample.shown_id)
         elif sample:
             sample = progress.progress(connection, sample.id)
-    return rows.packed(connection, actions, candidates) | {"sample": sample and _sample(sample)}
+    return rows.packed(connection, actions, candidates) | {
+        "sample": sample and sample_routes.described(sample)
+    }
 
 
 def _in_current_plan(decision: requests.Decision, sample: progress.Sample | None) -> requests.Decision:
@@ -220,35 +187,6 @@ def _in_current_plan(decision: requests.Decision, sample: progress.Sample | None
     ):
         return decision.model_copy(update={"id": sample.shown_id})
     return decision
-
-
-@routes.get("/api/sample")
-def sample() -> Row:
-    return _sample(progress.progress(_sidecar(), _asked(requests.OfSample).sample))
-
-
-@routes.post("/api/draw")
-def draw() -> Row:
-    asked, tolerance = _asked(requests.Draw), _workspace().settings.sampling.tolerance
-    return _sample(samples.draw(_sidecar(), g.by, asked.group, accept=asked.accept, tolerance=tolerance))
-
-
-@routes.post("/api/sample")
-def sample_step() -> Row:
-    asked, connection = _asked(requests.SampleStep), _sidecar()
-    told = {}
-    if asked.step == "skip":
-        samples.move_on(connection, g.by, asked.sample, asked.row or 0)
-    elif asked.step == "take_back":
-        told = samples.take_back(connection, g.by, asked.sample)
-    else:
-        step = samples.decide_rest if asked.step == "decide_rest" else samples.give_up
-        step(connection, g.by, asked.sample)
-    return _sample(progress.progress(connection, asked.sample)) | told
-
-
-def _sample(sample: progress.Sample) -> Row:
-    return asdict(sample) | {"rest": sample.rest, "most_wrong_in_rest": sample.most_wrong_in_rest}
 
 
 @routes.after_app_request
@@ -283,7 +221,7 @@ def _on_refusal(error: OsmleadsError) -> Response:
 def _on_database_error(error: psycopg.Error) -> Response:
     if "sidecar" in g:
         # So that no lock stays behind.
-        _sidecar().close()
+        sidecar().close()
     if isinstance(error, psycopg.errors.LockNotAvailable):
         return _plain(423, "Other work holds the ledger, as a plan does while it is recorded.")
     if isinstance(error, _UNBUILT):

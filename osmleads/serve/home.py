@@ -1,14 +1,9 @@
 """The home page: what waits in all regions, how each stands, and what to run next."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from math import ceil
 
 from osmleads.config.workspace import Workspace
 from osmleads.planning.summary_text import command_for_again
-from osmleads.sampling import bounds
-from osmleads.sampling.groups import OpenGroup
-from osmleads.sampling.samples import MAX_MEMBERS
 from osmleads.serve import rows
 from osmleads.terminal import counted
 from osmleads_core.sidecar.connection import Connection, Row
@@ -19,17 +14,6 @@ from osmleads_writer.journal import MAX_PLAN_AGE
 
 # With more regions to plan, one `run --all` is named instead.
 LISTED_PLANS = 3
-
-
-def described(waiting: OpenGroup, tolerance: float) -> Row:
-    """`decisions` is what the group takes at best: with samples that find no error."""
-    samples = max(1, ceil(waiting.rows / MAX_MEMBERS))
-    size = ceil(waiting.rows / samples)
-    sampled = samples * bounds.draws_needed(size, ceil(tolerance * size), 0)
-    return waiting._asdict() | {
-        "group": asdict(waiting.group),
-        "decisions": min(sampled, waiting.rows) if waiting.can_be_sampled else waiting.rows,
-    }
 
 
 def regions(connection: Connection, workspace: Workspace, only: str | None) -> Row:

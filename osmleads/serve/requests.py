@@ -36,6 +36,7 @@ class OfGroup(OfRegion):
     min_score: Score | None = None
     max_score: Score | None = None
     is_finding: bool = False
+    purpose: Text | None = None
 
     @property
     def group(self) -> Group:

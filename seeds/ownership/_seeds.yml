@@ -38,15 +38,3 @@ seeds:
         description: >
           The columns whose values a refresh leaves alone once the marker is set, separated by spaces. `all` means every
           column but `business_status`. A blank is never claimed.
-
-  - name: reason_wordings
-    description: One row for each code by which the models say who owns a field, or why a lead is kept.
-    config:
-      column_types: {reason: text, wording: text, label: text, label_order: integer}
-    columns:
-      - name: wording
-        description: The reason in words. `%s` stands for its subject, such as a column's name.
-      - name: label
-        description: Its short name in `protections.csv` and the reports. Blank if another reason says the same there.
-      - name: label_order
-        description: Where that name comes in a lead's list.

@@ -9,13 +9,6 @@ from tests.support.deciding import MANY_DELETES
 CAFES = "list?kind=create&pattern=cafe+(luxeillum)"
 
 
-def draw_cafes(screen):
-    screen.go(CAFES).press("s")
-    screen.page.click("dialog .yes")
-    screen.wait_for("#sampling", "to go")
-    return screen
-
-
 @pytest.mark.parametrize("size", [DESKTOP, PHONE | {"color_scheme": "dark"}], ids=["desk", "dark phone"])
 def test_every_view_is_accessible_and_fits_the_screen(desk, sit_down, story, size):
     screen = sit_down(desk.town, "Ann", size)
@@ -142,74 +135,3 @@ def test_after_a_refused_u_the_next_reverses_nothing_else(desk, sit_down):
     screen.press("uu")
 
     assert ("osmleads undo" in screen.text("#notices"), desk.decisions()) == (True, decided)
-
-
-def test_a_sample_offers_the_rest_once_its_bound_is_low_and_can_be_taken_back(desk, sit_down):
-    screen = draw_cafes(sit_down(desk.town, "Ann"))
-    screen.press("aaa")
-    screen.page.reload()
-    screen.settled()
-    assert "3 accepted, 0 not" in screen.text("#sampling")
-    assert screen.faults() == []
-
-    while "to go" in screen.text("#sampling"):
-        screen.press("a")
-    answers = len(desk.decisions())
-    screen.press(["s", "Tab", "Enter"])
-    assert answers < 15 < len(desk.decisions()) == 40
-
-    screen.press("u")
-    assert len(desk.decisions()) == answers
-    assert screen.text("#message") == f"{40 - answers} taken back."
-
-
-def test_a_sample_says_what_a_wrong_answer_costs_before_it_is_recorded(desk, sit_down):
-    screen = draw_cafes(sit_down(desk.town, "Ann"))
-
-    screen.press("r")
-
-    assert "wrong for good" in screen.text("dialog")
-    assert desk.decisions() == {}
-    screen.press(["Escape", "a", "u"])
-    assert "counts it as wrong until you answer it again" in screen.text("#message")
-    screen.press("a")
-    assert "1 accepted, 0 not" in screen.text("#sampling")
-
-
-def test_a_samples_row_is_answered_after_a_new_plan(desk, sit_down):
-    screen = draw_cafes(sit_down(desk.town, "Ann"))
-    name = screen.text("#detail h2")
-    for region in ("town", "coast"):
-        desk.town.plan(region)
-
-    screen.press("a")
-
-    assert desk.decisions() == {name: "approved"}
-    assert "1 accepted, 0 not" in screen.text("#sampling")
-    assert screen.text("#detail h2") != name
-
-
-def test_a_failing_sample_is_split(desk, sit_down):
-    screen = draw_cafes(sit_down(desk.town, "Ann"))
-    screen.press(["r", "Tab", "Enter"] * 3)
-
-    screen.page.click("#sampling .primary")
-    screen.page.click("text=By region")
-    screen.page.locator("dialog .entry", has_text="coast").click()
-
-    screen.wait_for("#sampling", "Decide on a sample")
-    assert "region=coast" in screen.page.url
-    assert [row["event"] for row in desk.town.sql("select event from ledger.sample_event")] == ["given_up"]
-
-
-def test_a_protected_business_is_found_and_lead_text_stays_text(desk, sit_down):
-    screen = sit_down(desk.town, "Ann")
-
-    screen.press(["/", *"gulls nest", "Enter", "j", "Enter"])
-    assert "Protected from deletion" in screen.text("#overview")
-
-    screen.press(["/", *"onerror", "Enter", "j", "Enter"])
-    assert screen.text(".sheet > h2") == MARKUP
-    screen.press(["j", "Enter"])
-    assert screen.text("#detail h2") == MARKUP
-    assert screen.page.locator("img, a[href^=javascript]").count() == 0

@@ -1,6 +1,7 @@
 """Headless Chromium, and a page as a person sees it."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,24 @@ _MISFITS = """() => {
     );
     return [...small, ...outside].map((each) => each.outerHTML.slice(0, 120));
 }"""
+
+# A lead's own text stands in `bdi`, and a command in `code` or `pre`.
+_OUR_WORDS = """() => {
+    const texts = [document.title];
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+        const { data, parentElement: parent } = walker.currentNode;
+        if (!parent.closest("bdi, code, pre, script, noscript, .map text, [hidden]")) texts.push(data);
+    }
+    for (const each of document.querySelectorAll("[title], [aria-label]")) texts.push(each.title, each.ariaLabel);
+    return texts.filter(Boolean);
+}"""
+_JARGON = re.compile(r"\b(?:[a-z]+_\w+|ranks?|objects?|undefined|NaN|null)\b", re.IGNORECASE)
+
+
+def jargon_in(texts):
+    """Those with a code, a rank or the word "object" outside backticks."""
+    return sorted({text for text in texts if _JARGON.search(re.sub("`[^`]*`", "", text))})
 
 
 class Screen:
@@ -55,6 +74,9 @@ class Screen:
 
     def box(self, selector):
         return self.page.locator(selector).bounding_box()
+
+    def jargon(self):
+        return jargon_in(self.page.evaluate(_OUR_WORDS))
 
     def faults(self):
         """What axe-core calls serious; and on a phone, small targets and whatever leaves the screen."""

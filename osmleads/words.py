@@ -1,0 +1,34 @@
+"""Codes in words, from the seed `wordings`, which the models read too."""
+
+import csv
+from functools import cache
+from typing import NamedTuple
+
+from osmleads_core.ownership import shipped_project
+
+
+class Wording(NamedTuple):
+    text: str
+    label: str
+
+
+@cache
+def wordings(topic: str) -> dict[str, Wording]:
+    """By code, in the seed's order."""
+    found: dict[str, Wording] = {}
+    for path in sorted((shipped_project() / "seeds/wording").glob("wordings.*")):
+        with path.open(encoding="utf-8", newline="") as file:
+            rows = [row for row in csv.DictReader(file) if row["topic"] == topic]
+        found |= {row["code"]: Wording(row["wording"], row["label"]) for row in rows}
+    return found
+
+
+def words(topic: str, code: str, subject: object = "") -> str:
+    """A code that the seed lacks is shown as it is, since the ledger keeps what earlier releases wrote."""
+    wording = wordings(topic).get(code)
+    return wording.text.replace("%s", str(subject)) if wording else code
+
+
+def label(topic: str, code: str) -> str:
+    wording = wordings(topic).get(code)
+    return wording.label if wording else code
