@@ -54,15 +54,16 @@ def _fits(option: click.Parameter, argument: str) -> bool:
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.option("--config", metavar="FILE", help="The settings; else OSMLEADS_CONFIG, else ./osmleads.toml.")
 @click.option("--log-format", type=click.Choice(["text", "json"]), default="text", help="Progress on stderr.")
+@click.option("--verbose", is_flag=True, help="Log the quick steps of a build too.")
 @click.version_option(package_name="osmleads")
-def cli(config: str | None, log_format: str) -> None:
+def cli(config: str | None, log_format: str, verbose: bool) -> None:
     """Keep the OpenStreetMap side of a NocoDB lead table true.
 
     \b
     Try it:  osmleads demo
     A month: osmleads month, then review, approve and apply what waits
     """
-    start_logging(log_format)
+    start_logging(log_format, verbose)
 
 
 @cli.group()

@@ -27,8 +27,8 @@ class _StderrHandler(logging.Handler):
         print(line, file=sys.stderr, flush=True)
 
 
-def start_logging(log_format: str) -> None:
+def start_logging(log_format: str, is_verbose: bool = False) -> None:
     logger = logging.getLogger("osmleads")
     logger.handlers = [_StderrHandler(as_json=log_format == "json")]
-    logger.setLevel(logging.INFO)
+    logger.setLevel(logging.DEBUG if is_verbose else logging.INFO)
     logger.propagate = False

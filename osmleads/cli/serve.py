@@ -19,13 +19,16 @@ from osmleads.cli.options import exactly_one
     help="Where it listens; else 127.0.0.1. Off loopback it needs --public-url.",
 )
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="The port; else any free one."
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The port; else the same as last time, if it is free.",
 )
 @click.option(
     "--secret-file",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="F",
-    help="Keeps the address's secret across restarts. It is made if it is missing.",
+    help="Where the address's secret is kept; else in the cache folder. It is made if it is missing.",
 )
 @click.option("--public-url", metavar="URL", help="The address at which a proxy offers the page.")
 @click.option(
@@ -34,7 +37,7 @@ from osmleads.cli.options import exactly_one
 def serve_command(
     by: str | None,
     host: str,
-    port: int,
+    port: int | None,
     secret_file: Path | None,
     public_url: str | None,
     user_header: str | None,
@@ -55,22 +58,24 @@ def serve_command(
     previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
     from osmleads.serve.access import Access
-    from osmleads.serve.addresses import resolve
+    from osmleads.serve.addresses import listen, resolve, usual_address
     from osmleads.serve.secret_values import PROXY_VARIABLE, read_address_secret, read_proxy_secret
     from osmleads.serve.server import ReviewServer
 
     proxy_secret = read_proxy_secret() if user_header else None
     if proxy_secret and secret_file:
         raise click.UsageError(f"With {PROXY_VARIABLE} the address holds no secret; leave out --secret-file.")
+    workspace, address = open_workspace(), resolve(host)
+    usual_port, usual_secret_file = usual_address(workspace.path, by)
     access = Access(
-        proxy_secret or read_address_secret(secret_file),
+        proxy_secret or read_address_secret(secret_file or usual_secret_file),
         by=by,
         public_url=public_url,
         user_header=user_header,
         is_from_proxy=bool(proxy_secret),
-        address=resolve(host),
+        address=address,
     )
-    server = ReviewServer(open_workspace(), access, port)
+    server = ReviewServer(workspace, access, listen(address, port, usual_port))
     if proxy_secret:
         who = f"Whoever the proxy lets through to port {server.port} can decide."
     elif user_header:

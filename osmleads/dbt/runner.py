@@ -152,6 +152,7 @@ def _log_progress(event: Any) -> None:
             step.index,
             step.total,
             step.execution_time,
+            extra={"fields": {"step": step.index, "steps": step.total}},
         )
 
 

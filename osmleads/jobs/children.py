@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,7 +19,7 @@ from osmleads_core.sidecar.errors import Failed, Refused, WrongCall
 
 log = logging.getLogger("osmleads")
 
-_LEVELS = {"warning": logging.WARNING, "error": logging.ERROR}
+_LEVELS = {"debug": logging.DEBUG, "warning": logging.WARNING, "error": logging.ERROR}
 
 
 def child_command(workspace: Workspace, *arguments: str) -> list[str]:
@@ -30,8 +30,11 @@ def child_command(workspace: Workspace, *arguments: str) -> list[str]:
 class Children:
     """On leaving it, the processes that still run are ended and no more are started."""
 
-    def __init__(self, workspace: Workspace, structured: bool) -> None:
-        self._workspace, self._structured = workspace, structured
+    def __init__(
+        self, workspace: Workspace, structured: bool, watch: Callable[[dict[str, Any]], None] | None = None
+    ) -> None:
+        """`watch` gets each entry of a child's log, down to its smallest steps."""
+        self._workspace, self._structured, self._watch = workspace, structured, watch
         self._running: set[subprocess.Popen[str]] = set()
         self._is_closed = False
         self._turn = threading.Lock()
@@ -43,6 +46,9 @@ class Children:
         pass
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         with self._turn:
             self._is_closed = True
             for child in self._running:
@@ -57,7 +63,9 @@ class Children:
 
     def step(self, run: RegionRun, region: str, *arguments: str) -> dict[str, Any] | None:
         """The command's answer. If it fails, the run says why."""
-        command = child_command(self._workspace, "--log-format", "json", *arguments)
+        command = child_command(
+            self._workspace, "--log-format", "json", *["--verbose"] * bool(self._watch), *arguments
+        )
         with tempfile.TemporaryFile() as stdout:
             with self._turn:
                 if self._is_closed:
@@ -89,6 +97,8 @@ class Children:
 
     def _relay(self, region: str, line: str) -> None:
         if entry := json_object(line):
+            if self._watch:
+                self._watch(entry)
             self.log(region, _LEVELS.get(entry.get("level", ""), logging.INFO), entry.get("message", line))
         # An error also comes with the child's answer, and is told from there.
         elif line and not line.startswith(("Error: ", "Refused: ")):

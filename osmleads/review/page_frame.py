@@ -12,16 +12,19 @@ import jinja2
 
 from osmleads.config.workspace import Workspace
 from osmleads.planning.summary_text import command_for_again
-from osmleads.review import wording
-from osmleads.review.fields import COMPARED_FIELDS, RIDING_FIELDS, SHOWN_FIELDS
+from osmleads.review.fields import COMPARED_FIELDS, SHOWN_FIELDS
 from osmleads.review.page_rows import as_data
 from osmleads.terminal import program_name
+from osmleads.words import wordings
+from osmleads_core.noco.contract import BY_NAME
+from osmleads_core.ownership import owned_by
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.statements import statement
 from osmleads_writer.guards import delete_limit
 from osmleads_writer.journal import MAX_PLAN_AGE
 
 SHARED = Path(__file__).with_name("page")
+PAGE_TOPICS = ("question", "status", "field", "check", "presence", "rule")
 _FILES = (
     "frame.css",
     "rows.css",
@@ -29,6 +32,7 @@ _FILES = (
     "row.js",
     "cards.js",
     "map.js",
+    "comparing.js",
     "detail.js",
     "list.js",
     "keys.js",
@@ -65,15 +69,14 @@ def common_facts(connection: Connection, workspace: Workspace, table_id: str | N
     base_id = scalar(
         connection, "select detail_json #>> '{audit,base_id}' from raw.lead_snapshot order by id desc limit 1"
     )
-    unwritable = scalar(connection, "select raw.unwritable_fields()")
     url = re.sub("(?<=://)[^/]*@", "", noco.url)
     return {
         "program": f"{shlex.quote(program_name())} --config {shlex.quote(str(workspace.path.absolute()))}",
         "leadUrl": f"{url}/dashboard/#/nc/{base_id or noco.db_schema}/{table_id or noco.table_id}?rowId=",
         "shownFields": SHOWN_FIELDS,
-        "ridingFields": [field for field in RIDING_FIELDS if field not in unwritable],
         "comparedFields": COMPARED_FIELDS,
-        "questions": wording.QUESTIONS,
+        "words": {topic: wordings(topic) for topic in PAGE_TOPICS},
+        "workTitles": {name: BY_NAME[name].title for name in owned_by("workflow")},
         "planDays": MAX_PLAN_AGE.days,
     }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from osmleads.deciders import who_and_when
-from osmleads.review import wording
+from osmleads.review import asking, wording
 from osmleads.review.fields import COMPARED_FIELDS
 from osmleads_core.sidecar.connection import Row
 
@@ -35,7 +35,7 @@ def pack_action(action: Row, shared: SharedValues) -> list[Any]:
     evidence = {name: action[name] for name in ("reasons", "checks", "presence", "kept", "waives_staleness")}
     return [
         action["id"],
-        shared([action["kind"], action["pattern"], action["status"], wording.ACTION_ANSWERS[action["kind"]]]),
+        shared([action["kind"], action["pattern"], action["status"], asking.of_action(action)]),
         action["name"],
         action["noco_record_id"],
         wording.object_of(action),
@@ -62,12 +62,10 @@ def pack_candidate(candidate: Row, shared: SharedValues) -> list[Any]:
     evidence = candidate["evidence"]
     lead, found = evidence.get("lead") or {}, evidence.get("object") or {}
     keys = evidence.get("normalized") or {}
-    is_finding = wording.priority_of(candidate) == "finding"
-    pattern = "finding: " * is_finding + wording.candidate_pattern(candidate)
     status = candidate.get("review_outcome") or "undecided"
     return [
         candidate["id"],
-        shared([candidate["kind"], pattern, status, wording.candidate_answers(candidate)]),
+        shared([candidate["kind"], None, status, asking.of_candidate(candidate)]),
         lead.get("name") or found.get("name"),
         candidate["noco_record_id"],
         wording.object_of(candidate),
@@ -80,12 +78,14 @@ def pack_candidate(candidate: Row, shared: SharedValues) -> list[Any]:
         {
             "fields": [found.get(field, "") for field in COMPARED_FIELDS],
             "leadAt": _position(candidate.get("former_object")) or _position(keys.get("lead")),
-            "rank": candidate["match_rank"],
+            "from": evidence.get("from_object"),
+            "sides": candidate["sides"],
+            "holder": asking.holder_of(candidate),
             "score": candidate["confidence"],
             "weights": wording.weights_of(candidate),
             "source": lead.get("source"),
-            "suggested": candidate["is_suggested"],
-            "finding": is_finding,
+            "suggested": wording.suggestion(candidate),
+            "finding": wording.priority_of(candidate) == "finding",
             "maps": candidate["proposed_outcome"] is not None,
             "takenBy": wording.taken_by(candidate),
             "lapse": wording.lapse(candidate),

@@ -6,6 +6,7 @@ from typing import Any
 
 from osmleads.dbt.runner import SHARED_SCHEMA, region_schema
 from osmleads.review.fields import COMPARED_FIELDS, MAX_VALUE, RIDING_FIELDS, SHOWN_FIELDS
+from osmleads_core.ownership import owned_by
 from osmleads_core.sidecar.connection import Connection, Row
 from osmleads_core.statements import statement
 
@@ -19,6 +20,7 @@ def _query(name: str, **names: object) -> str:
         riding_fields=RIDING_FIELDS,
         shown_fields=SHOWN_FIELDS,
         compared_fields=COMPARED_FIELDS,
+        workflow_fields=owned_by("workflow"),
         **names,
     )
 

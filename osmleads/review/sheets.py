@@ -23,7 +23,7 @@ CANDIDATE_COLUMNS = (
     *("row_key", "decision", "id", "kind", "pattern", "suggested", "match_rank", "score", "agreeing"),
     *(f"{side}_{field}" for field in COMPARED_FIELDS for side in ("lead", "object")),
     *("lead_source", "reasons", "noco_record_id", "osm_type", "osm_id", "osm_url", "status", "priority"),
-    "weights",
+    *("weights", "why_suggested"),
 )
 PROTECTION_COLUMNS = ("noco_record_id", "name", "source", "osm_type", "osm_id", "adoption_rule", "reasons")
 HELD_COLUMNS = ("kind", "name", "noco_record_id", "osm_type", "osm_id", "holds", "reasons")
@@ -75,6 +75,7 @@ def candidate_values(candidate: Row) -> dict[str, Any]:
         "row_key": row_key("c", candidate),
         "pattern": wording.candidate_pattern(candidate),
         "suggested": "suggested" if candidate["is_suggested"] else "",
+        "why_suggested": (why := wording.suggestion(candidate)) and f"yes, because {why}",
         "score": None if candidate["confidence"] is None else round(candidate["confidence"], 3),
         "agreeing": " ".join(wording.agreeing_fields(candidate)),
         "reasons": " | ".join(wording.candidate_reasons(candidate)),

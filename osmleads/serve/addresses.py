@@ -1,18 +1,24 @@
 """Where the server listens, and where a proxy offers its page."""
 
 import errno
+import hashlib
 import os
 import re
 import socket
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from pathlib import Path
 
+from osmleads_core.sidecar.conda import cache_dir
 from osmleads_core.sidecar.errors import Failed, WrongCall
 
 IpAddress = IPv4Address | IPv6Address
 LOOPBACK = IPv4Address("127.0.0.1")
 
 _PUBLIC_URL = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?(/[^?#\s]*)?", re.I | re.A)
+# Below those that the system hands out by itself.
+_USUAL_PORTS = range(10_000, 20_000)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -48,7 +54,17 @@ def as_in_url(address: IpAddress) -> str:
     return f"[{address}]" if address.version == 6 else str(address)
 
 
-def listen(address: IpAddress, port: int) -> socket.socket:
+def usual_address(config: Path, by: str | None) -> tuple[int, Path]:
+    """The port and the secret's file that one reviewer's server has each time, so that an open tab finds it again."""
+    digest = hashlib.sha256(repr([config.resolve(), by]).encode()).hexdigest()[:16]
+    return _USUAL_PORTS[int(digest, 16) % len(_USUAL_PORTS)], cache_dir() / "serve" / f"{digest}.secret"
+
+
+def listen(address: IpAddress, port: int | None, usual_port: int = 0) -> socket.socket:
+    if port is None:
+        with suppress(Failed):
+            return listen(address, usual_port)
+        port = 0
     is_ipv6 = address.version == 6
     try:
         return socket.create_server(

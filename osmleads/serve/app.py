@@ -19,6 +19,7 @@ from osmleads.serve.access import Access
 from osmleads.serve.connections import Connections
 from osmleads.serve.context import asked_as, current_workspace, sidecar
 from osmleads.serve.health import Health
+from osmleads.serve.planning import Planner, job_for
 from osmleads.terminal import one_line
 from osmleads_core.sidecar.connection import Row, first_line
 from osmleads_core.sidecar.errors import OsmleadsError, WrongCall
@@ -34,11 +35,13 @@ _FILES = (
     "story.css",
     "ledger.js",
     "home.js",
+    "next.js",
     "finding.js",
     "story.js",
     "sample.js",
     "queue.js",
     "deciding.js",
+    "bulk.js",
     "main.js",
 )
 _HEADERS = {
@@ -73,6 +76,7 @@ def create_app(workspace: Workspace, access: Access) -> Flask:
             _ = current.rules
 
     health = Health(try_everything)
+    app.extensions["planner"] = Planner(workspace.path)
 
     @app.get("/healthz")
     def healthz() -> Response:
@@ -102,6 +106,11 @@ def create_app(workspace: Workspace, access: Access) -> Flask:
     return app
 
 
+def planner_of(app: Flask) -> Planner:
+    planner: Planner = app.extensions["planner"]
+    return planner
+
+
 @routes.get("/")
 def page() -> str:
     facts = common_facts(sidecar(), current_workspace()) | {"by": g.by, "mostRows": requests.MAX_ROWS}
@@ -120,7 +129,8 @@ def regions() -> Row:
     connection = sidecar()
     drawn = [sample_routes.described(sample) for sample in progress.samples(connection, limit=20)]
     return home.regions(connection, current_workspace(), asked_as(requests.OfRegion).region) | {
-        "samples": drawn
+        "samples": drawn,
+        "planning": planning(),
     }
 
 
@@ -128,6 +138,25 @@ def regions() -> Row:
 def listed() -> Row:
     asked = asked_as(requests.Page)
     return rows.page(sidecar(), asked.group, asked.after)
+
+
+@routes.get("/api/unwritten")
+def unwritten() -> Row:
+    asked = asked_as(requests.Unwritten)
+    return rows.unwritten(sidecar(), asked.state, asked.region, asked.after)
+
+
+@routes.get("/api/planning")
+def planning() -> Row:
+    return planner_of(current_app).state()
+
+
+@routes.post("/api/planning")
+def plan_again() -> Row:
+    workspace = current_workspace()
+    jobs = [job_for(sidecar(), workspace, each.region, each.plan) for each in asked_as(requests.Plans).plans]
+    planner_of(current_app).add(jobs)
+    return planning()
 
 
 @routes.get("/api/latest")
@@ -223,7 +252,7 @@ def _on_database_error(error: psycopg.Error) -> Response:
         # So that no lock stays behind.
         sidecar().close()
     if isinstance(error, psycopg.errors.LockNotAvailable):
-        return _plain(423, "Other work holds the ledger, as a plan does while it is recorded.")
+        return _plain(423, "A plan or other work is being recorded.")
     if isinstance(error, _UNBUILT):
         return _plain(503, "The rules are not built, so nothing was recorded; run `osmleads load noco`.")
     current_app.logger.error("PostgreSQL stopped a request", exc_info=error)

@@ -33,16 +33,16 @@ def decide(connection: Connection, by: str, decisions: Sequence[Decision]) -> No
 
 
 def _decide_actions(connection: Connection, by: str, decisions: dict[int, Decision]) -> None:
-    actions = _all_of(decisions, rows.actions(connection, list(decisions)), "action")
+    actions = _all_of(decisions, rows.actions(connection, list(decisions)), "change")
     choices = defaultdict(list)
     for action in actions:
         decision = decisions[action["id"]]
         if decision.seen != action["seen"]:
-            raise _stale(f"The {action['kind']} of {one_line(action['name'])}", action_standing(action))
+            raise _stale(f"The change to {one_line(action['name'])}", action_standing(action))
         if decision.answer == "replaced":
-            raise WrongCall(f"Action {action['id']} cannot have a new tenant; accept or reject it.")
+            raise WrongCall(f"Change {action['id']} cannot have a new tenant; accept or reject it.")
         if decision.answer == "accept" and action["kind"] == "delete" and len(decisions) > 1:
-            raise Refused("Deletes are accepted one at a time, so nothing was recorded.")
+            raise Refused("Deletes are approved one at a time, so nothing was recorded.")
         if decision.answer not in _WAYS_BACK:
             choice = approving.Choice(action["id"], decision.answer == "accept", made_in=MADE_IN)
             choices[action["plan_id"]].append(choice)
@@ -56,11 +56,11 @@ def _decide_actions(connection: Connection, by: str, decisions: dict[int, Decisi
 
 def _answer_candidates(connection: Connection, by: str, decisions: dict[int, Decision]) -> None:
     _refuse_reopened(connection, list(decisions))
-    candidates = _all_of(decisions, rows.candidates(connection, list(decisions)), "candidate")
+    candidates = _all_of(decisions, rows.candidates(connection, list(decisions)), "question")
     for candidate in candidates:
         standing = candidate_standing(candidate)
         if bool(decisions[candidate["id"]].seen) != bool(standing):
-            raise _stale(f"Candidate {candidate['id']}", standing)
+            raise _stale(f"Question {candidate['id']}", standing)
     for way, exactly in _WAYS_BACK.items():
         if ids := _answered(decisions, way):
             answering.take_back(connection, by, ids, exactly=exactly)
@@ -72,7 +72,7 @@ def _refuse_reopened(connection: Connection, ids: list[int]) -> None:
     query = "select * from ledger.reopened_candidate where candidate_id = any(%s::bigint[]) limit 1"
     for row in connection.execute(query, [ids]):
         by = who_and_when(row["reopened_by"], row["reopened_at"])
-        raise _stale(f"The answer to candidate {row['candidate_id']}", {"deed": "taken back", "by": by})
+        raise _stale(f"The answer to question {row['candidate_id']}", {"deed": "taken back", "by": by})
 
 
 def _answered(decisions: dict[int, Decision], answer: str) -> list[int]:

@@ -1,19 +1,19 @@
 """The home page: what waits in all regions, how each stands, and what to run next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from osmleads.config.workspace import Workspace
-from osmleads.planning.summary_text import command_for_again
 from osmleads.serve import rows
 from osmleads.terminal import counted
+from osmleads.words import words
 from osmleads_core.sidecar.connection import Connection, Row
 from osmleads_core.sidecar.locks import region_is_locked
 from osmleads_core.statements import statement
 from osmleads_writer.guards import delete_limit
 from osmleads_writer.journal import MAX_PLAN_AGE
 
-# With more regions to plan, one `run --all` is named instead.
-LISTED_PLANS = 3
+# With more regions to load, one `run --all` is named instead.
+LISTED_REGIONS = 3
 
 
 def regions(connection: Connection, workspace: Workspace, only: str | None) -> Row:
@@ -32,16 +32,25 @@ def regions(connection: Connection, workspace: Workspace, only: str | None) -> R
         region["is_busy"] = region_is_locked(connection, region["region"])
         region["is_old"] = (region["data_age_days"] or 0) > settings.safety.max_snapshot_age_days
     in_settings = [region for region in found if region["region"] in settings.regions]
-    steps = [*_applying(connection, found, is_all=only is None), *_planning(in_settings)]
+    steps = [*_planning(in_settings), *_applying(connection, found, is_all=only is None)]
     for region in found:
         plans = region.pop("plans")
         region["to_apply"] = sum(plan["to_apply"] for plan in plans)
         region["new_leads"] = [plan["summary"].get("new_leads") for plan in plans]
-    return {"regions": found, "steps": steps}
+    skips = connection.execute(
+        statement(__file__, "skipped"), {"regions": [each["region"] for each in found]}
+    )
+    skipped = [{"why": words("setback", row["reason"]), "rows": row["total"]} for row in skips]
+    return {"regions": found, "steps": steps, "skipped": skipped}
 
 
-def _step(text: str, *commands: str, is_warning: bool = False) -> Row:
-    return {"text": text, "commands": commands, "is_warning": is_warning}
+def _step(text: str, *commands: str, plans: Sequence[Row] = (), is_warning: bool = False) -> Row:
+    """The page can make the `plans`. The `commands` need a terminal."""
+    return {"text": text, "commands": commands, "plans": plans, "is_warning": is_warning}
+
+
+def _again(summary: Row) -> Row:
+    return {"region": summary["region"], "plan": None if summary["kind"] == "sync" else summary["plan_id"]}
 
 
 def _applying(connection: Connection, found: list[Row], is_all: bool) -> Iterator[Row]:
@@ -51,21 +60,41 @@ def _applying(connection: Connection, found: list[Row], is_all: bool) -> Iterato
     deletes = rows.accepted_deletes(connection, [plan["id"] for plan in plans if plan["deletes_to_apply"]])
     ready = []
     for plan in plans:
-        name, limit = f"Plan {plan['id']} of {plan['summary']['region']}", delete_limit(plan["mapped_leads"])
+        name, limit = (
+            f"Plan {plan['id']} of `{plan['summary']['region']}`",
+            delete_limit(plan["mapped_leads"]),
+        )
         if plan["deletes_to_apply"] and plan["has_old_data"]:
-            text = f"{name} has deletes on data that is too old, so apply refuses it. Load a newer extract."
+            text = f"{name} would delete leads on map data that is too old, so it cannot be written. Load newer data:"
             yield _step(text, f"run {plan['summary']['region']}", is_warning=True)
         elif (accepted := deletes.get(plan["id"], 0)) > limit:
             text = (
-                f"{name} has {accepted:,} accepted deletes, and its limit is {limit:,}. If you mean them all:"
+                f"{name} has {accepted:,} approved deletes, and its limit is {limit:,}. If you mean them all:"
             )
             yield _step(text, f"apply {plan['id']} --allow-deletes {accepted}", is_warning=True)
         else:
             ready.append(plan)
     if ready:
         commands = ["apply --all"] if is_all and len(ready) > 1 else [f"apply {plan['id']}" for plan in ready]
-        total = counted(sum(plan["to_apply"] for plan in ready), "accepted action")
-        yield _step(f"Write {total} to NocoDB.", *commands)
+        yield _step(
+            f"{_approved(ready)} To write to NocoDB, run this, or wait for the worker if you have one:",
+            *commands,
+        )
+
+
+def _approved(plans: list[Row]) -> str:
+    def total(name: str, kind: str | None = None) -> int:
+        return sum(plan[name] for plan in plans if kind in (None, plan["summary"]["kind"]))
+
+    shares = {
+        "deleting a lead": total("deletes_to_apply"),
+        "part of an undo": total("to_apply", "undo"),
+        "part of a clean-up": total("to_apply", "cleanup"),
+    }
+    among = "; ".join(f"{what}: {count:,}" for what, count in shares.items() if count)
+    return (
+        f"Approved and not yet written: {counted(total('to_apply'), 'change')}{f' ({among})' * bool(among)}."
+    )
 
 
 def _is_refused(plan: Row) -> bool:
@@ -75,33 +104,34 @@ def _is_refused(plan: Row) -> bool:
 def _planning(found: list[Row]) -> Iterator[Row]:
     idle = [region for region in found if not region["is_busy"]]
     if empty := [region["region"] for region in idle if not region["is_loaded"] and not region["plans"]]:
-        command = f"run {' '.join(empty)}" if len(empty) <= LISTED_PLANS else "run --all"
-        yield _step(f"Load and plan {counted(len(empty), 'new region')}.", command)
+        command = f"run {' '.join(empty)}" if len(empty) <= LISTED_REGIONS else "run --all"
+        yield _step(
+            f"{counted(len(empty), 'region')} still {'needs' if len(empty) == 1 else 'need'} map data:",
+            command,
+        )
+    plans = [plan for region in idle for plan in region["plans"]]
     refused = [
-        plan["summary"]
-        for region in idle
-        for plan in region["plans"]
+        plan
+        for plan in plans
         if _is_refused(plan) and (plan["to_apply"] or plan["summary"]["kind"] == "sync")
     ]
-    if refused:
-        text = (
-            f"Apply refuses {counted(len(refused), 'plan')}, over {MAX_PLAN_AGE.days} days old or made under "
-            "other rules. Plan again; decisions carry over."
+    outdated = [plan for plan in plans if plan["outdated"]]
+    answered = [region for region in idle if region["answers"]]
+    unplanned = [region for region in idle if region["is_loaded"] and not region["is_planned"]]
+    reasons = [
+        answered
+        and f"A new plan turns {counted(sum(each['answers'] for each in answered), 'answer')} into changes.",
+        unplanned and "New map data has come in.",
+        refused
+        and f"{counted(len(refused), 'plan')} cannot be written: over {MAX_PLAN_AGE.days} days old, or made under "
+        "other rules.",
+        outdated
+        and f"A later decision has overtaken {counted(sum(plan['outdated'] for plan in outdated), 'change')}, "
+        "which will not be written.",
+    ]
+    due = [{"region": region["region"], "plan": None} for region in answered + unplanned]
+    if due := due + [_again(plan["summary"] | {"plan_id": plan["id"]}) for plan in refused + outdated]:
+        text = " ".join(
+            [*(reason for reason in reasons if isinstance(reason, str)), "Your decisions carry over."]
         )
-        yield _step(text, *_few([command_for_again(summary) for summary in refused]), is_warning=True)
-    if outdated := [plan for region in idle for plan in region["plans"] if plan["outdated"]]:
-        text = (
-            f"A later decision has outdated {counted(sum(plan['outdated'] for plan in outdated), 'action')}, "
-            "which apply leaves out. Plan again; decisions carry over."
-        )
-        yield _step(text, *_few([command_for_again(plan["summary"]) for plan in outdated]), is_warning=True)
-    if due := [
-        region for region in idle if region["answers"] or (region["is_loaded"] and not region["is_planned"])
-    ]:
-        answers = sum(region["answers"] for region in due)
-        text = f"Plan again, to act on {counted(answers, 'answer')}." if answers else "Plan the new data."
-        yield _step(text, *_few([f"plan {region['region']}" for region in due]))
-
-
-def _few(commands: list[str]) -> list[str]:
-    return commands if len(commands) <= LISTED_PLANS else ["run --all"]
+        yield _step(text, plans=due, is_warning=bool(refused or outdated))

@@ -55,6 +55,22 @@ class Draw(OfGroup):
     accept: bool
 
 
+class Unwritten(OfRegion):
+    state: Literal["approved", "skipped"]
+    after: Annotated[int, Field(ge=0, le=MAX_ID)] = 0
+
+
+class Plan(Request):
+    """Without `plan`, the region's usual plan; else one of the same kind as that."""
+
+    region: Text
+    plan: Id | None = None
+
+
+class Plans(Request):
+    plans: Annotated[list[Plan], Field(min_length=1, max_length=1000)]
+
+
 class Rows(Request):
     actions: Ids = []
     candidates: Ids = []

@@ -65,6 +65,12 @@ def page(connection: Connection, group: Group, after: int) -> Row:
     return of_group(connection, group, ids) | {"after": ids[-1] if len(ids) == PAGE_ROWS else None}
 
 
+def unwritten(connection: Connection, state: str, region: str | None, after: int) -> Row:
+    values = {"is_skipped": state == "skipped", "region": region, "after": after, "limit": PAGE_ROWS}
+    ids = [row["id"] for row in connection.execute(statement(__file__, "unwritten"), values)]
+    return packed(connection, ids) | {"after": ids[-1] if len(ids) == PAGE_ROWS else None}
+
+
 def latest(connection: Connection) -> Row:
     """Everyone's newest decisions by hand, the newest first."""
     decided = connection.execute(statement(__file__, "latest_decisions"), {"limit": PAGE_ROWS}).fetchall()

@@ -16,13 +16,11 @@ MAKE_ONE = "make one with `openssl rand -hex 32`"
 _FEWEST_KINDS = 8
 
 
-def read_address_secret(path: Path | None) -> str:
-    secret = secrets.token_urlsafe(24)
-    if path is None:
-        return secret
+def read_address_secret(path: Path) -> str:
     if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            file.write(f"{secret}\n")
+            file.write(f"{secrets.token_urlsafe(24)}\n")
     secret = path.read_text(encoding="utf-8-sig", errors="replace").strip()
     if not re.fullmatch(r"[A-Za-z0-9_-]{20,200}", secret):
         raise WrongCall(f"{path} must hold 20 to 200 letters and digits; remove it, and a new one is made.")

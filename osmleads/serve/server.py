@@ -1,22 +1,22 @@
 """Listens until it is stopped. It keeps nothing: all that the page shows or decides is in the ledger."""
 
 import logging
+import socket
 
 from waitress.server import create_server
 
 from osmleads.config.workspace import Workspace
 from osmleads.serve.access import Access
-from osmleads.serve.addresses import listen
-from osmleads.serve.app import MAX_BODY, MOST_AT_ONCE, create_app
+from osmleads.serve.app import MAX_BODY, MOST_AT_ONCE, create_app, planner_of
 
 # Some are left for the health check while a silent sidecar holds up all the others.
 THREADS = MOST_AT_ONCE + 4
 
 
 class ReviewServer:
-    def __init__(self, workspace: Workspace, access: Access, port: int = 0) -> None:
-        listener = listen(access.address, port)
+    def __init__(self, workspace: Workspace, access: Access, listener: socket.socket) -> None:
         app = create_app(workspace, access)
+        self._planner = planner_of(app)
         self.port: int = listener.getsockname()[1]
         self.url = access.first_url(self.port)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -27,4 +27,7 @@ class ReviewServer:
 
     def run(self) -> None:
         """Until Ctrl-C or SIGTERM. Requests under way get five seconds; PostgreSQL rolls back what is left."""
-        self._server.run()
+        try:
+            self._server.run()
+        finally:
+            self._planner.stop()

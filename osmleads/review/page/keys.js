@@ -22,7 +22,7 @@ const KEYS = [
   [["Home"], "", () => moveTo(0)],
   [["End"], "", () => moveTo(view.rows.length)],
   [["n"], "Next undecided row", nextUndecided],
-  [["o"], "Open the object in OSM", () => openLink("OSM")],
+  [["o"], "Open it in OpenStreetMap", () => openLink("map")],
   [["l"], "Open the lead in NocoDB", () => openLink("NocoDB")],
   [["?"], "These keys", showKeys, true],
 ];

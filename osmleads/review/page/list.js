@@ -1,6 +1,7 @@
 // The list of rows. Only those in sight are in the document.
 
 const LINE_HEIGHT = 52;
+const GIST_VALUES = 3;
 
 const view = { rows: [], place: 0 };
 
@@ -45,31 +46,27 @@ function backToList() {
   moveTo(view.place);
 }
 
+// A few pieces, each of which is cut by itself if the line is too short.
 function gist(row) {
-  const joined = (values) =>
-    values.filter(Boolean).map((value, place) => [place > 0 && " · ", element("bdi", value)]);
-  if (row.evidence.setback) return `not written: ${row.evidence.setback}`;
+  const piece = (text) => element("span", text);
+  const joined = (values) => values.filter(Boolean).slice(0, GIST_VALUES).map((value, place) => [place > 0 && piece("·"), value]);
+  const own = (value) => value && element("bdi", value);
+  if (row.evidence.setback) return piece(`not written: ${row.evidence.setback}`);
   if (row.changes) {
-    // The line may be cut, and a replaced value matters more than a filled blank.
-    const replacedFirst = [...row.changes].sort((one, other) => Boolean(other[1]) - Boolean(one[1]));
-    return replacedFirst.map(([field, before, after]) => {
-      const [old, fresh] = difference(before, after);
-      return element("span.change", `${field} `, before && [old, " → "], fresh);
-    });
+    // A replaced value matters more than a filled blank.
+    const [[field, before, after], ...others] = [...row.changes].sort((one, other) => Boolean(other[1]) - Boolean(one[1]));
+    const [old, fresh] = difference(before, after);
+    return [piece(fieldName(field)), before && [old, piece("→")], fresh, others.length > 0 && piece(`+${others.length}`)];
   }
   if (row.pair && row.object) {
-    const agreeing = row.evidence.agreeing;
-    return joined([
-      row.pair.score?.toFixed(2),
-      agreeing.length ? `same ${agreeing.join(", ")}` : row.evidence.reasons[0],
-    ]);
+    const { agreeing, reasons } = row.evidence;
+    const alike = agreeing.length ? `same ${agreeing.map(fieldName).join(", ")}` : reasons[0];
+    return piece([row.pair.suggested && "suggested", likelihood(row), alike].filter(Boolean).join(" · "));
   }
-  if (row.pair) return joined(row.fields.slice(1));
-  const values = facts.shownFields.map(
-    (field, place) => field !== "city" && field !== "postcode" && row.fields[place],
-  );
+  if (row.pair) return joined(row.fields.slice(1).map(own));
   const presence = row.evidence.presence;
-  return joined([presence?.first_missing_at && `last seen ${day(presence.last_seen_at)}`, ...values]);
+  const values = ["category", "phone", "website", "email", "address"].map((field) => own(row.fields[facts.shownFields.indexOf(field)]));
+  return joined([presence?.first_missing_at && piece(`last seen ${day(presence.last_seen_at)}`), ...values]);
 }
 
 function drawLines() {
@@ -78,8 +75,8 @@ function drawLines() {
   const rows = view.rows.slice(first, first + Math.ceil(list.clientHeight / LINE_HEIGHT) + 10);
   const line = (row, offset) => {
     const place = first + offset;
-    const other = row.pair &&
-      row.object && [element("span.quiet", "⇄"), element("bdi", row.pair.fields[0] || row.object)];
+    const mapName = row.pair && (row.pair.fields[0] || row.object);
+    const other = mapName && mapName !== row.name && [element("span.quiet", "⇄"), element("bdi", mapName)];
     const name = element("div.name", element("bdi", row.name || "(no name)"), other);
     const made = element("div.line", decisionMark(row), name, element("div.gist", gist(row)));
     made.setAttribute("role", "option");

@@ -48,8 +48,8 @@ function smallMap(row, neighbours) {
     drawn("path", { class: "scale", d: `M10 ${MAP.height - 14}v4h${metres * scale}v-4` }),
     drawn("text", { x: 16 + metres * scale, y: MAP.height - 9 }, metresText(metres)),
   );
-  const key = [leadAt && "lead", "object", inSight.length > 0 && "neighbour"].filter(Boolean);
-  const legend = key.map((name) => element("span", element(`i.${name}`), name));
+  const key = Object.entries({ lead: leadAt && "lead", object: "map entry", neighbour: inSight.length > 0 && "others" });
+  const legend = key.map(([mark, name]) => name && element("span", element(`i.${mark}`), name));
   return element("figure.map", picture, element("figcaption.legend", legend, distance && element("b", distance)));
 }
 

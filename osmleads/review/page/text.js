@@ -5,6 +5,7 @@ const number = (count) => count.toLocaleString("en-US");
 const spaced = (word) => word.replaceAll("_", " ");
 const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
 const sum = (counts) => counts.reduce((total, count) => total + count, 0);
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const day = (time) => String(time).slice(0, 10);
 
 const HIDDEN_MARKS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
@@ -40,6 +41,9 @@ function fill(parent, ...children) {
 function prose(text) {
   return text.split("`").map((piece, place) => (place % 2 ? element("code", piece) : piece));
 }
+
+// Our sentence, with a lead's text in place of each `%s`.
+const phrase = (text, subject) => text.split("%s").map((piece, place) => [place > 0 && element("bdi", subject), prose(piece)]);
 
 function button(selector, onclick, ...children) {
   return Object.assign(element(`button${selector}`, children), { onclick });

@@ -6,9 +6,16 @@ select
     (
 {% include 'candidate_evidence.sql' %}
     ) as evidence,
-    (evidence_json ->> 'mapped_record_id')::bigint as object_lead,
+    object_lead,
+    (
+{% include 'sides.sql' %}
+    ) as sides,
+    (osm_type, osm_id) in (
+        select osm_type, osm_id from {{ schema }}.profile_eligibility where eligibility_state = 'active'
+    ) as is_wanted,
     asked.fingerprint is null as is_finding
 from {{ schema }}.candidates
+cross join lateral (select (evidence_json ->> 'mapped_record_id')::bigint as object_lead) as holder
 left join (select distinct fingerprint from {{ schema }}.questions) as asked using (fingerprint)
 where decision is null
 order by

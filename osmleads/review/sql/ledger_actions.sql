@@ -1,5 +1,5 @@
 -- A plan's run id is random, so the seal tells this row from any other sidecar's row with the same id.
-select action.*, left(md5(plan.run_id || action.id), 8) as seal,
+select action.*, left(md5(plan.run_id || action.id), 8) as seal, plan.kind as plan_kind,
     coalesce(decision.id, 0) as seen, decision.decision, decision.decided_by, decision.decided_at,
     case when state.outcome in ('skipped', 'failed') then (
         select array[reason, detail_json ->> 'why'] from ledger.write_journal

@@ -9,10 +9,20 @@ select
 {% include 'candidate_evidence.sql' %}
     ) as evidence,
     is_question is false as is_finding,
+    object_lead,
     (
-        select noco_record_id from ledger.noco_lead_mapping as mapping
-        where active and (mapping.osm_type, mapping.osm_id) = (candidate_osm_type, candidate_osm_id)
-    ) as object_lead,
+{% include 'sides.sql' %}
+    ) as sides,
+    exists(
+        select from raw.region_setting as setting
+        cross join unnest(setting.profiles) as profile
+        where setting.region_id = listing.region and (
+            select eligibility_state = 'active' from ledger.osm_profile_eligibility as judged
+            where (judged.region_id, judged.osm_type, judged.osm_id, judged.profile_id)
+                = (listing.region, candidate_osm_type, candidate_osm_id, profile)
+            order by evaluated_at desc limit 1
+        )
+    ) as is_wanted,
     (
         select source_payload_json - 'tags' from ledger.osm_source_object
         where osm_type = split_part(candidate.evidence_json ->> 'from_object', '/', 1)
@@ -24,9 +34,18 @@ select
             mapping.noco_record_id = candidate.noco_record_id
             and ended_reason = 'replaced' and ended_at >= reviewed_at
     ) as is_replaced,
-    (select min(region_id) from ledger.open_candidate where candidate_id = candidate.id) as region,
+    listing.region,
     (select min(winner_id) from ledger.settled_rival where candidate_id = candidate.id) as settled_by
 from ledger.adoption_candidate as candidate
+cross join lateral (
+    select
+        (select min(region_id) from ledger.open_candidate where candidate_id = candidate.id) as region,
+        (
+            select noco_record_id from ledger.noco_lead_mapping as mapping
+            where active and (mapping.osm_type, mapping.osm_id) = (candidate_osm_type, candidate_osm_id)
+        ) as object_lead
+    offset 0  -- noqa: AM09
+) as listing
 where
     {% if by_id %}
     id = any(:ids)

@@ -15,21 +15,23 @@ let wentOnAt = -Infinity;
 function obstacle(row, answer) {
   if (row.lock) return row.lock;
   const other = answer === ACCEPTED && row.pair?.takenBy;
-  return other ? `${row.object} belongs to lead ${other}, so it cannot be accepted.` : null;
+  return other ? `Lead ${other} follows this map entry already, so this lead cannot.` : null;
 }
 
 function answersOf(row) {
   if (row.lock) return element("p.note", prose(row.lock));
-  const answer = ({ name, label, outcome }) => {
+  const answer = (each) => {
+    const { name, label } = each;
     const decide = singleClick(() => decideCurrent(name));
     const selector = { accept: ".yes", reject: ".no" }[name] ?? ".other";
     const title = element("b", label, element("kbd", ANSWER_KEYS[name]));
-    const made = button(selector, decide, title, element("span", prose(outcome)));
+    const made = button(selector, decide, title, element("span", outcomeOf(row, each)));
     made.setAttribute("aria-pressed", row.decision === name);
     return Object.assign(made, { disabled: Boolean(obstacle(row, name)) });
   };
   const hindrance = row.decision !== ACCEPTED && answerOf(row, ACCEPTED) && obstacle(row, ACCEPTED);
-  return [hindrance && element("p.note", hindrance), element("div.outcomes", row.answers.map(answer))];
+  const reopen = row.decision && button(".reopen", singleClick(() => decideCurrent("")), "Make it undecided ", element("kbd", "c"));
+  return [hindrance && element("p.note", hindrance), reopen, element("div.outcomes", row.answers.map(answer))];
 }
 
 // One act at a time: a key that is pressed meanwhile would decide a row that nobody has seen.
@@ -39,6 +41,7 @@ async function recording(act) {
   recorded += 1;
   document.body.classList.add("waiting");
   notify("refusal");
+  notify("renewed");
   try {
     await act();
   } catch (refusal) {
@@ -82,8 +85,11 @@ function decideCurrent(answer) {
       await decideRows([row], answer);
       say(answer ? [element("bdi", row.title), `: ${answerOf(row, answer).label}. Recorded.`] : takenBack(row));
       if (byId("work").hidden) return;
+      // A no to one side of a collision leaves the question open.
+      const otherSide = answer === REJECTED && !queue.sample && view.rows[view.place] === row && competitorsOf(row).find((each) => each.isOpen);
+      if (otherSide) showRow(otherSide);
       const goesOn = answer && view.rows[view.place] === row && nextOpenPlace() > 0;
-      if (goesOn) wentOnAt = performance.now();
+      if (goesOn || otherSide) wentOnAt = performance.now();
       drawQueue();
       moveTo(goesOn ? nextOpenPlace() : view.place);
     });
@@ -97,54 +103,7 @@ function decideCurrent(answer) {
 function takenBack(row) {
   const now = row.decision ? standingText(row) : "It is undecided again.";
   const cost = isSampling() && !row.decision && " The sample counts it as wrong until you answer it again.";
-  return [element("bdi", row.title), `: taken back. ${now}`, cost];
-}
-
-// Suspicious rows are decided together only in their own group.
-const isInBulk = (row) => !row.pattern.startsWith("suspicious: ") || row.pattern === queue.group?.pattern;
-const bulkRows = () => undecidedOf(view.rows).filter(isInBulk).slice(0, facts.mostRows);
-
-function drawBulkButtons(count) {
-  for (const [answer, word, key] of [
-    [ACCEPTED, "Accept", "A"],
-    [REJECTED, "Reject", "R"],
-  ]) {
-    const made = byId(`${answer}-all`);
-    fill(made, `${word} ${number(count)} `, element("kbd", key));
-    Object.assign(made, { disabled: !count, title: `${word} the undecided rows of this list` });
-  }
-}
-
-// Only a person can choose between rivals, unless one alone is suggested.
-function uncontested(rows) {
-  const mapping = rows.filter((row) => row.pair?.maps);
-  const isInTheWay = (row) => (other) =>
-    other !== row && (other.lead === row.lead || other.object === row.object) && (other.pair.suggested || !row.pair.suggested);
-  const isContested = (row) => row.pair?.maps && ((row.kind === "collision" && !row.pair.suggested) || mapping.some(isInTheWay(row)));
-  return rows.filter((row) => !obstacle(row, ACCEPTED) && !isContested(row));
-}
-
-function decideAll(answer) {
-  if (byId("tools").hidden) return say("The rows of this list are decided one at a time.");
-  if (answer === ACCEPTED && queue.group.kind === "delete") return say("Deletes are accepted one at a time.");
-  const rows = answer === ACCEPTED ? uncontested(bulkRows()) : bulkRows();
-  if (!rows.length) return say("Every row of this list is decided, or has a rival.");
-  const [verb, left] = [answer === ACCEPTED ? "Accept" : "Reject", bulkRows().length - rows.length];
-  const seen = rows.map((row) => row.seen).join();
-  const run = () =>
-    recording(async () => {
-      if (rows.map((row) => row.seen).join() !== seen) throw new Refusal("A colleague has just decided one of them, so nothing was recorded.");
-      await decideRows(rows, answer);
-      say(`${number(rows.length)} ${verb.toLowerCase()}ed. Recorded.`);
-      await quietly(readOn(true));
-      drawQueue();
-      moveTo(Math.max(view.place, view.rows.findIndex((row) => row.isOpen)));
-    });
-  const text = [
-    "These are the undecided rows that the list has loaded, whether you have read them or not.",
-    left > 0 && ` ${counted(left, "other has", "others have")} a rival, and will stay open.`,
-  ];
-  openDialog(`${verb} ${counted(rows.length, "row")}?`, element("p", text), { text: `${verb} them`, run });
+  return [element("bdi", row.title), ": taken back. ", now, cost];
 }
 
 // It sends what the act left behind as what was seen, so it never overturns a colleague's later decision.
@@ -154,16 +113,19 @@ function undo() {
   recording(async () => {
     const step = steps.at(-1);
     if (step.sample) return takeRestBack(step.sample);
-    if (!step.rows) throw new Refusal("A skip cannot be taken back. To take an earlier answer back, go to its row and press c.");
+    if (!step.rows) throw new Refusal("A skip cannot be taken back. To take an earlier answer back, go to its row and make it undecided.");
     const rows = await record(step.rows.map(({ decision }) => decision));
     steps.pop();
     for (const row of rows) {
       const earlier = steps.flatMap((each) => each.rows ?? []).findLast(({ key }) => key === row.key);
       if (earlier) Object.assign(earlier.decision, { id: row.id, seen: row.seen });
     }
+    if (byId("work").hidden) await route();
+    else if (rows.some((row) => row.isReplaced)) await renewList(rows[0]);
+    else {
+      if (rows.length === 1) showRow(rows[0]);
+      drawQueue();
+    }
     say(rows.length === 1 ? takenBack(rows[0]) : `${number(rows.length)} taken back.`);
-    if (byId("work").hidden) return route();
-    if (rows.length === 1) showRow(rows[0]);
-    drawQueue();
   });
 }

@@ -1,24 +1,12 @@
-// All regions, or one: what waits, what comes next, and how each region stands.
+// All regions, or one: what waits for the reader, and how each region stands.
 
-const SHOWN_GROUPS = 10;
 const SECONDS = { create: 5, refresh: 5, other: 20 };
-const UNBLOCKS = {
-  create: "Adds new leads",
-  refresh: "Brings leads up to date",
-  delete: "Removes leads; each is read by itself",
-  restore: "Brings deleted leads back",
-  match: "Keeps leads current, or frees held creates",
-  collision: "Keeps leads current, or frees held creates",
-  remap: "Frees leads whose objects have gone",
-  duplicate: "Frees held creates or deletes",
-  reused_id: "Frees held refreshes",
-  ended: "Closes leads, or keeps them current",
-  handover: "Keeps leads current",
-  tombstone: "Frees held creates",
-  removed_lead: "Frees held creates",
-};
+const PURPOSE =
+  "osmleads compares your lead table with OpenStreetMap. Here you answer what it cannot tell by itself, and approve " +
+  "the changes that it proposes. Nothing is written to NocoDB unless it is approved.";
 
 const secondsFor = ({ group }, count) => count * (SECONDS[group.kind] ?? SECONDS.other);
+const rowsOf = (groups) => sum(groups.map((each) => each.rows));
 
 function duration(seconds) {
   const minutes = Math.ceil(seconds / 60);
@@ -26,86 +14,64 @@ function duration(seconds) {
 }
 
 async function showHome({ region }, isCurrent) {
-  const [{ groups }, { regions, steps, samples }] = await Promise.all([read("groups", { region }), read("regions", { region })]);
+  const [{ groups }, progress] = await Promise.all([read("groups", { region }), read("regions", { region })]);
   if (!isCurrent()) return;
+  const { regions, samples } = progress;
+  groups.sort((one, other) => placeOf(questionOf(one.group)) - placeOf(questionOf(other.group)));
   const waiting = groups.filter(({ group }) => !group.is_finding);
+  const [changes, questions] = [true, false].map((isAction) => waiting.filter(({ group }) => ACTION_KINDS.includes(group.kind) === isAction));
   const findings = groups.filter(({ group }) => group.is_finding);
-  const left = [waitingCard(waiting, regions), findingsCard(findings)];
-  const newLeads = newLeadsCard(regions.flatMap((each) => each.new_leads));
-  const right = [nextCard(steps, regions), samplesCard(samples), coverageCard(joinedCoverage(regions)), newLeads];
-  showSheet(region ?? "All regions", "", [
-    element("p.quiet", summaryLine(waiting, regions), region && [" ", anchor("#/", "All regions")]),
-    homeTiles(waiting, regions, region),
+  const left = [
+    groupsCard(".questions", "Questions to answer", "Answer these first: they decide what the next plan proposes.", questions, "No question waits."),
+    groupsCard(".changes", "Changes to approve", "", changes, "No change waits."),
+    findings.length > 0 && card(".findings", "Optional", "Nothing waits for these answers.", fewOf(findings.map(groupEntry), 3)),
+  ];
+  const right = [
+    nextCard(progress, waiting.length > 0),
+    samples.length > 0 && card(".samples", "Samples", "", fewOf(samples.map(sampleEntry), 3)),
+    coverageCard(joinedCoverage(regions)),
+    newLeadsCard(regions.flatMap((each) => each.new_leads)),
+  ];
+  showSheet(region ?? "Keep your leads current", "", [
+    element("p.quiet", region ? anchor("#/", "All regions") : PURPOSE),
+    !regions.length && element("p.note", prose("No region is in use yet. Add one with `osmleads region add`.")),
+    homeTiles(questions, changes, progress, region),
     element("div.halves", element("div.stack", left), element("div.stack", right)),
     regionsCard(regions, waiting),
   ]);
+  followPlanning(progress.planning);
 }
 
-function summaryLine(waiting, regions) {
-  if (!regions.length) return prose("No region is in use. Add a `[regions.NAME]` section to the settings.");
-  const rows = sum(waiting.map((each) => each.rows));
-  if (!rows) return "Nothing waits for a decision.";
-  const [least, most] = ["decisions", "rows"].map((count) => duration(sum(waiting.map((each) => secondsFor(each, each[count])))));
-  const time = least === most ? `about ${most}` : `about ${least} if samples find no error, and ${most} one by one`;
-  return `${counted(rows, "row waits", "rows wait")}: ${time}, at ${SECONDS.create} s for a create or refresh and ${SECONDS.other} s for any other.`;
-}
-
-function homeTiles(waiting, regions, region) {
-  const tile = (name, label, groups, whole) => {
-    const count = sum(groups.map((each) => each.rows));
-    const made = element(`${count ? "a" : "div"}.tile.${name}`, element("b", number(count)), label);
-    return count ? Object.assign(made, { href: address("list", whole ?? groups[0].group) }) : made;
+// A tile is a link only if one list holds exactly what it counts.
+function homeTiles(questions, changes, { regions, skipped }, region) {
+  const tile = (selector, count, text, href) => {
+    const made = element(`${count && href ? "a" : "div"}.tile${selector}`, element("b", number(count)), text);
+    return count && href ? Object.assign(made, { href }) : made;
   };
-  const ofKind = (kind) => waiting.filter(({ group }) => group.kind === kind);
-  const actionTile = (kind) => tile(kind, `to ${kind}`, ofKind(kind), { kind, region });
-  const total = (name) => number(sum(regions.map((each) => each[name] ?? 0)));
+  const total = (name) => sum(regions.map((each) => each[name] ?? 0));
+  const skips = sum(skipped.map((each) => each.rows));
   return element(
     "div.tiles",
-    tile("candidate", "questions", waiting.filter(({ group }) => !ACTION_KINDS.includes(group.kind))),
-    ACTION_KINDS.filter((kind) => kind !== "restore" || ofKind(kind).length).map(actionTile),
-    element("div.tile", element("b", total("to_apply")), "accepted, to apply"),
-    element("div.tile", element("b", total("applied")), "applied so far"),
+    tile(".candidate", rowsOf(questions), "to answer"),
+    tile(".refresh", rowsOf(changes), "to approve"),
+    tile(".create.approved", total("to_apply"), "approved, not yet written", address("unwritten", { state: "approved", region })),
+    skips > 0 && tile(".delete.skipped", skips, "approved, but skipped", address("unwritten", { state: "skipped", region })),
+    tile("", total("applied"), "written so far"),
   );
 }
 
 function groupEntry(each) {
-  const { group, rows, decisions } = each;
-  const regions = Object.keys(each.rows_by_region);
-  const where = regions.length === 1 ? regions[0] : `${number(regions.length)} regions`;
-  const effort = `${decisions < rows ? `a sample of ${number(decisions)} · ` : ""}${duration(secondsFor(each, decisions))}`;
-  const remark = group.is_finding ? where : `${UNBLOCKS[group.kind]} · ${where}`;
-  return entry(address("list", group), groupName(group), number(rows), remark, !group.is_finding && effort);
+  const { group, rows, decisions, suggested } = each;
+  const effort = [suggested > 0 && `${number(suggested)} suggested`, duration(secondsFor(each, decisions))].filter(Boolean).join(" · ");
+  const question = questionOf(group);
+  return entry(address("list", group), labelOf("question", question), number(rows), !group.is_finding && wording("question", question), !group.is_finding && effort);
 }
+
+const groupsCard = (selector, title, note, groups, none) => card(`.groups${selector}`, title, groups.length ? note : none, groups.map(groupEntry));
 
 function fewOf(entries, shown) {
   const rest = entries.slice(shown);
   return [entries.slice(0, shown), rest.length > 0 && element("details", element("summary", `${number(rest.length)} more`), rest)];
-}
-
-function waitingCard(waiting, regions) {
-  const note = waiting.length ? "Like rows of all regions are one group. What unblocks the most leads comes first." : "Nothing.";
-  return regions.length > 0 && card(".groups", "Waiting for you", note, fewOf(waiting.map(groupEntry), SHOWN_GROUPS));
-}
-
-function findingsCard(findings) {
-  const title = `Findings: ${number(sum(findings.map((each) => each.rows)))}`;
-  const note = "You may answer them, but nothing waits for it.";
-  return findings.length > 0 && card(".findings", title, note, fewOf(findings.map(groupEntry), 3));
-}
-
-function nextCard(steps, regions) {
-  const step = ({ text, commands, is_warning: isWarning }) =>
-    element("div.step", element(isWarning ? "p.note" : "p", text), commandBlock(commands.map(command).join("\n")));
-  const busy = regions.filter((each) => each.is_busy).map((each) => each.region);
-  const planning = `${busy.join(", ")}: being loaded or planned. An answer to one of its questions makes a plan start over.`;
-  const note = steps.length ? "This page writes nothing to NocoDB. Run these in a terminal." : "There is nothing to run yet.";
-  return regions.length > 0 && card(".next", "What comes next", note, busy.length > 0 && element("p.note", planning), fewOf(steps.map(step), 4));
-}
-
-function samplesCard(samples) {
-  const line = (sample) =>
-    entry(address("sample", { sample: sample.id }), groupName(sample.group), number(sample.members), `Drawn by ${sample.drawn_by} · ${counted(sample.answers, "answer")}`, spaced(sample.state));
-  return samples.length > 0 && card(".samples", "Samples", "", fewOf(samples.map(line), 3));
 }
 
 function joinedCoverage(regions) {
@@ -126,7 +92,7 @@ function regionsCard(regions, waiting) {
   const line = ([each, rows]) => {
     const { osm_leads: leads, kept_current: kept } = each.coverage ?? {};
     return [
-      anchor(address("", { region: each.region }), each.region),
+      anchor(address("", { region: each.region }), element("bdi", each.region)),
       each.is_loaded ? [each.data_date, element(each.is_old ? "span.old" : "span.quiet", ` · ${counted(each.data_age_days, "day")} old`)] : "none",
       leads > 0 && [meter(kept / leads), percent(kept, leads)],
       number(rows),
@@ -135,6 +101,6 @@ function regionsCard(regions, waiting) {
     ];
   };
   const lines = regions.map((each) => [each, waitingIn(each)]).sort((one, other) => other[1] - one[1]);
-  const heads = ["Region", "OSM data", "Kept current", "Waiting", "To apply", "Applied"];
+  const heads = ["Region", "Map data of", "Kept current", "Waiting", "Approved", "Written"];
   return regions.length > 0 && card(".regions", "Regions", "", scrolled(table(heads, lines.map(line))));
 }

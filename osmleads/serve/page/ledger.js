@@ -8,14 +8,16 @@ const query = (values) => new URLSearchParams(given(values));
 const address = (page, values = {}) => `#/${page}?${query(values)}`.replace(/\?$/, "");
 
 class Refusal extends Error {}
+class Silence extends Refusal {}
 
 async function ask(path, options) {
   let response;
   try {
     response = await fetch(`api/${path}`, { ...options, redirect: "manual" });
   } catch {
-    throw new Refusal("The server does not answer. Start `osmleads serve` again; all that was recorded is safe.");
+    throw new Silence("The server does not answer. All that was recorded is safe, and this page goes on once `osmleads serve` runs again.");
   }
+  notify("silence");
   if (response.ok) return response.json();
   // These two come from a proxy.
   if (response.type === "opaqueredirect" || response.status === SIGNED_OUT)
@@ -25,7 +27,7 @@ async function ask(path, options) {
   const text = (await response.text()).trim();
   if (response.status !== LOCKED) throw new Refusal(text);
   say(`${text} Waiting for it…`);
-  return ask(path, options);
+  return ask(path, options).finally(() => say(""));
 }
 
 const read = (path, values = {}) => ask(`${path}?${query(values)}`);
@@ -53,31 +55,10 @@ const idsOf = (rows) => ({
   candidates: rows.filter((row) => row.pair).map((row) => row.id).join(),
 });
 
-const KIND_TITLES = {
-  delete: "Deletes",
-  restore: "Restores",
-  refresh: "Refreshes",
-  create: "Creates",
-  match: "Matches",
-  collision: "Collisions",
-  remap: "Remaps",
-  duplicate: "Duplicates",
-  reused_id: "Reused ids",
-  ended: "Perhaps ended",
-  handover: "Handovers",
-  tombstone: "Tombstones",
-  removed_lead: "Removed leads",
-};
 const ACTION_KINDS = ["delete", "restore", "refresh", "create"];
 
-function groupName({ kind, pattern, reasons, min_score: least, max_score: most, is_finding: isFinding }) {
-  const isAction = ACTION_KINDS.includes(kind);
-  const parts = [pattern ?? `all ${(KIND_TITLES[kind] ?? kind).toLowerCase()}`, reasons, (least ?? most) != null && `score ${least} to ${most}`];
-  return [
-    element(`span.kind.${isAction ? kind : "candidate"}`, isAction ? kind : isFinding ? "finding" : "question"),
-    element("bdi", parts.filter(Boolean).join(" · ")),
-  ];
-}
+const questionOf = ({ kind, purpose }) => (facts.words.question[`${kind}.${purpose}`] ? `${kind}.${purpose}` : kind);
+const groupName = (group) => [group.is_finding && "Optional: ", labelOf("question", questionOf(group))];
 
 const meter = (share) => element("span.meter", sized("i", "width", share));
 

@@ -5,6 +5,7 @@ const PAGES = {
   list: showList,
   sample: showSample,
   latest: showLatest,
+  unwritten: showUnwritten,
   about: showAbout,
   find: showFound,
   story: showStory,
@@ -21,7 +22,7 @@ function refused(error) {
   if (!(error instanceof Refusal)) throw error;
   const line = element("p", prose(error.message));
   line.setAttribute("role", "alert");
-  notify("refusal", line);
+  notify(error instanceof Silence ? "silence" : "refusal", line);
   say("");
 }
 
@@ -34,14 +35,17 @@ async function route() {
   document.body.classList.remove("reading", "ready");
   byId("work").hidden = true;
   byId("overview").hidden = false;
-  fill(byId("overview"), element("p.empty", "Reading the ledger…"));
+  fill(byId("overview"), element("p.empty", "Loading…"));
   fill(byId("notices"));
+  say("");
+  byId("dialog").close();
+  if (page !== "find") byId("search").value = "";
   queue = {};
   try {
     await (Object.hasOwn(PAGES, page) ? PAGES[page] : showHome)(values, () => mine === visit);
   } catch (refusal) {
     if (mine !== visit) return;
-    fill(byId("overview"), element("p.empty", anchor("#/", "All regions")));
+    fill(byId("overview"), element("p.empty", button("", route, "Try again"), " ", anchor("#/", "Home")));
     refused(refusal);
   }
   if (mine === visit) document.body.classList.add("ready");
@@ -61,17 +65,18 @@ function stepEntry(step) {
 const openStory = () => byId("detail").querySelector(".places a[href^='#']")?.click();
 
 const PAGE_KEYS = [
-  [["a"], "Accept, and go on", () => decideCurrent(ACCEPTED)],
-  [["r"], "Reject, and go on", () => decideCurrent(REJECTED)],
+  [["a"], "Say yes, and go on", () => decideCurrent(ACCEPTED)],
+  [["r"], "Say no, and go on", () => decideCurrent(REJECTED)],
   [["t"], "A new tenant has moved in", () => decideCurrent("replaced")],
   [["c"], "Make the row undecided again", () => decideCurrent("")],
-  [["A"], "Accept the undecided rows of the list", () => decideAll(ACCEPTED)],
-  [["R"], "Reject the undecided rows of the list", () => decideAll(REJECTED)],
+  [["S"], "Say yes to the suggested rows of the list", () => decideAll(ACCEPTED, true)],
+  [["A"], "Say yes to the undecided rows of the list", () => decideAll(ACCEPTED)],
+  [["R"], "Say no to the undecided rows of the list", () => decideAll(REJECTED)],
   [["u"], "Take the last step back", undo, true],
   [["j"], "", () => stepEntry(1), true],
   [["k"], "", () => stepEntry(-1), true],
   [["s"], "Decide the group on a sample", offerDraw],
-  [["e"], "Explain the row's business", openStory],
+  [["e"], "Read the business's story", openStory],
   [["/"], "Find a business", () => byId("search").select(), true],
   [["h"], "Home: all regions, and what comes next", () => (location.hash === "#/" ? route() : (location.hash = "#/")), true],
   [["d"], "Everyone's latest decisions", () => byId("latest").click(), true],
@@ -81,6 +86,7 @@ function start() {
   connectControls(PAGE_KEYS);
   byId("undo").disabled = !steps.length;
   byId("undo").onclick = singleClick(undo);
+  byId("accept-suggested").onclick = () => decideAll(ACCEPTED, true);
   byId("accept-all").onclick = () => decideAll(ACCEPTED);
   byId("reject-all").onclick = () => decideAll(REJECTED);
   byId("finder").onsubmit = (event) => {

@@ -15,13 +15,39 @@ async function showList(values, isCurrent) {
   const isFarDown = page.after !== null && at > page.after;
   if (isFarDown) page = await read("list", { ...group, after: at - 1 });
   if (!isCurrent()) return;
-  const mine = openQueue({ title: groupName(group), group, after: page.after, isFarDown }, takeIn(page));
+  const mine = openQueue({ title: groupName(group), group, source: ["list", group], after: page.after, isFarDown }, takeIn(page));
   (at ? readRow : moveTo)(view.rows.findIndex((row) => row.id >= at));
-  const size = await read("group", group);
-  Object.assign(mine, { size, decidedAtCount: decidedInList() });
+  await countGroup(mine);
+}
+
+async function countGroup(mine) {
+  const size = await read("group", mine.group);
   if (mine !== queue) return;
+  Object.assign(mine, { size, decidedAtCount: decidedInList() });
   drawTitle();
   drawQueue();
+}
+
+// After a new plan the list is read anew, and stays with the business that was in sight.
+async function renewList(row = view.rows[view.place]) {
+  const mine = queue;
+  if (!mine.source) return route();
+  const page = await read(...mine.source);
+  if (mine !== queue) return;
+  Object.assign(mine, { after: page.after, isFarDown: false });
+  view.rows = takeIn(page);
+  surroundings.clear();
+  wentOnAt = performance.now();
+  moveTo(view.rows.findIndex((each) => each.lead === row?.lead && each.object === row?.object));
+  await (mine.group ? countGroup(mine) : drawQueue());
+}
+
+async function showUnwritten({ at, ...filter }, isCurrent) {
+  const page = await read("unwritten", filter);
+  if (!isCurrent()) return;
+  const title = filter.state === "skipped" ? "Approved, but skipped" : "Approved, not yet written";
+  openQueue({ title, source: ["unwritten", filter], after: page.after }, takeIn(page));
+  (at ? readRow : moveTo)(view.rows.findIndex((row) => row.key === at));
 }
 
 async function showLatest({ at }, isCurrent) {
@@ -64,7 +90,8 @@ function drawTitle() {
   fill(
     byId("title"),
     element("h2", title),
-    regions.length > 1 ? chooser : group?.region && element("span.quiet", group.region),
+    size?.part && element("span", size.part),
+    regions.length > 1 ? chooser : group?.region && element("bdi.quiet", group.region),
     Object.assign(element("span.quiet"), { id: "left" }),
     isFarDown && anchor(address("list", group), "From its start"),
   );
@@ -75,8 +102,7 @@ function drawQueue() {
   fill(byId("left"), size && `${number(Math.max(0, size.rows - decidedInList() + decidedAtCount))} left`);
   drawSampling();
   byId("tools").hidden = Boolean(sample) || !queue.group;
-  drawBulkButtons(bulkRows().length);
-  if (queue.group?.kind === "delete") byId("accept-all").disabled = true;
+  drawBulkButtons();
   const isDone = queue.group && !sample && !queue.after && !undecidedOf(view.rows).length;
   notify("done", isDone && element("p", "Nothing waits in this list any more. ", anchor("#/", "See what comes next"), element("kbd", "h")));
   drawRows();
@@ -109,7 +135,7 @@ async function readOn(isScrolledDown = false) {
   const mine = queue;
   if (!mine.after || mine.isReading || (!isScrolledDown && view.rows.length - view.place > ROWS_AHEAD)) return;
   mine.isReading = true;
-  const page = await read("list", { ...mine.group, after: mine.after }).finally(() => (mine.isReading = false));
+  const page = await read(mine.source[0], { ...mine.source[1], after: mine.after }).finally(() => (mine.isReading = false));
   if (mine !== queue) return;
   mine.after = page.after;
   const listed = new Set(view.rows);
@@ -119,7 +145,7 @@ async function readOn(isScrolledDown = false) {
 
 // Brings colleagues' decisions, and what a decision did to its rivals.
 async function watch() {
-  if (byId("work").hidden || !(view.rows.length || queue.sample)) return;
+  if (byId("work").hidden || !(view.rows.length || queue.sample)) return queue.watch?.();
   const near = view.rows.slice(Math.max(0, view.place - WATCHED_BEHIND), view.place + ROWS_AHEAD);
   const [mine, asked, before] = [queue, recorded, rowsChanged];
   const [rows, sample] = await Promise.all([
@@ -129,15 +155,24 @@ async function watch() {
   // An answer that left before one of our decisions would show the row as it was.
   if (mine !== queue || asked !== recorded) return;
   takeIn(rows);
-  if (sample && (sample.shown_id !== mine.sample.shown_id || sample.wrong !== mine.sample.wrong)) await takeInSample(sample);
+  if (mine.source && near.some((row) => row.isReplaced)) {
+    await renewList();
+    notify("refusal");
+    notify("renewed", "A new plan has come in, so this list shows its rows now. Your decisions carry over wherever nothing changed.");
+  } else if (sample && (sample.shown_id !== mine.sample.shown_id || sample.wrong !== mine.sample.wrong)) await takeInSample(sample);
   else if (before !== rowsChanged) drawQueue();
 }
 
 const rivalsOf = (row) => surroundings.get(row.key)?.rivals ?? [];
 const neighboursOf = (row) => surroundings.get(row.key)?.neighbours ?? [];
-const moreAbout = (row) => [anchor(address("story", { text: row.lead ?? row.object }), "Its story")];
+const moreAbout = (row) => anchor(address("story", { text: row.lead ?? row.object }), "Its story");
 
+// A collision has one line in its group's list, which shows the side that is selected.
 function showRow(row) {
-  if (!view.rows.includes(row)) view.rows.splice(view.place + 1, 0, row);
+  if (!view.rows.includes(row)) {
+    const sibling = queue.source ? view.rows.findIndex((each) => competitorsOf(each).includes(row)) : -1;
+    if (sibling >= 0) view.rows[sibling] = row;
+    else view.rows.splice(view.place + 1, 0, row);
+  }
   readRow(view.rows.indexOf(row));
 }

@@ -44,6 +44,8 @@ function start() {
   fill(byId("progress"), summary.plan_id && progress);
   notify(
     "plan",
+    !summary.plan_id && `Report only: nothing was recorded. \`${command(facts.plan.again)}\` makes a plan.`,
+    facts.plan.supersededBy && `This plan is superseded by plan ${facts.plan.supersededBy}. Only a rejection can still be taken back in it.`,
     planNotices(facts.plan),
     deleteLimitNotice(facts.plan, count(tabs.delete.rows, ACCEPTED)),
     Object.entries({ actions, candidates }).map(partNotice),

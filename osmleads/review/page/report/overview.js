@@ -1,13 +1,5 @@
 // The first tab: what changes, what is held, and the charts.
 
-const RULES = {
-  rank_1: "1 · type and id",
-  rank_2: "2 · OSM URL",
-  rank_3: "3 · website and phone",
-  rank_4: "4 · website, name, address",
-  rank_5: "5 · phone, name, address",
-  rank_6: "6 · name and address",
-};
 const ABSENT_STATES = ["missing", "remap_candidate", "deleted_in_osm", "stale_confirmed"];
 
 const mostFirst = (entries) => entries.sort((one, other) => other[1] - one[1]);
@@ -19,7 +11,7 @@ function tiles() {
   };
   const actionTile = (kind) => {
     const done = tabs[kind].rows.filter((row) => row.status === "applied" || row.status === "undone").length;
-    return tile(kind, summary.actions[kind] - done, [`to ${kind}`, done > 0 && ` · ${number(done)} applied`]);
+    return tile(kind, summary.actions[kind] - done, [`to ${kind}`, done > 0 && ` · ${number(done)} written`]);
   };
   return element(
     "div.tiles",
@@ -27,21 +19,18 @@ function tiles() {
     summary.actions.restore > 0 && actionTile("restore"),
     actionTile("refresh"),
     actionTile("create"),
-    tile("candidate", summary.questions, `questions · ${number(summary.findings)} findings`),
+    tile("candidate", summary.questions, `questions · ${number(summary.findings)} optional`),
     element("div.tile", element("b", number(sum(summary.held.map((hold) => hold.count)))), "held back"),
-    element("div.tile", element("b", number(summary.mapped_leads)), "mapped leads"),
+    element("div.tile", element("b", number(summary.mapped_leads)), "leads follow the map"),
   );
 }
 
-function ranksCard() {
-  const rules = Object.entries(summary.mappings ?? {}).map(([rule, count]) => [
-    RULES[rule] ?? spaced(rule),
-    count,
-  ]);
+function rulesCard() {
+  const rules = Object.entries(summary.mappings ?? {}).map(([rule, count]) => [wording("rule", rule), count]);
   const adopted = sum(Object.values(summary.adopted));
-  const adoption = summary.plan_id ? "adopted by this plan" : "would be adopted";
-  const note = `The ${number(summary.mapped_leads)} mapped leads; ${number(adopted)} ${adoption}`;
-  return summary.mappings && card("", "Mappings by rank", note, bars(rules.sort(), "No lead is mapped."));
+  const adoption = summary.plan_id ? "of them since this plan" : "of them would be new";
+  const note = `${number(summary.mapped_leads)} leads follow a map entry; ${number(adopted)} ${adoption}`;
+  return summary.mappings && card("", "How leads were matched", note, bars(mostFirst(rules), "No lead follows a map entry."));
 }
 
 function presenceCard() {
@@ -56,7 +45,7 @@ function presenceCard() {
           `i.${state}`,
           "height",
           (0.75 * count) / most,
-          `${date}: ${number(count)} ${spaced(state)}`,
+          `${date}: ${number(count)} ${labelOf("presence", state)}`,
         );
       };
       return element("div", facts.history.length <= 8 && number(total(counts)), states.map(part));
@@ -70,11 +59,11 @@ function presenceCard() {
   const isSeen = (state) => facts.history.some(([, counts]) => counts[state]);
   const key = ["present", ...ABSENT_STATES]
     .filter(isSeen)
-    .map((state) => element("span", element(`i.${state}`), spaced(state)));
+    .map((state) => element("span", element(`i.${state}`), labelOf("presence", state)));
   return card(
     "",
-    "Presence over time",
-    "Objects by planned snapshot; the absent on their own scale",
+    "On the map over time",
+    "Map entries in each planned month; the absent on their own scale",
     columns(["present"], ""),
     columns(ABSENT_STATES, ".absent"),
     element("div.dates", dates),
@@ -85,7 +74,7 @@ function presenceCard() {
 function protectionsCard() {
   if (!summary.protections) return null;
   const note = `Of ${number(summary.read_audit.inspected_rows)} inspected leads; one can have several reasons`;
-  return card("", "Protection reasons", note, bars(mostFirst(Object.entries(summary.protections)), "None."));
+  return card("", "Why leads would never be deleted", note, bars(mostFirst(Object.entries(summary.protections)), "None."));
 }
 
 function heldCard() {
@@ -109,11 +98,11 @@ function doubtsCard() {
   const line = (doubt) => [
     leadLink(doubt.noco_record_id),
     objectLink(`${doubt.osm_type}/${doubt.osm_id}`),
-    spaced(doubt.adoption_rule),
+    wording("rule", doubt.adoption_rule),
     doubt.cause,
   ];
   const note = "They stand, but would not be made today. `osmleads resolve --detach LEAD` ends one.";
-  return listCard("Mappings in doubt", note, doubts.count, null, doubts.first.map(line));
+  return listCard("Matches in doubt", note, doubts.count, null, doubts.first.map(line));
 }
 
 function leftCard() {
@@ -167,7 +156,7 @@ function drawOverview() {
     plotCard(),
     decidingCard(),
     presenceCard(),
-    ranksCard(),
+    rulesCard(),
     protectionsCard(),
     heldCard(),
     sinceCard(),

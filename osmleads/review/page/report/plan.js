@@ -6,9 +6,9 @@ const summary = facts.summary;
 const TITLES = {
   delete: "Deletes",
   restore: "Restores",
-  refresh: "Refreshes",
-  create: "Creates",
-  candidate: "Candidates",
+  refresh: "Updates",
+  create: "New leads",
+  candidate: "Questions",
   unmatched: "Unmatched",
 };
 
@@ -18,8 +18,13 @@ const tabs = Object.fromEntries(
 
 const tabOf = (row) => tabs[!row.pair || row.kind === "unmatched" ? row.kind : "candidate"];
 
+function groupOf({ kind, pattern, pair, evidence }) {
+  if (!pair) return pattern.replace(/\w+_\w+/g, fieldName);
+  return kind === "unmatched" ? evidence.reasons[0] : `${pair.finding ? "Optional: " : ""}${labelOf("question", kind)}`;
+}
+
 function textOf(row) {
-  const values = [row.id, row.name, row.lead, row.object, row.pattern, row.packedFields];
+  const values = [row.id, row.name, row.lead, row.object, groupOf(row), row.packedFields];
   return (row.searched ??= folded([...values, row.changes ?? row.pair?.fields, row.evidence.reasons].join(" ")));
 }
 
@@ -54,17 +59,12 @@ const candidates = readRows("candidates");
 const allRows = actions.concat(candidates);
 const candidatesBySide = new Map();
 
-for (const row of allRows) addTo(tabOf(row).groups, row.pattern, row);
+for (const row of allRows) addTo(tabOf(row).groups, groupOf(row), row);
 for (const tab of Object.values(tabs)) {
   const byName = ([one], [other]) => (one < other ? -1 : 1);
   const bySize = (one, other) => other[1].length - one[1].length || byName(one, other);
-  // Questions come before findings. Suggestions come first, since accepting them settles their rivals.
-  const bySuggestion = ([, [{ kind, pair }]], [, [other]]) =>
-    pair.finding - other.pair.finding ||
-    other.pair.suggested - pair.suggested ||
-    kind.localeCompare(other.kind) ||
-    other.pair.score - pair.score;
-  tab.groups = new Map([...tab.groups].sort(tab.name === "candidate" ? bySuggestion : bySize));
+  const byBenefit = ([, [one]], [, [other]]) => one.pair.finding - other.pair.finding || placeOf(one.kind) - placeOf(other.kind);
+  tab.groups = new Map([...tab.groups].sort(tab.name === "candidate" ? byBenefit : bySize));
   tab.rows = [...tab.groups.values()].flat();
 }
 for (const row of tabs.candidate.rows) {
@@ -89,10 +89,10 @@ function neighboursOf(row) {
     .map(({ name, pair, lat, lon }) => ({ name: pair ? pair.fields[0] : name, lat, lon }));
 }
 
-const moreAbout = () => [];
+const moreAbout = () => null;
 
 // What each answer would do.
 function answersOf(row) {
-  const line = ({ label, outcome }) => element("p", element("b", `${label}: `), element("span.quiet", outcome));
+  const line = (answer) => element("p", element("b", `${answer.label}: `), element("span.quiet", outcomeOf(row, answer)));
   return row.lock ? element("p.note", row.lock) : row.answers.map(line);
 }
