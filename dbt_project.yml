@@ -39,6 +39,8 @@ vars:
   twin_block_limit: 50
   # A candidate with a caution holds a create as if it had this score, which is the default of `hold_score`.
   caution_score: 0.8
+  # Accepting a `match` is suggested from this score.
+  suggested_score: 0.8
   # A new phone, site or email is suspicious once it arrives on this many unrelated businesses.
   least_unrelated: 3
   # Closures are suspicious from this many with one extract, if that is three times what is usual in the region.

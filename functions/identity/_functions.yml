@@ -8,7 +8,7 @@ functions:
     returns: {data_type: text}
 
   - name: same_business
-    description: Why two businesses are likely one, in the words that a reviewer sees. Null if they are not.
+    description: Why two businesses are likely one, as a code of the seed `wordings`. Null if they are not.
     config: {volatility: deterministic}
     arguments:
       - name: a

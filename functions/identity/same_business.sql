@@ -38,28 +38,28 @@ select
         when not (has_same_name or has_similar_name)
             then case
                 when distance <= 100 and (one_has_ended or shares_site or shares_phone or distance <= 25)
-                    then 'one bears the other''s former name, in the same place'
+                    then 'former_name_nearby'
             end
         when is_chain and addresses_differ and (one_has_ended and distance <= 100) is not true then null
-        when distance <= 100 and shares_site then 'a similar name and the same site, within 100 m'
-        when distance <= 100 and shares_phone then 'a similar name and the same phone, within 100 m'
-        when distance <= 100 and has_same_name then 'the same name within 100 m'
+        when distance <= 100 and shares_site then 'name_and_site_nearby'
+        when distance <= 100 and shares_phone then 'name_and_phone_nearby'
+        when distance <= 100 and has_same_name then 'same_name_nearby'
         when distance <= 25 and one_has_ended and is_shortened and a ->> 'category_group' = b ->> 'category_group'
-            then 'a shorter form of the name, on the same spot'
+            then 'shorter_name_on_spot'
         -- An outline's position is its centre, which may lie far from the entrance. Only a relation is taken to be so
         -- large that it succeeds a node from afar.
         when distance <= outline_m and has_same_name and not addresses_differ and (shares_phone or not both_have_phones)
             and (not is_chain or has_equal_name and outline_m >= {{ var('grounds_reach_m') }})
             and (not one_has_ended or 'relation' in (a ->> 'osm_type', b ->> 'osm_type'))
-            then 'the same name, and one is an outline that may reach the other'
+            then 'same_name_in_outline'
         when has_same_name and shares_address and (shares_town or shares_site or shares_phone)
             and (distance is null or not is_chain)
-            then 'the same name and address'
+            then 'same_name_and_address'
         -- Further away, a chain's site and phone point to its other branches.
         when is_chain then null
         -- A business that moves takes its phone or its site along.
-        when shares_phone and (one_has_ended or not addresses_differ) then 'a similar name and the same phone'
+        when shares_phone and (one_has_ended or not addresses_differ) then 'name_and_phone'
         when shares_site and (one_has_ended or not addresses_differ and not both_have_phones)
-            then 'a similar name and the same site'
+            then 'name_and_site'
     end
 from compared

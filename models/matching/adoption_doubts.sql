@@ -39,9 +39,9 @@ select
     osm_id,
     match_rank,
     confidence,
-    is_suggested,
+    suggested_because,
     false as concerns_mapping,
-    case when is_remap then array['its own id is not found'] else '{}' end || collisions as reasons,
+    case when is_remap then array['own_id_not_found'] else '{}' end || collisions as reasons,
     jsonb_strip_nulls(jsonb_build_object(
         'matched_fields', matched_fields,
         'rival_leads', rival_leads,
@@ -60,9 +60,9 @@ select
     split_part(named, '/', 2)::bigint as osm_id,
     1 as match_rank,
     1 as confidence,
-    false as is_suggested,
+    null as suggested_because,
     true as concerns_mapping,
-    array['the lead is mapped to another object than it now names'] as reasons,
+    array['names_another'] as reasons,
     '{}' as details
 from newly_named
 
@@ -76,9 +76,9 @@ select
     barred.osm_id,
     1 as match_rank,
     1 as confidence,
-    false as is_suggested,
+    null as suggested_because,
     false as concerns_mapping,
-    array['the lead was detached, but still names the object'] as reasons,
+    array['detached_but_named'] as reasons,
     '{"is_detached": true}' as details
 from {{ ref('barred_pairs') }} as barred
 inner join {{ ref('wanted_objects') }} as wanted using (osm_type, osm_id)

@@ -20,8 +20,8 @@ models:
         description: "{{ doc('match_rank') }}"
       - name: confidence
         description: "{{ doc('matching_confidence') }}"
-      - name: is_suggested
-        description: "{{ doc('matching_is_suggested') }}"
+      - name: suggested_because
+        description: "{{ doc('matching_suggested_because') }}"
       - name: concerns_mapping
         description: "{{ doc('matching_concerns_mapping') }}"
       - name: reasons
@@ -38,7 +38,7 @@ unit_tests:
     given:
       - input: ref('proposed_adoptions')
         rows:
-          - &proposed {noco_record_id: 1, osm_type: node, osm_id: 1, collisions: "{}", is_remap: false, is_duplicate: false, is_object_taken: false, is_suggested: true}
+          - &proposed {noco_record_id: 1, osm_type: node, osm_id: 1, collisions: "{}", is_remap: false, is_duplicate: false, is_object_taken: false, suggested_because: oldest}
           - {<<: *proposed, noco_record_id: 2, osm_id: 2, collisions: "{taken}", is_duplicate: true, is_object_taken: true}
           - {<<: *proposed, noco_record_id: 3, osm_id: 3, collisions: "{a rival}"}
           - {<<: *proposed, noco_record_id: 4, osm_id: 4, is_remap: true}
@@ -51,9 +51,9 @@ unit_tests:
       - {input: "source('ledger', 'noco_lead_mapping')", rows: []}
     expect:
       rows:
-        - {noco_record_id: 3, osm_id: 3, kind: collision, is_suggested: true}
-        - {noco_record_id: 4, osm_id: 4, kind: remap, is_suggested: true}
-        - {noco_record_id: 5, osm_id: 2, kind: duplicate, is_suggested: true}
+        - {noco_record_id: 3, osm_id: 3, kind: collision, suggested_because: oldest}
+        - {noco_record_id: 4, osm_id: 4, kind: remap, suggested_because: oldest}
+        - {noco_record_id: 5, osm_id: 2, kind: duplicate, suggested_because: oldest}
 
   - name: a_row_that_names_another_object_than_its_own_collides
     description: >

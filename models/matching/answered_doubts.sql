@@ -36,7 +36,8 @@ described as (
                 'website', tombstones.last_known_domain
             )))
         end
-        || (jsonb_build_object('reasons', doubts.reasons) || (doubts.details - 'compared')) as evidence_json
+        || (jsonb_build_object('reasons', doubts.reasons) || (doubts.details - 'compared'))
+        || jsonb_strip_nulls(jsonb_build_object('suggested_because', doubts.suggested_because)) as evidence_json
     from doubts
     left join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
     left join {{ ref('region_leads') }} as leads using (noco_record_id)
@@ -91,7 +92,7 @@ select
     end as proposed_outcome,
     match_rank,
     confidence,
-    is_suggested,
+    suggested_because is not null as is_suggested,
     answers.decision,
     case kind
         when 'duplicate' then (answers.decision is distinct from 'rejected')

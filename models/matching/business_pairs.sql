@@ -132,6 +132,11 @@ compared as (
             else {{ function('name_similarity') }}(known.name_key, targets.name_key)
         end as likeness,
         targets.is_wanted,
+        known.is_chain or targets.is_chain as is_chain,
+        known.site_keys && targets.site_keys or known.phone_keys && targets.phone_keys as shares_contact,
+        known.address_key <> targets.address_key
+        or (known.phone_keys <> '{}' and targets.phone_keys <> '{}' and not known.phone_keys && targets.phone_keys)
+            as is_contradicted,
         -- Another trade under another name: the shop of a museum, or a bend that is named after a hotel.
         known.standing = 'ended'
         and (known.category_group is distinct from targets.category_group)
@@ -144,7 +149,7 @@ compared as (
                 known.is_chain or targets.is_chain,
                 known.standing in ('ended', 'leadless', 'tombstone')
             ),
-            case when neighbours.is_lone_namesake then 'the same name nearby, which no other business around bears' end
+            case when neighbours.is_lone_namesake then 'lone_namesake' end
         ) as reason
     from neighbours
     inner join known using (known_id)
@@ -153,7 +158,17 @@ compared as (
 ),
 
 alike as (
-    select *, bool_and(is_offshoot) over (partition by known_id) as has_no_better
+    select
+        *,
+        bool_and(is_offshoot) over (partition by known_id) as has_no_better,
+        case
+            -- A former name alone is as often a new tenant's note of who was there before.
+            when standing = 'ended' then not is_offshoot and (reason <> 'former_name_nearby' or shares_contact)
+            -- Two that are both on the map may be neighbours, and to call them one costs a lead.
+            else
+                likeness = 1 and is_contradicted is not true
+                and distance_m <= case when is_chain then {{ var('same_spot_m') }} else 100 end
+        end is true as is_likely
     from compared
     where reason is not null
 )
@@ -169,8 +184,9 @@ select distinct on (known_id, osm_type, osm_id)
     osm_id,
     reason,
     round(distance_m) as distance_m,
-    round(likeness::numeric * case when is_offshoot then 0.5 else 1 end, 2) as score
+    round(likeness::numeric * case when is_offshoot then 0.5 else 1 end, 2) as score,
+    is_likely
 from alike
 -- A wanted object always stays, since its pair is what holds its create.
 where is_wanted or not is_offshoot or has_no_better
-order by known_id asc, osm_type asc, osm_id asc, score desc, reason collate "C" asc
+order by known_id asc, osm_type asc, osm_id asc, score desc, is_likely asc, reason collate "C" asc

@@ -28,6 +28,11 @@ models:
         description: Metres between the two. Null unless both have a position.
       - name: score
         description: How alike the names are, from 0 to 1. Halved for a successor of another trade and another name.
+      - name: is_likely
+        description: >
+          The evidence is enough to suggest that they are one. A successor needs more than a former name, and is no
+          offshoot of another trade. Any other needs the very name within 100 m, or on the same spot for a chain, and
+          neither another phone nor another address.
 
 unit_tests:
   - name: an_ended_business_is_followed_only_on_enough_evidence
@@ -56,10 +61,47 @@ unit_tests:
           - {<<: *live, osm_id: 17, lat: 7.0, name_key: orion, name_keys: "{orion}"}
     expect:
       rows:
-        - {known_osm_id: 1, osm_id: 11, distance_m: 99}
-        - {known_osm_id: 3, osm_id: 13, distance_m: 300}
-        - {known_osm_id: 4, osm_id: 14, distance_m: 2000}
-        - {known_osm_id: 6, osm_id: 16, distance_m: 40}
+        - {known_osm_id: 1, osm_id: 11, distance_m: 99, is_likely: true}
+        - {known_osm_id: 3, osm_id: 13, distance_m: 300, is_likely: true}
+        - {known_osm_id: 4, osm_id: 14, distance_m: 2000, is_likely: true}
+        - {known_osm_id: 6, osm_id: 16, distance_m: 40, is_likely: false}
+
+  - name: two_live_objects_are_likely_one_only_if_nothing_differs
+    description: >
+      The same name 40 m away is likely one business (1). It is not with another phone (2) or address (3), or under a
+      longer name (4). A chain's branch must be on the same spot (5, 6).
+    model: business_pairs
+    given:
+      - input: ref('known_businesses')
+        rows:
+          - &mapped {<<: *ended, standing: mapped}
+          - {<<: *mapped, known_id: 2, osm_id: 2, lat: 2, phone_keys: "{+37793010102}"}
+          - {<<: *mapped, known_id: 3, osm_id: 3, lat: 3, address_key: "quai|1|"}
+          - {<<: *mapped, known_id: 4, osm_id: 4, lat: 4}
+          - {<<: *mapped, known_id: 5, osm_id: 5, lat: 5, is_chain: true}
+          - {<<: *mapped, known_id: 6, osm_id: 6, lat: 6, is_chain: true}
+          - {known_id: 11, standing: wanted, osm_type: node, osm_id: 11}
+          - {known_id: 12, standing: wanted, osm_type: node, osm_id: 12}
+          - {known_id: 13, standing: wanted, osm_type: node, osm_id: 13}
+          - {known_id: 14, standing: wanted, osm_type: node, osm_id: 14}
+          - {known_id: 15, standing: wanted, osm_type: node, osm_id: 15}
+          - {known_id: 16, standing: wanted, osm_type: node, osm_id: 16}
+      - input: ref('region_objects')
+        rows:
+          - {<<: *live, lat: 1.00036}
+          - {<<: *live, osm_id: 12, lat: 2, phone_keys: "{+37793010112}"}
+          - {<<: *live, osm_id: 13, lat: 3, address_key: "quai|3|"}
+          - {<<: *live, osm_id: 14, lat: 4, name_key: miramar plage, name_keys: "{miramar plage}"}
+          - {<<: *live, osm_id: 15, lat: 5.00036}
+          - {<<: *live, osm_id: 16, lat: 6.0001}
+    expect:
+      rows:
+        - {known_osm_id: 1, osm_id: 11, is_likely: true}
+        - {known_osm_id: 2, osm_id: 12, is_likely: false}
+        - {known_osm_id: 3, osm_id: 13, is_likely: false}
+        - {known_osm_id: 4, osm_id: 14, is_likely: false}
+        - {known_osm_id: 5, osm_id: 15, is_likely: false}
+        - {known_osm_id: 6, osm_id: 16, is_likely: true}
 
   - name: a_rare_name_or_a_site_finds_a_business_further_away
     description: >

@@ -8,7 +8,7 @@ resembling as (
         pairs.*,
         taken.noco_record_id as mapped_record_id,
         -- Not where another object fits about as well, or where a row that matches exactly claims a free object.
-        pairs.place = 1
+        pairs.place = 1 and pairs.score >= {{ var('suggested_score') }}
         and pairs.score - lead(pairs.score, 1, -1) over (partition by pairs.noco_record_id order by pairs.place) >= 0.02
         and (taken.has_lead or claimed.osm_id is null) is true as is_suggested
     from {{ ref('similar_pairs') }} as pairs
@@ -43,7 +43,8 @@ every_kind as (
         >= settings.hold_score, false,
         {{ pair_evidence('leads', 'table_rows', 'objects') }} || jsonb_strip_nulls(jsonb_build_object(
             'reasons', matches.reasons, 'place', matches.place, 'distance_m', round(matches.distance_m),
-            'mapped_record_id', matches.mapped_record_id, 'caution', matches.caution, 'weights', matches.weights
+            'mapped_record_id', matches.mapped_record_id, 'caution', matches.caution, 'weights', matches.weights,
+            'suggested_because', case when matches.is_suggested then 'likely_match' end
         )),
         '{}', {{ pair_hash('leads', 'objects') }}
     from matches
@@ -69,10 +70,10 @@ every_kind as (
         null, 9, null, false, null, false, false,
         jsonb_build_object('reasons', array[
             case
-                when leads.identity_conflict then 'its type and id disagree with its URL'
-                when leads.is_own_id_here then 'a person parted it from the object that it names'
-                when leads.has_own_id then 'its id was never seen in any region'
-                else 'nothing in the region matches it'
+                when leads.identity_conflict then 'ids_disagree'
+                when leads.is_own_id_here then 'parted_from_own'
+                when leads.has_own_id then 'id_never_seen'
+                else 'nothing_matches'
             end
         ] || leads.problems),
         '{}', leads.compared_hash
@@ -96,6 +97,6 @@ select
     *,
     md5(row(
         kind, noco_record_id, osm_type, osm_id, compared_hash, match_rank, confidence, is_suggested, holds_lead,
-        evidence_json -> 'reasons', evidence_json -> 'mapped_record_id'
+        evidence_json -> 'reasons', evidence_json -> 'mapped_record_id', evidence_json -> 'suggested_because'
     )::text) as fingerprint
 from every_kind

@@ -69,7 +69,8 @@ unit_tests:
   - name: a_similar_pair_is_reported_and_the_best_is_suggested
     description: >
       Ambiguous fuzzy matches are reported but not adopted: the best is suggested (6), also where it would be linked (7),
-      but not where an exact row claims the object (8) or another object fits as well (9). Lead 1 matches exactly.
+      but not where an exact row claims the object (8) or another object fits as well (9), nor under a score of 0.8 (5).
+      Lead 1 matches exactly.
     model: candidates
     given:
       - input: ref('similar_pairs')
@@ -81,8 +82,9 @@ unit_tests:
           - {<<: *similar, noco_record_id: 9, osm_id: 9}
           - {<<: *similar, noco_record_id: 9, osm_id: 19, place: 2}
           - {<<: *similar, noco_record_id: 1}
+          - {<<: *similar, noco_record_id: 5, osm_id: 5, score: 0.79}
       - input: ref('region_leads')
-        rows: [{noco_record_id: 1}, {noco_record_id: 6}, {noco_record_id: 7}, {noco_record_id: 8}, {noco_record_id: 9}]
+        rows: [{noco_record_id: 1}, {noco_record_id: 5}, {noco_record_id: 6}, {noco_record_id: 7}, {noco_record_id: 8}, {noco_record_id: 9}]
       - input: ref('proposed_adoptions')
         rows: [{noco_record_id: 1, osm_type: node, osm_id: 3}, {noco_record_id: 2, osm_type: node, osm_id: 2}]
       - {input: ref('lead_mappings'), rows: [{noco_record_id: 12, osm_type: node, osm_id: 2, has_lead: true}]}
@@ -94,6 +96,7 @@ unit_tests:
       - &no_rows {input: ref('stg_leads'), rows: []}
     expect:
       rows:
+        - {noco_record_id: 5, osm_id: 5, kind: match, is_suggested: false}
         - {noco_record_id: 6, osm_id: 6, kind: match, is_suggested: true}
         - {noco_record_id: 6, osm_id: 16, kind: match, is_suggested: false}
         - {noco_record_id: 7, osm_id: 2, kind: match, is_suggested: true}
@@ -111,7 +114,7 @@ unit_tests:
         rows:
           - {<<: *similar, noco_record_id: 1, score: 0.8}
           - {<<: *similar, noco_record_id: 2, score: 0.79}
-          - {<<: *similar, noco_record_id: 3, score: 0.1, caution: it may have moved}
+          - {<<: *similar, noco_record_id: 3, score: 0.1, caution: may_have_moved}
           - *similar
       - {input: ref('barred_pairs'), rows: [{noco_record_id: 6, osm_type: node, osm_id: 6, rejected_kind: match}]}
       - input: ref('region_leads')

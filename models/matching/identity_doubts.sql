@@ -19,6 +19,7 @@ paired as (
             partition by pairs.standing, pairs.noco_record_id
             order by pairs.score desc, pairs.distance_m asc, pairs.osm_type asc, pairs.osm_id asc
         ) as place,
+        count(*) over (partition by pairs.osm_type, pairs.osm_id) as businesses_like_it,
         jsonb_strip_nulls(jsonb_build_object(
             'from_object', {{ osm_ref('pairs.known_osm_type', 'pairs.known_osm_id') }},
             'distance_m', pairs.distance_m,
@@ -93,11 +94,15 @@ select
     osm_id,
     null::integer as match_rank,
     score as confidence,
-    -- If the old id last carried another business, this may be that one's successor and not the lead's.
-    standing = 'ended' and has_lead and mapped_record_id is null and place = 1
-    and noco_record_id not in (select reused.noco_record_id from reused where not reused.is_rebrand) as is_suggested,
+    case
+        when (is_likely and has_lead and mapped_record_id is null) is not true then null
+        -- If the old id last carried another business, this may be that one's successor and not the lead's.
+        when noco_record_id in (select reused.noco_record_id from reused where not reused.is_rebrand) then null
+        when standing = 'ended' and place = 1 then 'likely_successor'
+        when standing = 'mapped' and businesses_like_it = 1 then 'drawn_twice'
+    end as suggested_because,
     standing = 'ended' and has_lead as concerns_mapping,
-    array[reason] || case when mapped_record_id is not null then array['the object has a lead already'] end as reasons,
+    array[reason] || case when mapped_record_id is not null then array['already_followed'] end as reasons,
     details
 from paired
 where (has_lead or mapped_record_id is null) and (standing <> 'ended' or place <= 3)
@@ -111,9 +116,9 @@ select
     buried.osm_id,
     null as match_rank,
     1 as confidence,
-    false as is_suggested,
+    null as suggested_because,
     false as concerns_mapping,
-    array['osmleads deleted this object''s lead'] as reasons,
+    array['deleted_by_us'] as reasons,
     jsonb_build_object('tombstone_id', tombstones.id) as details
 from {{ source('ledger', 'osm_lead_tombstone') }} as tombstones
 cross join lateral jsonb_to_recordset(tombstones.prior_osm_identities) as buried (osm_type text, osm_id bigint)
@@ -129,9 +134,9 @@ select
     removed.osm_id,
     null as match_rank,
     1 as confidence,
-    false as is_suggested,
+    null as suggested_because,
     false as concerns_mapping,
-    array['someone deleted or trashed this object''s lead'] as reasons,
+    array['removed_by_someone'] as reasons,
     '{}' as details
 from removed
 inner join without_lead using (osm_type, osm_id)
@@ -145,7 +150,7 @@ select
     osm_id,
     null as match_rank,
     null as confidence,
-    is_rebrand as is_suggested,
+    case when is_rebrand then 'rebrand' end as suggested_because,
     true as concerns_mapping,
     array[reason] as reasons,
     details
@@ -161,9 +166,9 @@ select
     osm_id,
     null as match_rank,
     paired.score as confidence,
-    true as is_suggested,
+    'only_osm_is_current' as suggested_because,
     true as concerns_mapping,
-    array['a person said that both are one business', 'only the OSM lead can be kept current'] as reasons,
+    array['said_to_be_one', 'only_osm_is_current'] as reasons,
     paired.details
 from paired
 inner join duplicate_answers using (noco_record_id, osm_type, osm_id)
@@ -178,9 +183,9 @@ select
     osm_id,
     null as match_rank,
     null as confidence,
-    false as is_suggested,
+    null as suggested_because,
     true as concerns_mapping,
-    array[fates.doubt] as reasons,
+    array_remove(array[fates.doubt, fates.doubted_tags], null) as reasons,
     -- An answer outlasts a new phone or check date, but no new name or sign of closure.
     jsonb_build_object('object', {{ shown_values('today', is_lead=false) }}, 'sign', signs.sign, 'compared', signs.sign)
         as details
@@ -188,7 +193,7 @@ from {{ ref('object_fates') }} as fates
 inner join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
 cross join {{ todays_values('objects.tags', 'objects.country') }} as today
 cross join lateral (
-    select concat_ws('; ', fates.object_state, coalesce(fates.closing_tag, fates.doubt), today.name) as sign
+    select concat_ws('; ', fates.object_state, coalesce(fates.closing_tag, fates.doubt_key), today.name) as sign
 ) as signs
 where
     fates.doubt is not null

@@ -20,8 +20,8 @@ models:
         description: Always null, since no rank raises these.
       - name: confidence
         description: "{{ doc('matching_confidence') }}"
-      - name: is_suggested
-        description: "{{ doc('matching_is_suggested') }}"
+      - name: suggested_because
+        description: "{{ doc('matching_suggested_because') }}"
       - name: concerns_mapping
         description: "{{ doc('matching_concerns_mapping') }}"
       - name: reasons
@@ -34,16 +34,21 @@ unit_tests:
     description: >
       The best successor is suggested (1), unless the old id last carried another business (3). A successor that has a
       lead (2) and a second object of a live business (4) are duplicates. Without its row, the lead was removed (5).
+      A duplicate is suggested (4), but not where two leads fit the object (6, 7). Nothing unlikely is (8, 10).
     model: identity_doubts
     given:
       - input: ref('business_pairs')
         rows:
-          - &ended {standing: ended, noco_record_id: 1, osm_type: way, osm_id: 1, score: 1}
+          - &ended {standing: ended, noco_record_id: 1, osm_type: way, osm_id: 1, score: 1, is_likely: true}
           - {<<: *ended, osm_id: 11, score: 0.6}
           - {<<: *ended, noco_record_id: 2, osm_id: 2}
           - {<<: *ended, noco_record_id: 3, osm_id: 3}
           - {<<: *ended, noco_record_id: 4, osm_id: 4, standing: mapped}
           - {<<: *ended, noco_record_id: 5, osm_id: 5}
+          - {<<: *ended, noco_record_id: 6, osm_id: 6, standing: mapped}
+          - {<<: *ended, noco_record_id: 7, osm_id: 6, standing: mapped}
+          - {<<: *ended, noco_record_id: 8, osm_id: 8, standing: mapped, is_likely: false}
+          - {<<: *ended, noco_record_id: 10, osm_id: 10, is_likely: false}
       - {input: ref('lead_mappings'), rows: [{noco_record_id: 9, osm_type: way, osm_id: 2, has_lead: true}]}
       - input: ref('region_leads')
         rows:
@@ -51,6 +56,10 @@ unit_tests:
           - {noco_record_id: 2, is_trashed: false}
           - {noco_record_id: 3, is_trashed: false}
           - {noco_record_id: 4, is_trashed: false}
+          - {noco_record_id: 6, is_trashed: false}
+          - {noco_record_id: 7, is_trashed: false}
+          - {noco_record_id: 8, is_trashed: false}
+          - {noco_record_id: 10, is_trashed: false}
       - {input: ref('reused_ids'), rows: [{noco_record_id: 3, is_in_use: false, is_rebrand: false}]}
       - {input: ref('wanted_objects'), rows: []}
       - {input: "source('ledger', 'osm_lead_tombstone')", rows: []}
@@ -63,12 +72,16 @@ unit_tests:
       - &no_links {input: ref('standing_duplicates'), rows: []}
     expect:
       rows:
-        - {noco_record_id: 1, osm_id: 1, kind: remap, is_suggested: true, concerns_mapping: true}
-        - {noco_record_id: 1, osm_id: 11, kind: remap, is_suggested: false, concerns_mapping: true}
-        - {noco_record_id: 2, osm_id: 2, kind: duplicate, is_suggested: false, concerns_mapping: true}
-        - {noco_record_id: 3, osm_id: 3, kind: remap, is_suggested: false, concerns_mapping: true}
-        - {noco_record_id: 4, osm_id: 4, kind: duplicate, is_suggested: false, concerns_mapping: false}
-        - {noco_record_id: 5, osm_id: 5, kind: removed_lead, is_suggested: false, concerns_mapping: false}
+        - {noco_record_id: 1, osm_id: 1, kind: remap, suggested_because: likely_successor, concerns_mapping: true}
+        - {noco_record_id: 1, osm_id: 11, kind: remap, suggested_because: null, concerns_mapping: true}
+        - {noco_record_id: 2, osm_id: 2, kind: duplicate, suggested_because: null, concerns_mapping: true}
+        - {noco_record_id: 3, osm_id: 3, kind: remap, suggested_because: null, concerns_mapping: true}
+        - {noco_record_id: 4, osm_id: 4, kind: duplicate, suggested_because: drawn_twice, concerns_mapping: false}
+        - {noco_record_id: 5, osm_id: 5, kind: removed_lead, suggested_because: null, concerns_mapping: false}
+        - {noco_record_id: 6, osm_id: 6, kind: duplicate, suggested_because: null, concerns_mapping: false}
+        - {noco_record_id: 7, osm_id: 6, kind: duplicate, suggested_because: null, concerns_mapping: false}
+        - {noco_record_id: 8, osm_id: 8, kind: duplicate, suggested_because: null, concerns_mapping: false}
+        - {noco_record_id: 10, osm_id: 10, kind: remap, suggested_because: null, concerns_mapping: true}
 
   - name: a_deleted_lead_is_not_created_again_unasked
     description: >
@@ -136,8 +149,8 @@ unit_tests:
       - input: ref('object_fates')
         format: sql
         rows: |
-          select n as noco_record_id, 'node' as osm_type, 4 as osm_id, 'both ways' as doubt, null as closing_tag,
-              'tradeless' as object_state
+          select n as noco_record_id, 'node' as osm_type, 4 as osm_id, 'trade_lost' as doubt, null as closing_tag,
+              null as doubted_tags, null as doubt_key, 'tradeless' as object_state
           from generate_series(4, 7) as n
       - {input: ref('object_payloads'), rows: [{osm_type: node, osm_id: 4, tags: {name: Alba}}]}
       - {input: ref('reused_ids'), rows: [{noco_record_id: 6, is_in_use: true}]}

@@ -95,15 +95,26 @@ counted as (
             when match_rank <= 2 then count(*) filter (where not is_remap) over by_object
             else greatest(count(*) over by_object, open_leads)
         end as rival_leads,
-        row_number() over (
+        row_number() over by_merit as place,
+        -- What puts it ahead of the next best.
+        case
+            when lead(noco_record_id) over by_merit is null
+                then case when match_rank <= 2 then 'bears_id' else 'same_details' end
+            when lead(identity_conflict or open_objects > 1) over by_merit then 'only_clear_fit'
+            when match_rank <= 2 and lead(match_rank) over by_merit > 2 then 'bears_id'
+            when workflow_count > lead(workflow_count) over by_merit then 'most_work'
+            else 'oldest'
+        end as advantage,
+        not identity_conflict and open_objects <= 1 and not has_other_name as is_clear
+    from best
+    window
+        by_object as (partition by osm_type, osm_id),
+        by_merit as (
             by_object
             order by
                 (identity_conflict or open_objects > 1) asc,
                 (match_rank > 2) asc, workflow_count desc, created_at asc, noco_record_id asc
-        ) as place,
-        not identity_conflict and open_objects <= 1 and not has_other_name as is_clear
-    from best
-    window by_object as (partition by osm_type, osm_id)
+        )
 )
 
 select
@@ -119,15 +130,18 @@ select
     rival_leads,
     greatest(open_objects, 1) as rival_objects,
     array_remove(array[
-        case when identity_conflict then 'its type and id disagree with its URL' end,
-        case when open_objects > 1 then 'the lead matches several objects' end,
-        case when rival_leads > 1 then 'several leads match the object' end,
-        case when lost_rival_object or (lost_rival_lead and not is_object_taken) then 'its rival was rejected' end,
-        case when is_object_taken then 'the object has a lead already' end,
-        case when has_other_name then 'that lead has another name' end,
-        case when mapped_record_id is not null and not is_object_taken then 'someone removed the object''s lead' end
+        case when identity_conflict then 'ids_disagree' end,
+        case when open_objects > 1 then 'fits_several' end,
+        case when rival_leads > 1 then 'several_leads_fit' end,
+        case when lost_rival_object or (lost_rival_lead and not is_object_taken) then 'rival_rejected' end,
+        case when is_object_taken then 'already_followed' end,
+        case when has_other_name then 'follower_named_otherwise' end,
+        case when mapped_record_id is not null and not is_object_taken then 'follower_removed' end
     ], null) as collisions,
-    is_clear and (place = 1 or is_object_taken) as is_suggested,
+    case
+        when is_clear and is_object_taken then 'second_row'
+        when is_clear and place = 1 then advantage
+    end as suggested_because,
     -- Which of two rows with the object's id is kept current is for a person to say.
     is_clear and is_object_taken and match_rank > 2 and not is_remap and not lost_rival_object as is_duplicate
 from counted

@@ -32,10 +32,10 @@ models:
         description: How many objects the lead matches at this rank, this one included.
       - name: collisions
         description: Why the pair needs a person. Empty if it has no rival.
-      - name: is_suggested
+      - name: suggested_because
         description: >
-          This lead should win the object: an exact id first, then the most workflow columns, then the oldest row.
-          If the object is taken, the lead should be linked as a duplicate.
+          Why this lead should win the object: it alone fits no other, else an exact id, else the most workflow columns,
+          else the oldest row. If the object is taken, it should be linked as a duplicate. Null for any other lead.
       - name: is_duplicate
         description: The lead is linked to the object's lead without a person.
 
@@ -78,8 +78,8 @@ unit_tests:
         - {noco_record_id: 2, osm_type: node, osm_id: 7, match_rank: 1, collisions: "{}"}
         - {noco_record_id: 3, osm_type: way, osm_id: 7, match_rank: 1, collisions: "{}"}
         - {noco_record_id: 4, osm_type: relation, osm_id: 7, match_rank: 1, collisions: "{}"}
-        - {noco_record_id: 5, osm_type: node, osm_id: 2, match_rank: 1, collisions: "{its type and id disagree with its URL}"}
-        - {noco_record_id: 5, osm_type: node, osm_id: 3, match_rank: 1, collisions: "{its type and id disagree with its URL}"}
+        - {noco_record_id: 5, osm_type: node, osm_id: 2, match_rank: 1, collisions: "{ids_disagree}"}
+        - {noco_record_id: 5, osm_type: node, osm_id: 3, match_rank: 1, collisions: "{ids_disagree}"}
 
   - name: rivals_collide_and_one_is_suggested
     description: >
@@ -112,14 +112,14 @@ unit_tests:
       - {input: ref('stg_mappings'), rows: []}
     expect:
       rows:
-        - {noco_record_id: 1, osm_id: 1, is_suggested: true, collisions: "{several leads match the object}"}
-        - {noco_record_id: 2, osm_id: 1, is_suggested: false, collisions: "{several leads match the object}"}
-        - {noco_record_id: 3, osm_id: 2, is_suggested: false, collisions: "{several leads match the object}"}
-        - {noco_record_id: 4, osm_id: 2, is_suggested: true, collisions: "{several leads match the object}"}
-        - {noco_record_id: 5, osm_id: 3, is_suggested: false, collisions: "{several leads match the object}"}
-        - {noco_record_id: 6, osm_id: 3, is_suggested: true, collisions: "{several leads match the object}"}
-        - {noco_record_id: 7, osm_id: 4, is_suggested: false, collisions: "{the lead matches several objects}"}
-        - {noco_record_id: 7, osm_id: 5, is_suggested: false, collisions: "{the lead matches several objects}"}
+        - {noco_record_id: 1, osm_id: 1, suggested_because: bears_id, collisions: "{several_leads_fit}"}
+        - {noco_record_id: 2, osm_id: 1, suggested_because: null, collisions: "{several_leads_fit}"}
+        - {noco_record_id: 3, osm_id: 2, suggested_because: null, collisions: "{several_leads_fit}"}
+        - {noco_record_id: 4, osm_id: 2, suggested_because: most_work, collisions: "{several_leads_fit}"}
+        - {noco_record_id: 5, osm_id: 3, suggested_because: null, collisions: "{several_leads_fit}"}
+        - {noco_record_id: 6, osm_id: 3, suggested_because: oldest, collisions: "{several_leads_fit}"}
+        - {noco_record_id: 7, osm_id: 4, suggested_because: null, collisions: "{fits_several}"}
+        - {noco_record_id: 7, osm_id: 5, suggested_because: null, collisions: "{fits_several}"}
 
   - name: a_rejected_rival_does_not_hand_the_pair_to_the_other
     description: >
@@ -148,9 +148,9 @@ unit_tests:
       - {input: ref('stg_mappings'), rows: []}
     expect:
       rows:
-        - {noco_record_id: 2, osm_id: 1, is_suggested: true, collisions: "{its rival was rejected}"}
-        - {noco_record_id: 3, osm_id: 3, is_suggested: true, collisions: "{its rival was rejected}"}
-        - {noco_record_id: 5, osm_id: 4, is_suggested: true, collisions: "{}"}
+        - {noco_record_id: 2, osm_id: 1, suggested_because: bears_id, collisions: "{rival_rejected}"}
+        - {noco_record_id: 3, osm_id: 3, suggested_because: same_details, collisions: "{rival_rejected}"}
+        - {noco_record_id: 5, osm_id: 4, suggested_because: bears_id, collisions: "{}"}
 
   - name: only_a_clear_exact_match_is_linked_without_a_person
     description: >
@@ -190,9 +190,9 @@ unit_tests:
           - {noco_record_id: 14, osm_type: node, osm_id: 4, active: true}
     expect:
       rows:
-        - {noco_record_id: 1, is_duplicate: true, is_suggested: true, is_remap: false, is_object_taken: true}
-        - {noco_record_id: 2, is_duplicate: false, is_suggested: true, is_remap: false, is_object_taken: true}
-        - {noco_record_id: 3, is_duplicate: false, is_suggested: true, is_remap: true, is_object_taken: true}
-        - {noco_record_id: 4, is_duplicate: false, is_suggested: false, is_remap: false, is_object_taken: true}
-        - {noco_record_id: 5, is_duplicate: false, is_suggested: false, is_remap: false, is_object_taken: true}
-        - {noco_record_id: 6, is_duplicate: false, is_suggested: true, is_remap: false, is_object_taken: false}
+        - {noco_record_id: 1, is_duplicate: true, suggested_because: second_row, is_remap: false, is_object_taken: true}
+        - {noco_record_id: 2, is_duplicate: false, suggested_because: second_row, is_remap: false, is_object_taken: true}
+        - {noco_record_id: 3, is_duplicate: false, suggested_because: second_row, is_remap: true, is_object_taken: true}
+        - {noco_record_id: 4, is_duplicate: false, suggested_because: null, is_remap: false, is_object_taken: true}
+        - {noco_record_id: 5, is_duplicate: false, suggested_because: null, is_remap: false, is_object_taken: true}
+        - {noco_record_id: 6, is_duplicate: false, suggested_because: same_details, is_remap: false, is_object_taken: false}

@@ -76,9 +76,9 @@ select
     osm_id,
     is_live_business or has_other_trade as is_in_use,
     case
-        when not (is_renamed and is_live_business) then 'the object now carries another trade'
-        when has_old_name then 'the object now carries another name, and the former one as old_name'
-        else 'the object now carries another name'
+        when not (is_renamed and is_live_business) then 'new_trade'
+        when has_old_name then 'new_name_keeps_old'
+        else 'new_name'
     end as reason,
     (has_old_name and keeps_contact and not has_other_trade) is true as is_rebrand,
     jsonb_build_object(

@@ -80,8 +80,8 @@ unit_tests:
         rows: select number as noco_record_id, 'node' as osm_type, number as osm_id from generate_series(1, 9) as number
     expect:
       rows:
-        - {noco_record_id: 2, is_rebrand: false, reason: the object now carries another name}
-        - {noco_record_id: 5, is_rebrand: false, reason: the object now carries another name}
-        - {noco_record_id: 6, is_rebrand: true, reason: "the object now carries another name, and the former one as old_name"}
-        - {noco_record_id: 7, is_rebrand: false, reason: "the object now carries another name, and the former one as old_name"}
-        - {noco_record_id: 8, is_rebrand: false, reason: the object now carries another trade}
+        - {noco_record_id: 2, is_rebrand: false, reason: new_name}
+        - {noco_record_id: 5, is_rebrand: false, reason: new_name}
+        - {noco_record_id: 6, is_rebrand: true, reason: "new_name_keeps_old"}
+        - {noco_record_id: 7, is_rebrand: false, reason: "new_name_keeps_old"}
+        - {noco_record_id: 8, is_rebrand: false, reason: new_trade}

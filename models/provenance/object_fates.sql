@@ -145,14 +145,11 @@ doubted as (
         *,
         case
             when object_state = 'absent' then null
-            when lifecycle ->> 'state' = 'unclear'
-                then coalesce((lifecycle ->> 'tag') || ', but ' || (lifecycle ->> 'against'), lifecycle ->> 'tag')
-            when object_state = 'other_use' then 'the ' || known_category || ' is now tagged as ' || category_today
-            when object_state = 'tradeless' and is_lasting then 'the object has lost its trade, but keeps a name'
-            when object_state = 'stripped' and is_lasting and lifecycle ? 'pause'
-                then 'the object has lost name and trade, but something is to open there'
-            when object_state = 'name_given_up' and (has_contact or lifecycle ? 'pause')
-                then 'its name has become the old_name, but other tags remain'
+            when lifecycle ->> 'state' = 'unclear' then 'tags_disagree'
+            when object_state = 'other_use' then 'trade_replaced'
+            when object_state = 'tradeless' and is_lasting then 'trade_lost'
+            when object_state = 'stripped' and is_lasting and lifecycle ? 'pause' then 'something_to_open'
+            when object_state = 'name_given_up' and (has_contact or lifecycle ? 'pause') then 'name_now_former'
         end as doubt
     from states
 )
@@ -163,6 +160,17 @@ select
     osm_id,
     object_state,
     doubt,
+    '`' || translate(case doubt
+        when 'tags_disagree' then concat_ws(', but ', lifecycle ->> 'tag', lifecycle ->> 'against')
+        when 'trade_replaced' then known_category || ' → ' || category_today
+    end, '`', '''') || '`' as doubted_tags,
+    -- Stored answers are recognised by these texts, which nobody reads. Rewording one asks its questions again.
+    case doubt
+        when 'trade_replaced' then 'the ' || known_category || ' is now tagged as ' || category_today
+        when 'trade_lost' then 'the object has lost its trade, but keeps a name'
+        when 'something_to_open' then 'the object has lost name and trade, but something is to open there'
+        when 'name_now_former' then 'its name has become the old_name, but other tags remain'
+    end as doubt_key,
     case
         when doubt is not null then null
         when object_state = 'closed' then lifecycle ->> 'evidence'

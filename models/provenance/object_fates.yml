@@ -16,7 +16,11 @@ models:
           if it is that until it reopens; `unnamed` if it has lost its name, or `name_given_up` if that is now its
           `old_name`; in an `other_use` that we cannot compare; or of an `unknown_kind` that no key or profile knows.
       - name: doubt
-        description: Why a person must say whether the business has ended. Null if nobody need be asked yet.
+        description: Why a person must say whether the business has ended, as a code. Null if nobody need be asked yet.
+      - name: doubted_tags
+        description: The tags that raise the doubt, in backticks, where the code alone does not name them.
+      - name: doubt_key
+        description: What an answer to the doubt is recognised by, unless there is a `closing_tag`.
       - name: closure
         description: "{{ doc('leads_closure') }}"
       - name: closing_tag
@@ -155,7 +159,7 @@ unit_tests:
         - &asked
           noco_record_id: 2
           closure: null
-          doubt: the object has lost its trade, but keeps a name
+          doubt: trade_lost
           looks_alive: true
         - {<<: *asked, noco_record_id: 3}
         - {<<: *asked, noco_record_id: 4}
@@ -187,7 +191,7 @@ unit_tests:
     expect:
       rows:
         - {noco_record_id: 1, closure: former name, doubt: null}
-        - {noco_record_id: 2, closure: null, doubt: "its name has become the old_name, but other tags remain"}
+        - {noco_record_id: 2, closure: null, doubt: name_now_former}
         - {noco_record_id: 3, closure: null, doubt: null}
-        - {noco_record_id: 4, closure: null, doubt: the hotel is now tagged as shelter}
+        - {noco_record_id: 4, closure: null, doubt: trade_replaced}
         - {noco_record_id: 5, closure: null, doubt: null}

@@ -13,8 +13,8 @@ from osmleads.terminal import counted
 if TYPE_CHECKING:
     from osmleads_core.sidecar.connection import Connection, Row
 
-KINDS_WITH_SUGGESTIONS = ["match", "collision", "remap", "reused_id", "handover"]
-KINDS = [*KINDS_WITH_SUGGESTIONS, "duplicate", "ended", "tombstone", "removed_lead"]
+KINDS_WITH_SUGGESTIONS = ["match", "collision", "remap", "duplicate", "reused_id", "handover"]
+KINDS = [*KINDS_WITH_SUGGESTIONS, "ended", "tombstone", "removed_lead"]
 
 
 @command(cli, "resolve")

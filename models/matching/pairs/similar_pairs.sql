@@ -80,22 +80,22 @@ best as (
                         then coalesce(compared.distance_m <= 1000, compared.other_street is not true)
                     else compared.distance_m <= 5000 or compared.distance_m is null or compared.same_city
                 end
-                then 'name and phone or site agree, so it may have moved or be a part of the other'
+                then 'may_have_moved'
             when
                 (compared.same_phone or compared.same_website) and (compared.nearby or compared.same_address)
                 or compared.same_phone and compared.has_branches is not true
                 and compared.distance_m is null and compared.other_street is not true
-                then 'the phone or site is equal, so it may be known by another name'
+                then 'may_be_renamed'
             when compared.other_phone or compared.other_website then null
             when
                 compared.same_name and compared.other_street is not true
                 and coalesce(compared.distance_m <= 1000, compared.far_from_the_address is not true)
-                then 'the name is equal, and nothing shows that it is another branch'
+                then 'may_be_same_branch'
             when
                 (compared.same_spot or compared.same_address) and compared.same_category and ordered.each_others_best
                 and compared.other_street is not true and compared.other_house_number is not true
                 and compared.other_unit is not true
-                then 'it is of the same trade on the same spot, so it may be known by another name'
+                then 'same_trade_on_spot'
         end as caution
     from ordered
     inner join {{ ref('pair_features') }} as compared using (noco_record_id, object_number)

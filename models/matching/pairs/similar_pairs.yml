@@ -126,12 +126,12 @@ unit_tests:
       - *no_objections
     expect:
       rows:
-        - {noco_record_id: 1, caution: "name and phone or site agree, so it may have moved or be a part of the other"}
+        - {noco_record_id: 1, caution: "may_have_moved"}
         - {noco_record_id: 2, caution: null}
-        - {noco_record_id: 3, caution: "the phone or site is equal, so it may be known by another name"}
+        - {noco_record_id: 3, caution: "may_be_renamed"}
         - {noco_record_id: 4, caution: null}
-        - {noco_record_id: 5, caution: "it is of the same trade on the same spot, so it may be known by another name"}
+        - {noco_record_id: 5, caution: "same_trade_on_spot"}
         - {noco_record_id: 6, caution: null}
-        - {noco_record_id: 7, caution: "the name is equal, and nothing shows that it is another branch"}
-        - {noco_record_id: 7, caution: "the name is equal, and nothing shows that it is another branch"}
+        - {noco_record_id: 7, caution: "may_be_same_branch"}
+        - {noco_record_id: 7, caution: "may_be_same_branch"}
         - {noco_record_id: 8, caution: null}
