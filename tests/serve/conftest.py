@@ -150,8 +150,14 @@ class ServedScreen(Screen):
         self.page.wait_for_timeout(500)
         self.settled()
 
-    def wait_for(self, selector, text):
-        self.page.locator(selector, has_text=text).first.wait_for()
+    def hit(self, selector, text=None):
+        self.look()
+        self.page.locator(selector, has_text=text).first.click()
+        self.page.evaluate("new Promise((done) => setTimeout(done))")
+        return self.settled()
+
+    def wait_for(self, selector, text, seconds=30):
+        self.page.locator(selector, has_text=text).first.wait_for(timeout=1000 * seconds)
 
 
 @pytest.fixture
@@ -160,7 +166,7 @@ def sit_down(browser):
     troubles = []
 
     def sit_down(town, by, size=DESKTOP):
-        url, _ = stack.enter_context(served(town.config, "--by", by))
+        url, server = stack.enter_context(served(town.config, "--by", by))
         page = stack.enter_context(browser.new_context(**size)).new_page()
         origin = url.partition("?")[0]
         page.on("pageerror", lambda error: troubles.append(error))
@@ -168,7 +174,9 @@ def sit_down(browser):
         page.on("request", lambda request: request.url.startswith(origin) or troubles.append(request.url))
         page.add_init_script("window.clock = 0; performance.now = () => window.clock")
         page.goto(url)
-        return ServedScreen(page).settled()
+        screen = ServedScreen(page)
+        screen.server = server
+        return screen.settled()
 
     with ExitStack() as stack:
         yield sit_down

@@ -13,15 +13,12 @@ def mappings(desk):
     return {row["noco_record_id"]: f"{row['osm_type']}/{row['osm_id']}" for row in rows}
 
 
-def test_home_has_one_group_for_a_pattern_in_two_regions_and_keeps_findings_apart(desk, ann):
+def test_home_has_one_group_for_a_question_in_two_regions_and_keeps_findings_apart(desk, ann):
     desk.town.sql("update ledger.stored_candidate set is_question = false where kind = 'remap'")
 
     largest, *others = ann.read("groups")["groups"]
 
-    assert (largest["group"]["pattern"], largest["rows_by_region"]) == (
-        "cafe (luxeillum)",
-        {"town": 30, "coast": 11},
-    )
+    assert (largest["group"]["kind"], largest["rows_by_region"]) == ("create", {"town": 31, "coast": 11})
     assert largest["decisions"] < largest["rows"]
     assert [each["group"]["kind"] for each in others if each["group"]["is_finding"]] == ["remap"]
 
@@ -157,10 +154,11 @@ def test_deletes_are_accepted_one_at_a_time_and_home_warns_of_their_limit(desk, 
 
 def test_every_answer_is_reversed_whole_and_the_next_plan_asks_again(desk, ann, story):
     def waiting():
-        return sorted((each["group"]["pattern"], each["rows"]) for each in ann.read("groups")["groups"])
+        return sorted((each["group"]["kind"], each["rows"]) for each in ann.read("groups")["groups"])
 
     before = (mappings(desk), waiting())
-    winner, loser = ann.rows("collision")
+    [winner] = ann.rows("collision")
+    [loser] = as_seen(ann.read("surroundings", candidates=winner["id"]))
     answered = [
         ann.decide(winner, "accept"),
         ann.decide(ann.rows("remap")[0], "accept"),
@@ -173,7 +171,7 @@ def test_every_answer_is_reversed_whole_and_the_next_plan_asks_again(desk, ann, 
     ]
     assert mappings(desk)[story.leads["Miramar"]] == "way/3"
     assert story.leads["McCarthy's"] not in mappings(desk)
-    assert ann.read("regions")["steps"][-1]["commands"] == ["plan town"]
+    assert ann.read("regions")["steps"][0]["plans"] == [{"region": "town", "plan": None}]
 
     for row in answered:
         ann.decide(row, "take_back")

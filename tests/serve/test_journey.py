@@ -1,52 +1,77 @@
-"""From an empty screen to an applied plan: Ann at a desk by keyboard alone, and Ben on a phone."""
+"""From a fresh plan to written leads, with no command but `apply`."""
 
 import shlex
 
+import pytest
+
 from osmleads.cli import main
-from tests.support.browsing import PHONE
+from tests.support.browsing import DESKTOP, PHONE
+
+pytestmark = pytest.mark.usefixtures("replaying_programs")
 
 
-def test_two_reviewers_carry_a_plan_from_an_empty_screen_into_nocodb(noco_town, sit_down):
-    town = noco_town
-    ann, ben = sit_down(town, "Ann"), sit_down(town, "Ben", PHONE)
-    assert "Nothing waits" in ben.text("#overview")
-    assert ann.text(".next pre").endswith("run town")
-
-    for key, name in {"n1": "Blue Door", "n2": "Gone Fishing", "n3": "Miramar"}.items():
-        town.scraped_lead(town.add(key, name=name, phone=f"+377 93 25 00 0{key[1]}"))
+def freshly_planned(town):
+    leads = {
+        name: town.scraped_lead(town.add(key, name=name, phone=f"+377 93 25 00 0{key[1]}"))
+        for key, name in {"n1": "Blue Door", "n2": "Gone Fishing", "n3": "Miramar", "n6": "Lantern"}.items()
+    }
     town.load("2026-01-01")
     town.retag("n1", phone="+377 93 25 11 11")
-    town.add("w3", name="Miramar", near="n3")
+    town.retag("n6", phone="+377 93 25 66 66")
+    town.add("w3", name="Miramar", near="n3", phone="+377 93 25 00 03", website="https://miramar.example/")
     town.remove("n2", "n3")
     town.add("n4", name="Old Mill")
     town.add("n5", name="Quay Side")
     town.load("2026-02-01")
     town.month("2026-04-01")
+    return leads
 
-    ben.go().tap(".tile.create")
-    ben.tap(".line", "Old Mill")
-    ben.tap("#answers .yes")
-    ben.tap("#answers .yes")
-    ben.tap("#undo")
-    assert ben.text("#message") == "Quay Side: taken back. It is undecided again."
-    ben.tap("#answers .no")
-    ben.tap("#notices a")
-    ben.wait_for(".tiles", "0to create")
 
-    ann.press("h")
-    for _ in ("delete", "refresh", "remap"):
-        ann.press(["j", "Enter", "a", "h"])
-    assert "Nothing waits" in ann.text("#overview")
-    applying, planning = (shlex.split(command)[1:] for command in ann.texts(".next pre"))
-    assert main(applying) == 0
+def open_row(screen, question, name):
+    screen.hit("h1 a") if screen.page.is_visible("h1 a") else screen.hit("#to-list").hit("h1 a")
+    return screen.hit(".groups .entry", question).hit(".line", name)
 
-    leads = {row["name"]: row["phone"] for row in town.table.rows()}
-    assert leads == {
-        "Blue Door": "+377 93 25 11 11",
-        "Miramar": "+377 93 25 00 03",
-        "Old Mill": leads["Old Mill"],
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desk", "phone"])
+def test_a_new_reviewer_carries_a_plan_into_nocodb(noco_town, sit_down, size):
+    town, leads = noco_town, freshly_planned(noco_town)
+    screen = sit_down(town, "Ann", size)
+    assert "osmleads compares your lead table" in screen.text("#overview")
+
+    open_row(screen, "new leads", "Old Mill").hit("#answers .yes").hit("#answers .yes").hit("#undo")
+    assert screen.text("#message") == "Quay Side: taken back. It is undecided again."
+    screen.hit("#answers .no").hit(".reopen").hit("#answers .no").hit("#notices a")
+    assert screen.text("#message") == ""
+    open_row(screen, "Delete", "Gone Fishing").hit("#answers .yes")
+    open_row(screen, "moved", "Miramar").hit("#answers .yes").hit("#notices a")
+
+    screen.hit("button", "Plan town again").wait_for("#planning", "Planning town")
+    assert screen.faults() + screen.jargon() == []
+    screen.wait_for("#message", "The new plan is ready", seconds=300)
+    assert screen.texts("button.plan") == []
+    screen.hit(".groups .entry", "up to date").hit("#accept-all").hit("dialog .primary").hit("#notices a")
+    screen.hit(".tile.approved")
+    assert sorted(screen.texts(".line .name")) == [
+        "Blue Door",
+        "Gone Fishing",
+        "Lantern",
+        "Miramar",
+        "Old Mill",
+    ]
+
+    town.table.edit(leads["Lantern"], phone="ask for Lea")
+    [applying] = screen.go().texts(".next pre")
+    main(shlex.split(applying)[1:])
+
+    assert {row["name"]: (row["phone"] or None, row["website"] or None) for row in town.table.rows()} == {
+        "Blue Door": ("+377 93 25 11 11", None),
+        "Lantern": ("ask for Lea", None),
+        "Miramar": ("+377 93 25 00 03", "https://miramar.example/"),
+        "Old Mill": (None, None),
     }
-    assert planning[-2:] == ["plan", "town"]
-    assert "3applied so far" in ben.go().page.text_content(".tiles")
-    ann.press("d")
-    assert [name.split("\n")[0] for name in ann.texts(".line .name")][-2:] == ["Quay Side", "Old Mill"]
+    assert "4written so far" in screen.go().page.text_content(".tiles")
+    assert screen.text(".skips li").startswith("1 because")
+    assert screen.faults() + screen.jargon() == []
+    assert "It was not written, because" in screen.hit(".tile.skipped").hit(".line", "Lantern").text(
+        "#detail"
+    )
