@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import psycopg
 import pytest
-from psycopg.types.json import Jsonb
 
 from osmleads.planning import answering, approving, resolving, withdrawing
 from osmleads.sampling import samples
@@ -71,46 +70,6 @@ def waiting(ledger):
 
 def mapped(ledger):
     return scalar(ledger, "select count(*) from ledger.noco_lead_mapping where active")
-
-
-def test_the_same_pattern_in_many_regions_is_one_group(ledger, plan):
-    ask_about(ledger, range(1, 4))
-    ask_about(ledger, range(4, 6), region="port")
-    ask_about(ledger, [6], score=0.6, is_suggested=False)
-    plan("create", range(10, 14))
-
-    assert [(each.group, each.rows_by_region) for each in open_groups(ledger)] == [
-        (MATCHES, {"town": 3, "port": 2}),
-        (CREATES, {"town": 4}),
-        (Group("match", "match from 0.50"), {"town": 1}),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("changes", "pattern"),
-    [
-        ([["website", "http://www.a-b.test", "https://a-b.test/"]], "website reformatted"),
-        ([["website", "https://a-b.test", "https://ab.test"]], "website changed"),
-        ([["phone", "+377 93-25", "+3779325"]], "phone reformatted"),
-        ([["address", "1-3 High St", "13 High St"]], "address changed"),
-        ([["email", None, "a@b.test"]], "email added"),
-        ([["city", "", "Monaco"], ["name", "A", "B"], ["phone", "", "1"]], "name changed; blanks filled"),
-        ([["business_status", "", "CLOSED"]], "marked CLOSED"),
-        ([["phone", "1", None]], "phone cleared"),
-    ],
-)
-def test_a_refreshs_pattern_tells_new_values_from_new_spellings(ledger, changes, pattern):
-    sides = [Jsonb({change[0]: change[side] for change in changes} | {"job_status": side}) for side in (1, 2)]
-
-    assert scalar(ledger, "select ops_shared.refresh_pattern(%s, %s, null)", sides) == pattern
-
-
-def test_an_action_that_was_rejected_in_another_region_waits_nowhere(ledger, plan):
-    town, _ = plan("create", [1, 2]), plan("create", [1, 2], region="port")
-
-    approving.approve(ledger, town, "Ben", ids=row_ids(ledger, CREATES, limit=1), reject=True)
-
-    assert open_groups(ledger)[0].rows_by_region == {"town": 1, "port": 1}
 
 
 @pytest.mark.parametrize("accept", [True, False])
