@@ -1,4 +1,4 @@
-"""A group is the open rows of one kind and pattern, in all regions. `ledger.open_row` lists them."""
+"""A group is the open rows that ask one question, in all regions. `ledger.open_row` lists them."""
 
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
@@ -16,7 +16,7 @@ Facet = Literal["pattern", "score", "reasons", "region"]
 
 @dataclass(frozen=True)
 class Group:
-    """Each further field narrows it. Without a pattern, it is all rows of its kind."""
+    """A kind, a purpose and whether it is of findings make a question. Each further field narrows it."""
 
     kind: str
     pattern: str | None = None
@@ -44,19 +44,22 @@ class Group:
 
 
 class OpenGroup(NamedTuple):
-    """A row that waits in two regions counts in each."""
+    """`rows` is the length of its list. One that waits in two regions counts in each of `rows_by_region`."""
 
     group: Group
     rows: int
     rows_by_region: dict[str, int]
     can_be_sampled: bool
+    suggested: int = 0
 
 
 def open_groups(connection: Connection, region: str | None = None) -> list[OpenGroup]:
     """Actions, questions and findings, the largest group first."""
     rows = connection.execute(statement(__file__, "open_groups"), {"region": region}, prepare=False)
     return [
-        _open_group(Group(row["kind"], row["pattern"], region, is_finding=row["is_finding"]), row)
+        _open_group(
+            Group(row["kind"], None, region, is_finding=row["is_finding"], purpose=row["purpose"]), row
+        )
         for row in rows
     ]
 
@@ -84,4 +87,6 @@ def parts(connection: Connection, group: Group, by: Facet) -> list[OpenGroup]:
 
 
 def _open_group(group: Group, row: Row) -> OpenGroup:
-    return OpenGroup(group, row["total"], row["rows_by_region"], row["can_be_sampled"])
+    return OpenGroup(
+        group, row["total"], row["rows_by_region"], row["can_be_sampled"], row.get("suggested", 0)
+    )

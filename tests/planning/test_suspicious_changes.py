@@ -73,13 +73,17 @@ def test_approving_by_kind_says_how_many_it_leaves_out(story):
     assert "Left out as suspicious: 38." in story.by_kind.stdout
 
 
-def test_each_suspicion_is_a_group_with_its_reason_that_no_sample_covers(story):
+def test_the_suspicious_changes_are_a_group_with_their_reasons_that_no_sample_covers(story):
     with story.town.workspace.connect() as connection:
-        groups = {each.group.pattern: each.rows for each in open_groups(connection, "town")}
+        [waiting] = open_groups(connection, "town")
         with pytest.raises(Refused, match="No sample was drawn"):
             samples.draw(connection, "Ann", Group("refresh"), accept=True, tolerance=0.5)
 
-    assert groups == {
+    patterns = story.town.sql(
+        "select pattern, count(*) from ledger.open_row where region_id = 'town' group by 1"
+    )
+    assert (waiting.group.purpose, waiting.rows, waiting.can_be_sampled) == ("suspicious", 37, False)
+    assert {row["pattern"]: row["count"] for row in patterns} == {
         "suspicious: far more closures than usual": 25,
         "suspicious: one new phone on unrelated businesses": 5,
         "suspicious: one new website on unrelated businesses": 5,

@@ -14,13 +14,14 @@ _QUESTION = {
     "is_suggested": True,
     "proposed_outcome": "high_confidence",
     "evidence": {"reasons": ["same_name"]},
+    "collision": {},
     "region": "town",
 }
 _ASK = """
     with asked as (
         select * from jsonb_to_recordset(%s) as question (
             lead bigint, osm_id bigint, kind text, score numeric, match_rank integer, is_suggested boolean,
-            proposed_outcome text, evidence jsonb, region text
+            proposed_outcome text, evidence jsonb, collision jsonb, region text
         )
     ),
     leads as (
@@ -37,11 +38,11 @@ _ASK = """
         insert into ledger.stored_candidate (
             id, noco_table_id, noco_record_id, candidate_osm_type, candidate_osm_id, result_status,
             proposed_outcome, confidence, evidence_json, run_id, created_at, kind, match_rank, is_suggested,
-            compared_hash, fingerprint, is_question, pattern
+            compared_hash, fingerprint, is_question, collision_details_json, pattern
         )
         select
             id, 'table', lead, 'node', osm_id, 'ambiguous', proposed_outcome, score, evidence, 'run', now(), kind,
-            match_rank, is_suggested, 'values', md5(concat_ws(' ', kind, lead, osm_id, score)), true,
+            match_rank, is_suggested, 'values', md5(concat_ws(' ', kind, lead, osm_id, score)), true, collision,
             ops_shared.candidate_pattern(kind, proposed_outcome, score, match_rank, is_suggested)
         from numbered
     )
@@ -52,7 +53,7 @@ _ACTIONS = """
         %(kind)s::text as kind, case when %(kind)s <> 'create' then number end as noco_record_id,
         'node' as osm_type, number as osm_id, %(before)s::jsonb as values_before, %(after)s::jsonb as values_after,
         array['a reason'] as reasons,
-        jsonb_build_object('name', 'Café ' || number, 'profile', 'luxeillum') as evidence_json,
+        jsonb_build_object('name', 'Café ' || number, 'profile', 'luxeillum') || %(evidence)s as evidence_json,
         md5(%(kind)s || number) as fingerprint, null::bigint as undoes_action_id
     from unnest(%(numbers)s::bigint[]) as number
 """
@@ -68,9 +69,11 @@ def ask_about(connection, numbers, **values):
     return ask(connection, ({"lead": number, "osm_id": number} | values for number in numbers))
 
 
-def propose(connection, workspace, kind, numbers, region="town"):
+def propose(
+    connection, workspace, kind, numbers, region="town", *, plan_kind="sync", after=None, evidence=None
+):
     """A plan with an action for each number. Gives its id."""
-    before, after = {
+    before, usual_after = {
         "create": ({}, {"category": "cafe"}),
         "refresh": ({"phone": "1"}, {"phone": "2"}),
         "delete": ({"category": "cafe"}, {}),
@@ -78,16 +81,17 @@ def propose(connection, workspace, kind, numbers, region="town"):
     values = {
         "kind": kind,
         "before": json.dumps(before),
-        "after": json.dumps(after),
+        "after": json.dumps(after or usual_after),
+        "evidence": Jsonb(evidence or {}),
         "numbers": list(numbers),
     }
     with connection.transaction():
-        summary = empty_summary(connection, region, "sync") | {"report_hash": "hash"}
+        summary = empty_summary(connection, region, plan_kind) | {"report_hash": "hash"}
         frozen = freeze_plan(
             connection,
             workspace,
             region=region,
-            kind="sync",
+            kind=plan_kind,
             actions_query=_ACTIONS,
             params=values,
             summary=summary,
