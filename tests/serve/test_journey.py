@@ -59,7 +59,7 @@ def test_a_new_reviewer_carries_a_plan_into_nocodb(noco_town, sit_down, size):
         "Old Mill",
     ]
 
-    town.table.edit(leads["Lantern"], phone="ask for Lea")
+    town.table.person.update(leads["Lantern"], phone="ask for Lea")
     [applying] = screen.go().texts(".next pre")
     main(shlex.split(applying)[1:])
 
