@@ -96,7 +96,7 @@ def agreeing_fields(candidate: Row) -> list[str]:
 def taken_by(candidate: Row) -> int | None:
     """The lead that keeps a remap from being accepted. An unmapped row would be linked as its duplicate."""
     lead: int | None = candidate["object_lead"]
-    if candidate["kind"] == "handover" and lead == candidate["evidence"]["mapped_record_id"]:
+    if candidate["kind"] == "handover" and lead == candidate["evidence"].get("mapped_record_id"):
         return None
     is_remap = candidate["proposed_outcome"] and "from_object" in candidate["evidence"]
     return lead if is_remap and lead != candidate["noco_record_id"] else None

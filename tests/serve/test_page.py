@@ -99,7 +99,9 @@ def test_suggested_duplicates_are_accepted_together_and_a_second_row_shows_the_f
 
 
 def test_each_number_on_the_home_page_is_the_length_of_its_list(desk, sit_down):
-    desk.freeze(MANY_DELETES, kind="cleanup")
+    [plan] = desk.town.sql("select summary_json from ledger.plan where id = %s", [desk.plan_id])
+    cleanup = {"kind": "cleanup", "cleanup_profile": "luxeillum", "include_uncovered": False}
+    desk.freeze(MANY_DELETES, kind="cleanup", summary=plan["summary_json"] | cleanup)
     screen = sit_down(desk.town, "Ann")
     titles, counts = (
         screen.texts(".groups .entry > span"),
@@ -121,7 +123,7 @@ def test_a_list_goes_on_after_a_new_plan(desk, sit_down, size):
     second = screen.hit("#answers .yes").text("#detail h2")
     desk.freeze()
 
-    screen.hit("#answers .no")
+    screen.hit("#answers .yes")
     assert ("A new plan has come in" in screen.text("#notices"), screen.text("#detail h2")) == (True, second)
     screen.hit("#answers .no")
     assert desk.decisions() == {first: "approved", second: "rejected"}

@@ -24,7 +24,8 @@ def test_a_plan_that_is_refused_says_why(desk, ann):
 
 
 def test_a_plan_gets_no_token_runs_once_and_ends_with_the_server(desk, ann, monkeypatch):
-    desk.town.configure(noco={"token_env": "THE_TOKEN", "token_file": None})
+    desk.town.settings["noco"].pop("token_file", None)
+    desk.town.configure(noco={"token_env": "THE_TOKEN"})
     monkeypatch.setenv("THE_TOKEN", "secret")
 
     def planning():

@@ -107,6 +107,7 @@ function openDialog(title, body, confirmation) {
   });
   const buttons = element("p.buttons", close, confirmation && button(".primary", confirm, confirmation.text));
   fill(dialog, Object.assign(element("h2", title), { id: "dialog-title" }), body, buttons);
+  close.autofocus = Boolean(confirmation);
   dialog.showModal();
 }
 
