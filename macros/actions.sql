@@ -52,7 +52,7 @@
 
 
 {% macro rejection_holds() -%}
-    array['rejected or undone earlier', '`osmleads rejections` shows the way back']
+    array[{{ words('rejected_earlier') }}, {{ words('way_back') }}]
 {%- endmacro %}
 
 

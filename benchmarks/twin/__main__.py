@@ -72,6 +72,7 @@ def describe(figures: Figures, with_misses: bool) -> list[str]:
         f"Refreshes marked suspicious (target under 2%): {_share(figures.suspicious_refreshes)}",
         f"  and creates: {_share(figures.suspicious_creates)}",
         f"Questions per 1,000 leads in the first plan (target at most 60): {figures.questions_per_1000:.1f}",
+        *(f"Right suggestions, {kind}: {_share(tally)}" for kind, tally in figures.right_suggestions.items()),
     ]
     for plan in figures.plans:
         coverage = plan["coverage"]

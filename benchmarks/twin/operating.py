@@ -26,7 +26,7 @@ SHIPPED_PROFILE, DRAFTED_PROFILE = "luxeillum", "existing"
 
 _QUESTIONS = """
     select
-        candidate.id, kind, candidate.noco_record_id as lead, proposed_outcome is not null as maps,
+        candidate.id, kind, is_suggested, candidate.noco_record_id as lead, proposed_outcome is not null as maps,
         candidate_osm_type || '/' || candidate_osm_id as object, mapping.noco_record_id as lead_of_object,
         candidate.evidence_json #>> '{lead,name}' as lead_name, candidate.evidence_json #>> '{lead,source}' as source,
         candidate.evidence_json #>> '{object,name}' as object_name, candidate.evidence_json -> 'reasons' as reasons
@@ -104,7 +104,12 @@ class Operator:
             return connection.execute(_QUESTIONS).fetchall()
 
     def answer(self, is_one_business: Callable[[int, str], bool]) -> int:
-        """Accepts a pair that is one business, but one row an object. Gives the number of answers."""
+        """Accepts a pair that is one business, but one row an object. Gives the number of answers.
+
+        Suggested duplicates are accepted unseen.
+        """
+        in_bulk: int = self.run("resolve", "--by", BY, "--suggested", "duplicate")["accepted"]
+        self.answers += Counter({"accept in bulk": in_bulk})
         answers: dict[str, list[int]] = {"accept": [], "reject": [], "replaced": []}
         taken: set[object] = set()
         for question in self.questions():
@@ -121,7 +126,7 @@ class Operator:
             if ids:
                 self.run("resolve", "--by", BY, f"--{answer}", *ids)
                 self.answers[answer] += len(ids)
-        return sum(map(len, answers.values()))
+        return in_bulk + sum(map(len, answers.values()))
 
     def suspicious(self, plan: dict[str, Any]) -> list[Row]:
         with Workspace(self.config).connect() as connection:

@@ -48,6 +48,8 @@ class Figures:
     retired_from_before: Tally = field(default_factory=Tally)
     suspicious_refreshes: Tally = field(default_factory=Tally)
     suspicious_creates: Tally = field(default_factory=Tally)
+    # By kind: the suggested questions in which both sides are one business.
+    right_suggestions: dict[str, Tally] = field(default_factory=dict)
     owned_values: int = 0
     agreeing_values: int = 0
     lost: list[tuple[int, str]] = field(default_factory=list)
@@ -133,6 +135,10 @@ class Walk:
         figures.plans.append(
             {key: plan[key] for key in ("data_time", "questions")} | {"asked": operator.questions()}
         )
+        for question in figures.plans[-1]["asked"]:
+            if question["is_suggested"]:
+                is_right = self._is_one_business(question["lead"], question["object"], now)
+                figures.right_suggestions.setdefault(question["kind"], Tally()).count(is_right)
         for _ in range(ANSWER_ROUNDS if answers else 0):
             if operator.answer(lambda lead, target: self._is_one_business(lead, target, now)):
                 plan = operator.plan()

@@ -11,7 +11,7 @@ functions:
     returns: {data_type: jsonb}
 
   - name: in_words
-    description: A reason's code as the seed `wordings` words it.
+    description: A reason's code as the seed `wordings` words it. Names such as `Email_Found` get backticks.
     config: {volatility: deterministic}
     arguments:
       - {name: reason, data_type: text, description: "A code, such as `marker_set`."}

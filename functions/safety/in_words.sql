@@ -1,4 +1,4 @@
 select replace(
     coalesce({{ seed_lookup('wordings', 'code', 'wording', "topic = 'reason'") }} ->> reason, reason),
-    '%s', coalesce(subject, '')
+    '%s', coalesce({{ with_names_quoted('subject') }}, '')
 )

@@ -1,6 +1,6 @@
 select
-    array['undoes the ' || undone.kind || ' of plan ' || undone.plan_id]
-    || array_remove(array['changed or claimed since, and left: ' || (step ->> 'why')], null) as reasons,
+    array[{{ words('undoes', 'undone.kind', 'undone.plan_id') }}]
+    || case when step ->> 'why' is not null then array[{{ words('left_as_it_is', "step ->> 'why'") }}] end as reasons,
     jsonb_build_object(
         'name', undone.evidence_json -> 'name',
         'payload', undone.evidence_json -> 'payload',

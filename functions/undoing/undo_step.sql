@@ -50,7 +50,8 @@ reversed_create as (
 select case
     when kind = 'refresh' and is_written_again then '{"reason": "written_again"}'
     when kind <> 'delete' and record is not null and is_mapped is not true then '{"reason": "mapping_ended"}'
-    when kind = 'delete' and has_other_lead then '{"reason": "duplicate", "why": "its object has another lead"}'
+    when kind = 'delete' and has_other_lead
+        then jsonb_build_object('reason', 'duplicate', 'why', {{ words('already_followed') }})
     when kind = 'delete' and record -> '__nc_deleted' in ('false', 'null') then '{"reason": "already_back"}'
     when kind = 'delete'
         then jsonb_build_object(

@@ -15,7 +15,9 @@ obstacles as (
     where likeness is not null
 )
 
-select jsonb_build_object('reason', reason, 'why', 'lead ' || noco_record_id || ': ' || likeness)
+select
+    jsonb_build_object('reason', reason, 'why', {{ words('like_lead', 'noco_record_id', 'worded') }})
 from obstacles
+cross join {{ function('in_words') }}(likeness, null) as worded
 order by reason, noco_record_id
 limit 1

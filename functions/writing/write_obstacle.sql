@@ -13,7 +13,7 @@ delete_verdict as (
             when safety ->> 'decision' = 'safe_to_delete' then jsonb_build_object('safety', safety)
             else jsonb_build_object(
                 'reason', case when safety ->> 'decision' = 'protected' then 'protected' else 'safety_unknown' end,
-                'why', array_to_string(array(select jsonb_array_elements_text(safety -> 'reasons')), '; ')
+                'why', array_to_string(array(select jsonb_path_query(safety, '$.checks[*].reasons[*]') #>> '{}'), '; ')
             )
         end as verdict
     from {{ function('lead_safety') }}(record, relationships, waive_staleness) as safety

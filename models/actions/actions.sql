@@ -11,8 +11,7 @@ select
     proposed.values_before,
     proposed.values_after,
     proposed.reasons || suspicious.reasons
-    || case when proposed.follows_rejection then array['a person rejected another change to this business'] end
-        as reasons,
+    || case when proposed.follows_rejection then array[{{ words('follows_rejection') }}] end as reasons,
     case
         when suspicious.suspicion is not null
             then proposed.evidence_json

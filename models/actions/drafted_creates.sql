@@ -35,8 +35,9 @@ contested as (
 ),
 
 questioned as (
-    select osm_type, osm_id, array_agg(distinct kind || ' candidate') as holds
+    select osm_type, osm_id, array_agg(distinct {{ words('open_question', 'kinds.named') }}) as holds
     from {{ ref('candidates') }}
+    cross join {{ function('in_words') }}('kind_' || kind, null) as kinds (named)
     where holds_create and kind <> 'reused_id'
     group by osm_type, osm_id
 ),
@@ -45,9 +46,7 @@ parted as (
     select
         osm_type,
         osm_id,
-        array_agg(
-            'lead ' || noco_record_id || ' stood for this object until it was ' || ended_reason order by noco_record_id
-        ) as reasons
+        array_agg({{ words('once_followed', 'noco_record_id', 'ended_reason') }} order by noco_record_id) as reasons
     from {{ ref('barred_pairs') }}
     where ended_reason is not null
     group by osm_type, osm_id
@@ -96,12 +95,12 @@ drafts as (
         wanted.profile_id,
         coalesce(
             questioned.holds,
-            case when mappings.noco_record_id is not null then array['its mapped lead is gone'] end,
-            case when contested.osm_id is not null then array['a row of this business waits for a person'] end,
+            case when mappings.noco_record_id is not null then array[{{ words('lead_is_gone') }}] end,
+            case when contested.osm_id is not null then array[{{ words('row_waits') }}] end,
             '{}'
         )
-        || case when objects.lat is null then array['no position'] end
-        || case when twins.osm_id is not null then array['mapped twice'] end as holds,
+        || case when objects.lat is null then array[{{ words('no_position') }}] end
+        || case when twins.osm_id is not null then array[{{ words('mapped_twice') }}] end as holds,
         jsonb_build_object(
             {%- for field in source_value_fields() if field != 'category' %}
             '{{ field }}', coalesce(objects.placed_values -> '{{ field }}' ->> 'value', objects.{{ field }}, ''),
@@ -158,8 +157,8 @@ select
         -- The run's id, which a plan fills in when it is frozen.
         'job_id', null
     )) - {{ unwritable_fields() }} as values_after,
-    array['a new business of the profile ' || profile_id] || parted.reasons || array(
-        select key || ' from ' || split_part(value, ',', 1) from jsonb_each_text(evidence_json -> 'origins')
+    array[{{ words('new_business', 'profile_id') }}] || parted.reasons || array(
+        select {{ words('placed', 'key', "split_part(value, ',', 1)") }} from jsonb_each_text(evidence_json -> 'origins')
         where key <> all({{ unwritable_fields() }}::text[])
     ) as reasons,
     evidence_json,

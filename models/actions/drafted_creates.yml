@@ -111,7 +111,7 @@ unit_tests:
       rows:
         - {osm_id: 1, holds: [tombstone candidate]}
         - {osm_id: 2, holds: [remap candidate]}
-        - {osm_id: 3, holds: [its mapped lead is gone]}
+        - {osm_id: 3, holds: [its lead has been deleted]}
         - {osm_id: 4, holds: [a row of this business waits for a person]}
         - {osm_id: 5, holds: [mapped twice]}
         - {osm_id: 6, holds: []}

@@ -14,14 +14,13 @@ select
     '{}'::jsonb as values_after,
     case
         when twin_of is not null
-            then array['a request of ours landed twice, and this row is an untouched copy of lead ' || twin_of]
+            then array[{{ words('landed_twice', 'twin_of') }}]
         when out_of_scope.is_uncovered_business
-            then array['a live business that the profile ' || {{ cleanup_profile() }} || ' never covered, untouched']
-        when is_cleanup then array['out of scope for the profile ' || {{ cleanup_profile() }} || ', and untouched']
+            then array[{{ words('never_covered', cleanup_profile()) }}]
+        when is_cleanup then array[{{ words('out_of_scope', cleanup_profile()) }}]
         else array[
-            'gone from OSM: last seen ' || left(presence ->> 'last_seen_at', 10)
-            || ', absent from ' || (presence ->> 'missing_snapshots') || ' monthly snapshots',
-            'untouched: all twelve checks passed'
+            {{ words('off_the_map', "left(presence ->> 'last_seen_at', 10)", "presence ->> 'missing_snapshots'") }},
+            {{ words('all_checks_passed') }}
         ]
     end as reasons,
     jsonb_build_object(
@@ -42,9 +41,10 @@ select
     md5(concat('delete', is_cleanup, noco_record_id, osm_type, osm_id, field_values)) as fingerprint,
     case
         when out_of_scope.is_uncovered_business and not {{ includes_uncovered }}
-            then array['a live business that the profile never covered; --include-uncovered plans it']
+            then array[{{ words('uncovered_not_asked_for') }}]
         when decision = 'safe_to_delete' then '{}'
-        else array[concat_ws(' by ', coalesce(decision, 'unknown'), failed_checks)]
+        when decision = 'protected' then array[{{ words('protected_by', 'failed_checks') }}]
+        else array[{{ words('not_known_safe') }} || coalesce(': ' || failed_checks, '')]
     end as holds
 from assessed
 left join {{ ref('out_of_scope_objects') }} as out_of_scope using (osm_type, osm_id)

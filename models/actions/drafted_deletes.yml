@@ -65,7 +65,7 @@ unit_tests:
     expect:
       rows:
         - {noco_record_id: 1, holds: []}
-        - {noco_record_id: 2, holds: [a live business that the profile never covered; --include-uncovered plans it]}
+        - {noco_record_id: 2, holds: [a live business that the profile never covered; `--include-uncovered` plans it]}
         - {noco_record_id: 3, holds: [protected by manual_edits]}
 
   - name: a_clean_up_takes_uncovered_businesses_when_told_to

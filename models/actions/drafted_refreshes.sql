@@ -37,9 +37,11 @@ sorted as (
             jsonb_object_agg(key, in_table.cells -> key) filter (where is_owned) as replaced,
             array_agg(
                 case
-                    when assessed.origins ? key then key || ' from ' || split_part(assessed.origins ->> key, ',', 1)
-                    when key <> 'business_status' then key || ' changed in OSM'
-                    else coalesce('closed, as ' || assessed.gone_reason, 'reopened, as the business has not ended')
+                    when assessed.origins ? key
+                        then {{ words('placed', 'key', "split_part(assessed.origins ->> key, ',', 1)") }}
+                    when key <> 'business_status' then {{ words('changed_on_map', 'key') }}
+                    when assessed.gone_reason is not null then {{ words('closed', 'assessed.gone_reason') }}
+                    else {{ words('reopened') }}
                 end order by key collate "C"
             ) filter (where is_owned) as reasons,
             jsonb_object_agg(key, assessed.origins -> key) filter (where is_owned and assessed.origins ? key)
@@ -75,7 +77,7 @@ select
     case
         -- A lead does not stay closed for as long as its question waits.
         when sorted.is_questioned and sorted.offered <> '{"business_status": ""}'
-            then array['a candidate concerns the lead']
+            then array[{{ words('lead_in_question') }}]
         when sorted.changes is null and sorted.rejected_fields is not null then {{ rejection_holds() }}
         when sorted.changes is null then sorted.claims
         else '{}'

@@ -54,7 +54,7 @@ unit_tests:
         - {noco_record_id: 1, values_after: {phone: "9302", city: Monte-Carlo}, holds: []}
         - {noco_record_id: 2, values_after: {city: Monte-Carlo}, holds: []}
         - {noco_record_id: 3, values_after: {}, holds: [claimed by Email_Found, not proven at adoption]}
-        - {noco_record_id: 4, values_after: {phone: "9302"}, holds: [a candidate concerns the lead]}
+        - {noco_record_id: 4, values_after: {phone: "9302"}, holds: [a question about the lead waits]}
 
   - name: merged_json_and_sync_times_ride_along_with_a_real_change
     description: The status is a person's and stays. Lead 2 has no real change.
@@ -90,15 +90,15 @@ unit_tests:
             noco_record_id: 1
             record: {business_status: ""}
             offered: {business_status: CLOSED}
-            gone_reason: its object is confirmed gone
+            gone_reason: it is confirmed to be off the map
             provenance: {business_status: *source}
           - {<<: *gone, noco_record_id: 2, provenance: {business_status: *person}}
           - {<<: *gone, noco_record_id: 3, is_questioned: true}
     expect:
       rows:
-        - {noco_record_id: 1, reasons: &why ["closed, as its object is confirmed gone"], holds: []}
+        - {noco_record_id: 1, reasons: &why ["closed, as it is confirmed to be off the map"], holds: []}
         - {noco_record_id: 2, reasons: [], holds: [a person changed it]}
-        - {noco_record_id: 3, reasons: *why, holds: [a candidate concerns the lead]}
+        - {noco_record_id: 3, reasons: *why, holds: [a question about the lead waits]}
 
   - name: a_rejected_value_stays_out_however_it_is_written
     description: Lead 3 is offered another phone, and only a refresh that would have undone ours was rejected for 4.
@@ -143,7 +143,7 @@ unit_tests:
         rows: [{<<: *lead, record: {phone: "9301", city: ""}, origins: {city: "its boundary, relation/1"}}]
     expect:
       rows:
-        - {noco_record_id: 1, reasons: [city from its boundary, phone changed in OSM]}
+        - {noco_record_id: 1, reasons: [city from its boundary, phone changed on the map]}
 
   - name: a_refresh_sends_and_replaces_only_what_the_table_holds
     description: The table has no `scraped_at`, and the cell of the lead's phone shows a default.

@@ -167,14 +167,14 @@ found as (
         osm_type,
         osm_id,
         'one new ' || field || ' on unrelated businesses' as suspicion,
-        'the same new ' || field || ' arrives on ' || spread.unrelated || ' unrelated businesses' as reason,
+        {{ words('spreading_contact', 'field', 'spread.unrelated') }} as reason,
         contact,
         spread.unrelated
     from arrivals
     inner join spread using (contact)
     where contact not in (select established.contact from established)
     union all
-    select kind, osm_type, osm_id, 'a premium-rate number', contact || ' is a premium-rate number', null, null
+    select kind, osm_type, osm_id, 'a premium-rate number', {{ words('premium_rate', 'contact') }}, null, null
     from (
         select kind, osm_type, osm_id, contact from arrivals
         where field = 'phone'
@@ -185,7 +185,7 @@ found as (
     ) as numbers
     where {{ function('is_number_of_kind') }}('premium_rate', contact)
     union all
-    select kind, osm_type, osm_id, 'junk in a name or another text', 'the ' || field || ' gains ' || junk, null, null
+    select kind, osm_type, osm_id, 'junk in a name or another text', {{ words('gains_junk', 'field', 'junk') }}, null, null
     from offers
     cross join unnest({{ column_array(text_fields) }}) as field
     cross join {{ function('junk_gained') }}(
@@ -195,7 +195,7 @@ found as (
     union all
     select
         'refresh', osm_type, osm_id, 'far more closures than usual',
-        waves.closed || ' leads close with one extract, where ' || ceil(waves.usual) || ' would be usual',
+        {{ words('closure_wave', 'waves.closed', 'ceil(waves.usual)') }},
         null, null
     from closures
     inner join waves using (data_time)
@@ -207,7 +207,7 @@ select
     osm_type,
     osm_id,
     min(suspicion collate "C") as suspicion,
-    array_agg(distinct 'suspicious: ' || reason collate "C") as reasons,
+    array_agg(distinct {{ words('suspicious', 'reason') }} collate "C") as reasons,
     jsonb_object_agg(contact, unrelated) filter (where contact is not null) as spread
 from found
 where kind <> 'written'

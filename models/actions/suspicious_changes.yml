@@ -229,6 +229,6 @@ unit_tests:
       rows: |
         select
             'refresh' as kind, 'node' as osm_type, n as osm_id, 'far more closures than usual' as suspicion,
-            array['suspicious: 20 leads close with one extract, where 5 would be usual'] as reasons,
+            array['suspicious: 20 leads close with one monthly map, where 5 would be usual'] as reasons,
             null::jsonb as spread
         from generate_series(1, 20) as n

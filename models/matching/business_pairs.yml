@@ -74,12 +74,12 @@ unit_tests:
     given:
       - input: ref('known_businesses')
         rows:
-          - &mapped {<<: *ended, standing: mapped}
-          - {<<: *mapped, known_id: 2, osm_id: 2, lat: 2, phone_keys: "{+37793010102}"}
-          - {<<: *mapped, known_id: 3, osm_id: 3, lat: 3, address_key: "quai|1|"}
-          - {<<: *mapped, known_id: 4, osm_id: 4, lat: 4}
-          - {<<: *mapped, known_id: 5, osm_id: 5, lat: 5, is_chain: true}
-          - {<<: *mapped, known_id: 6, osm_id: 6, lat: 6, is_chain: true}
+          - &in_use {<<: *ended, standing: mapped}
+          - {<<: *in_use, known_id: 2, osm_id: 2, lat: 2, phone_keys: "{+37793010102}"}
+          - {<<: *in_use, known_id: 3, osm_id: 3, lat: 3, address_key: "quai|1|"}
+          - {<<: *in_use, known_id: 4, osm_id: 4, lat: 4}
+          - {<<: *in_use, known_id: 5, osm_id: 5, lat: 5, is_chain: true}
+          - {<<: *in_use, known_id: 6, osm_id: 6, lat: 6, is_chain: true}
           - {known_id: 11, standing: wanted, osm_type: node, osm_id: 11}
           - {known_id: 12, standing: wanted, osm_type: node, osm_id: 12}
           - {known_id: 13, standing: wanted, osm_type: node, osm_id: 13}

@@ -51,10 +51,10 @@ select
     case when not lives_on then closure end as closure,
     case
         when lives_on or closure is null then null
-        when closure = 'object gone' then 'its object is confirmed gone'
-        when closure = 'no name and no trade' then 'its object has lost its business tags'
-        when closure = 'answered' then 'a person said that it has ended'
-        else 'its object is tagged as closed'
+        when closure = 'object gone' then {{ words('confirmed_gone') }}
+        when closure = 'no name and no trade' then {{ words('no_business_any_more') }}
+        when closure = 'answered' then {{ words('said_to_have_ended') }}
+        else {{ words('shown_as_closed') }}
     end as gone_reason,
     closing_tag,
     coalesce(may_have_moved, false) as may_have_moved,

@@ -73,7 +73,7 @@ found as (
         coalesce(leads.is_osm_source and fates.object_state = 'business' and wanted.osm_id is null, false)
             as is_outside_profiles,
         coalesce(
-            case when replaced.noco_record_id is not null then 'another business has its place' end,
+            case when replaced.noco_record_id is not null then {{ words('new_tenant') }} end,
             case when not endings.may_have_moved then endings.gone_reason end
         ) as gone_reason,
         presence.source_presence_state
@@ -112,8 +112,8 @@ select
     case
         when found.gone_reason is null then null
         when protections.reasons <> '{}' then array_to_string(protections.reasons, ', ')
-        when (found.source_presence_state is distinct from 'stale_confirmed') then 'its object is still in OSM'
-        else coalesce(array_to_string(held_deletes.holds, ', '), 'its delete waits for a person')
+        when (found.source_presence_state is distinct from 'stale_confirmed') then {{ words('still_on_map') }}
+        else coalesce(array_to_string(held_deletes.holds, ', '), {{ words('delete_waits') }})
     end as kept_because
 from found
 left join {{ ref('lead_protections') }} as protections using (noco_record_id)

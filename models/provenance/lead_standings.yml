@@ -70,10 +70,10 @@ unit_tests:
           from generate_series(1, 5) as n
       - input: ref('lead_fates')
         rows:
-          - &stale {noco_record_id: 1, gone_reason: its object is confirmed gone, may_have_moved: false}
+          - &stale {noco_record_id: 1, gone_reason: it is confirmed to be off the map, may_have_moved: false}
           - {<<: *stale, noco_record_id: 2}
           - {<<: *stale, noco_record_id: 3}
-          - {<<: *stale, noco_record_id: 4, gone_reason: its object is tagged as closed}
+          - {<<: *stale, noco_record_id: 4, gone_reason: the map shows it as closed}
           - {<<: *stale, noco_record_id: 5, may_have_moved: true}
       - {input: ref('replaced_leads'), rows: [{noco_record_id: 6}]}
       - {input: ref('lead_duplicates'), rows: [{noco_record_id: 7}]}
@@ -92,15 +92,15 @@ unit_tests:
           noco_record_id: 1
           claim: 1
           limited_by: null
-          gone_reason: its object is confirmed gone
+          gone_reason: it is confirmed to be off the map
           kept_because: its delete waits for a person
         - {<<: *gone, noco_record_id: 2, limited_by: other_source, kept_because: "another source, edited"}
         - {<<: *gone, noco_record_id: 3, kept_because: rejected}
         - &closed
           <<: *gone
           noco_record_id: 4
-          gone_reason: its object is tagged as closed
-          kept_because: its object is still in OSM
+          gone_reason: the map shows it as closed
+          kept_because: it is not confirmed to be off the map
         - &open {<<: *gone, noco_record_id: 5, gone_reason: null, kept_because: null}
         - {<<: *closed, noco_record_id: 6, gone_reason: another business has its place}
         - {<<: *open, noco_record_id: 7, claim: 2, limited_by: duplicate}

@@ -1,6 +1,6 @@
 models:
   - name: replaced_leads
-    description: One row for each lead that a person released because its object has a new tenant.
+    description: One row for each lead that a person released because another business has its place.
     data_tests:
       - grain: {arguments: {columns: [noco_record_id]}}
     columns:

@@ -34,7 +34,7 @@ unit_tests:
     model: leads_gone_but_kept
     given:
       - input: ref('lead_status')
-        rows: [{noco_record_id: 1, gone_reason: its object is confirmed gone}, {noco_record_id: 2}]
+        rows: [{noco_record_id: 1, gone_reason: it is confirmed to be off the map}, {noco_record_id: 2}]
       - input: source('ledger', 'lead_standing')
         rows: [{noco_record_id: 1, kept_because: edited}, {noco_record_id: 2}]
     expect:

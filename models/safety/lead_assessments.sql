@@ -39,7 +39,7 @@ replaced as (
         '{"business_status": "CLOSED"}'::jsonb as offered,
         null::jsonb as origins,
         'new tenant' as closure,
-        'its object has a new tenant' as gone_reason,
+        {{ words('new_tenant') }} as gone_reason,
         null::jsonb as presence
     from {{ ref('replaced_leads') }} as mappings
     inner join {{ ref('stg_leads') }} as table_rows using (noco_record_id)
@@ -79,8 +79,9 @@ select
     *,
     safety ->> 'decision' as decision,
     (
-        select string_agg(answer ->> 'check', ', ' order by place)
+        select string_agg(labels.by_check ->> (answer ->> 'check'), ', ' order by place)
         from jsonb_array_elements(safety -> 'checks') with ordinality as checks (answer, place)
+        cross join (select {{ seed_lookup('wordings', 'code', 'label', "topic = 'check'") }} as by_check) as labels
         where answer ->> 'result' <> 'passed'
     ) as failed_checks,
     (

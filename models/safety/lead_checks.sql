@@ -20,7 +20,10 @@ cross join lateral (
         array_agg(words order by words collate "C") as reasons,
         array_agg(objections.reason order by words collate "C") as codes
     from {{ ref('lead_objections') }} as objections
-    cross join concat_ws(': ', objections.fields, {{ function('in_words') }}(objections.reason, objections.subject))
-        as words
+    cross join concat_ws(
+        ': ',
+        {{ with_names_quoted('objections.fields') }},
+        {{ function('in_words') }}(objections.reason, objections.subject)
+    ) as words
     where objections.noco_record_id = leads.noco_record_id and objections.safety_check = checks.safety_check
 ) as found

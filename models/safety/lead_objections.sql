@@ -45,7 +45,7 @@ in_the_row as (
 ),
 
 questioned as (
-    select distinct noco_record_id, doubts.kind
+    select distinct noco_record_id, {{ function('in_words') }}('kind_' || doubts.kind, null) as kind
     from leads
     inner join {{ ref('answered_doubts') }} as doubts using (noco_record_id)
     where doubts.holds_lead and doubts.decision is null and leads.twin_of is null
@@ -108,7 +108,10 @@ select
         else 'unknown'
     end,
     case when state is null then 'presence_unknown' else 'not_stale' end,
-    state || case when holds = '[]' then '' else ' (' || translate(holds::text, '[]"', '') || ')' end,
+    {{ function('in_words') }}('presence_' || state, null) || coalesce(' (' || (
+        select string_agg({{ function('in_words') }}('hold_' || hold, null), '; ')
+        from jsonb_array_elements_text(holds) as hold
+    ) || ')', ''),
     null
 from not_stale
 union all

@@ -64,7 +64,7 @@ sources:
       - name: noco_lead_mapping
         description: Which lead belongs to which object, now and in the past.
       - name: mapping_in_force
-        description: Each lead's active mapping, or its last one if its object has a new tenant.
+        description: Each lead's active mapping, or its last one if another business has its place.
       - name: duplicate_link
         description: Which row is the business of another lead, now and in the past.
       - name: duplicate_in_force

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from osmleads.planning.summary import ACTION_KINDS
+from osmleads.scoring.wording import kinds_in_words
 from osmleads.standing.covering import describe_cover
 from osmleads.terminal import counted
+from osmleads.words import words
 
 SHOWN_HOLDS = 8
 
@@ -93,7 +95,9 @@ def _duplicates(summary: Mapping[str, Any]) -> list[str]:
 def _holds(held: list[dict[str, Any]]) -> list[str]:
     most = sorted(held, key=lambda hold: -hold["count"])
     texts = [
-        f"{counted(hold['count'], hold['kind'], 'refreshes' if hold['kind'] == 'refresh' else '')}: {hold['reason']}"
+        f"{counted(hold['count'], hold['kind'], 'refreshes' if hold['kind'] == 'refresh' else '')}: "
+        # An undo's reasons are codes; those of other plans are words already.
+        + words("setback", hold["reason"])
         for hold in most[:SHOWN_HOLDS]
     ]
     if rest := sum(hold["count"] for hold in most[SHOWN_HOLDS:]):
@@ -104,8 +108,7 @@ def _holds(held: list[dict[str, Any]]) -> list[str]:
 def _questions(summary: Mapping[str, Any]) -> list[str]:
     lines = []
     if waiting := {kind: count for kind, count in summary["open_candidates"].items() if count}:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in waiting.items())
-        lines.append(_line("Candidates", f"behind the questions and findings: {kinds}"))
+        lines.append(_line("Candidates", f"behind the questions and findings ({kinds_in_words(waiting)})"))
     if pending := summary.get("eligibility", {}).get("pending_review"):
         lines.append(_line("Pending", f"{pending:,}; see `osmleads profile pending {summary['region']}`"))
     if unmatched := summary["candidates"]["unmatched"]:

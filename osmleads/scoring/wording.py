@@ -1,7 +1,13 @@
-"""A candidate's weighed evidence as text."""
+"""A candidate's kind and weighed evidence as text."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
+
+from osmleads.words import words
+
+
+def kinds_in_words(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{words('reason', f'kind_{kind}')}: {count:,}" for kind, count in counts.items())
 
 
 def weights_in_words(listed_weights: Iterable[Mapping[str, Any]] | None) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 from osmleads.config.workspace import Workspace
 from osmleads.planning.summary import open_now
 from osmleads.regions.decisions import is_retired
+from osmleads.scoring.wording import kinds_in_words
 from osmleads.terminal import counted, one_line
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.locks import region_is_locked, writer_is_locked
@@ -154,11 +155,13 @@ def _decision_tasks(workspace: Workspace, region: str, state: Row) -> list[str]:
                 f"Plan {number} has {counted(left, 'action')} to apply{failed}: osmleads apply {number}"
             )
     if questions := state["open_questions"]:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in questions.items())
+        kinds = kinds_in_words(questions)
         way = _way_to_decide(
             workspace, max(plan["plan_id"] for plan in state["plans"] if plan["kind"] != "undo")
         )
         tasks.append(f"{counted(state['questions'], 'question')} to answer ({kinds}): {way}")
     if pending := state["pending_review"]:
-        tasks.append(f"{counted(pending, 'object')} pending in a profile: osmleads profile pending {region}")
+        tasks.append(
+            f"{counted(pending, 'business', 'businesses')} pending in a profile: osmleads profile pending {region}"
+        )
     return tasks

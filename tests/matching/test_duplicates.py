@@ -54,6 +54,10 @@ def story(story_town):
     leads["free"] = google("free")
     rows |= {case: google(case) for case in ("similar", "reopened", "free")}
     rows |= {case: town.scraped_lead(objects[case]) for case in ("won", "loser_rejected")}
+    leads["drawn_twice"] = town.scraped_lead(town.add("n30", name="Maple Bakehouse"))
+    town.add("w30", name="Maple Bakehouse", near="n30")
+    leads["neighbour"] = town.scraped_lead(town.add("n31", name="Nutmeg Grill", phone="+377 93 01 01 31"))
+    town.add("w31", name="Nutmeg Grill", phone="+377 93 01 01 32", near="n31")
     town.month("2026-01-01")
 
     loser = town.candidate_id(rows["loser_rejected"], objects["loser_rejected"])
@@ -63,6 +67,7 @@ def story(story_town):
     resolve("--reject", loser)
     said["matches"] = resolve("--suggested", "match", "--min-score", 0)
     resolve("--reopen", similar["reopened"])
+    said["twins"] = resolve("--suggested", "duplicate")
     rows |= {case: google(case, address=f"Rue Basse {number}") for number, case in enumerate(EXACT, 1)}
     town.snapshot()
     linked = town.plan()
@@ -104,6 +109,15 @@ def test_suggested_matches_are_all_taken_as_mappings_or_links(story):
     )
     for case in ("similar", "free"):
         assert story.now[story.rows[case]] == (story.leads[case], "accepted_match", "ann")
+
+
+def test_suggested_duplicates_are_accepted_together_and_a_doubtful_one_stays_open(story):
+    [twin], [neighbour] = story.last.candidates_for("w30"), story.last.candidates_for("w31")
+
+    assert (story.said["twins"]["accepted"], story.said["twins"]["duplicates"]) == (1, [])
+    assert (twin["decision"], twin["evidence_json"]["suggested_because"]) == ("accepted", "drawn_twice")
+    assert (neighbour["decision"], neighbour["is_suggested"]) == (None, False)
+    assert story.last.actions_for("w30") == story.last.actions_for(story.leads["drawn_twice"]) == []
 
 
 def test_a_winner_settles_its_rivals_and_says_so(story):

@@ -2,7 +2,9 @@
 select
     action.plan_id, plan.region_id, step ->> 'kind' as kind, action.noco_record_id, action.osm_type, action.osm_id,
     step -> 'values_before' as values_before, step -> 'values_after' as values_after,
-    array['puts back what action ' || action.id || ' wiped out: ' || (journal.detail_json ->> 'why')] as reasons,
+    array[
+        {{ shared }}.in_words('puts_back', action.id::text) || ': ' || (journal.detail_json ->> 'why')
+    ] as reasons,
     reversal.evidence_json || case action.kind when 'refresh' then '{"puts_back": true}' else '{}' end::jsonb
         as evidence_json,
     reversal.fingerprint, action.id as undoes_action_id
