@@ -8,6 +8,7 @@ from typing import Any
 
 from osmleads.config.settings import SafetySettings
 from osmleads.terminal import counted, one_line, program_name
+from osmleads.words import words
 
 Item = Mapping[str, Any]
 
@@ -100,7 +101,7 @@ def _kept(item: Item) -> str:
 
 
 def _remap(item: Item) -> str:
-    return f"{item['from_object']} became {item['object']}: {item['reasons'][0]}"
+    return f"{item['from_object']} became {item['object']}: {words('reason', item['reasons'][0])}"
 
 
 def _protection(item: Item) -> str:
@@ -123,7 +124,8 @@ def _question(item: Item) -> str:
     name = one_line(item["object_name"], 24)
     if item["kind"] == "reused_id":
         return f"{item['object']} is now {name}; the same business?"
-    return f"{item['kind'].replace('_', ' ')} {item['object']}? {'; '.join(item['reasons'])}"
+    reasons = "; ".join(words("reason", code) for code in item["reasons"])
+    return f"{item['kind'].replace('_', ' ')} {item['object']}? {reasons}"
 
 
 def _listed(words: Iterable[str]) -> str:
