@@ -109,8 +109,8 @@ unit_tests:
       - *no_mappings
     expect:
       rows:
-        - {osm_id: 1, holds: [tombstone candidate]}
-        - {osm_id: 2, holds: [remap candidate]}
+        - {osm_id: 1, holds: [a question waits (back on the map)]}
+        - {osm_id: 2, holds: [a question waits (possible move)]}
         - {osm_id: 3, holds: [its lead has been deleted]}
         - {osm_id: 4, holds: [a row of this business waits for a person]}
         - {osm_id: 5, holds: [mapped twice]}

@@ -134,9 +134,11 @@ compared as (
         targets.is_wanted,
         known.is_chain or targets.is_chain as is_chain,
         known.site_keys && targets.site_keys or known.phone_keys && targets.phone_keys as shares_contact,
-        known.address_key <> targets.address_key
-        or (known.phone_keys <> '{}' and targets.phone_keys <> '{}' and not known.phone_keys && targets.phone_keys)
-            as is_contradicted,
+        known.address_key <> targets.address_key as has_other_address,
+        known.phone_keys <> '{}' and targets.phone_keys <> '{}' and not known.phone_keys && targets.phone_keys
+            as has_other_phone,
+        known.name_key as known_name,
+        targets.name_key as target_name,
         -- Another trade under another name: the shop of a museum, or a bend that is named after a hotel.
         known.standing = 'ended'
         and (known.category_group is distinct from targets.category_group)
@@ -165,9 +167,10 @@ alike as (
             -- A former name alone is as often a new tenant's note of who was there before.
             when standing = 'ended' then not is_offshoot and (reason <> 'former_name_nearby' or shares_contact)
             -- Two that are both on the map may be neighbours, and to call them one costs a lead.
-            else
-                likeness = 1 and is_contradicted is not true
-                and distance_m <= case when is_chain then {{ var('same_spot_m') }} else 100 end
+            when has_other_phone or (has_other_address and (is_chain or shares_contact is not true)) then false
+            when {{ function('name_objection') }}(known_name, target_name) is not null then false
+            when is_chain then likeness = 1 and distance_m <= {{ var('same_spot_m') }}
+            else likeness >= 0.75 and distance_m <= 100
         end is true as is_likely
     from compared
     where reason is not null

@@ -31,8 +31,8 @@ models:
       - name: is_likely
         description: >
           The evidence is enough to suggest that they are one. A successor needs more than a former name, and is no
-          offshoot of another trade. Any other needs the very name within 100 m, or on the same spot for a chain, and
-          neither another phone nor another address.
+          offshoot of another trade. Any other needs nearly the same name within 100 m, or a chain's very name on the
+          same spot. It has no other phone, and another address only if it is no chain and shares the phone or site.
 
 unit_tests:
   - name: an_ended_business_is_followed_only_on_enough_evidence
@@ -68,8 +68,9 @@ unit_tests:
 
   - name: two_live_objects_are_likely_one_only_if_nothing_differs
     description: >
-      The same name 40 m away is likely one business (1). It is not with another phone (2) or address (3), or under a
-      longer name (4). A chain's branch must be on the same spot (5, 6).
+      The same name 40 m away is likely one business (1). It is not with another phone (2) or address (3), or with a
+      numeral (4). A chain's branch must be on the same spot (5, 6). A word more (7) does no harm, nor does another
+      address with the same phone (8).
     model: business_pairs
     given:
       - input: ref('known_businesses')
@@ -77,23 +78,29 @@ unit_tests:
           - &in_use {<<: *ended, standing: mapped}
           - {<<: *in_use, known_id: 2, osm_id: 2, lat: 2, phone_keys: "{+37793010102}"}
           - {<<: *in_use, known_id: 3, osm_id: 3, lat: 3, address_key: "quai|1|"}
-          - {<<: *in_use, known_id: 4, osm_id: 4, lat: 4}
+          - {<<: *in_use, known_id: 4, osm_id: 4, lat: 4, name_key: whyte harte, name_keys: "{whyte harte}"}
           - {<<: *in_use, known_id: 5, osm_id: 5, lat: 5, is_chain: true}
           - {<<: *in_use, known_id: 6, osm_id: 6, lat: 6, is_chain: true}
+          - {<<: *in_use, known_id: 7, osm_id: 7, lat: 7, name_key: whyte harte, name_keys: "{whyte harte}"}
+          - {<<: *in_use, known_id: 8, osm_id: 8, lat: 8, address_key: "quai|1|", phone_keys: "{+37793010108}"}
           - {known_id: 11, standing: wanted, osm_type: node, osm_id: 11}
           - {known_id: 12, standing: wanted, osm_type: node, osm_id: 12}
           - {known_id: 13, standing: wanted, osm_type: node, osm_id: 13}
           - {known_id: 14, standing: wanted, osm_type: node, osm_id: 14}
           - {known_id: 15, standing: wanted, osm_type: node, osm_id: 15}
           - {known_id: 16, standing: wanted, osm_type: node, osm_id: 16}
+          - {known_id: 17, standing: wanted, osm_type: node, osm_id: 17}
+          - {known_id: 18, standing: wanted, osm_type: node, osm_id: 18}
       - input: ref('region_objects')
         rows:
           - {<<: *live, lat: 1.00036}
           - {<<: *live, osm_id: 12, lat: 2, phone_keys: "{+37793010112}"}
           - {<<: *live, osm_id: 13, lat: 3, address_key: "quai|3|"}
-          - {<<: *live, osm_id: 14, lat: 4, name_key: miramar plage, name_keys: "{miramar plage}"}
+          - {<<: *live, osm_id: 14, lat: 4, name_key: whyte harte ii, name_keys: "{whyte harte ii}"}
           - {<<: *live, osm_id: 15, lat: 5.00036}
           - {<<: *live, osm_id: 16, lat: 6.0001}
+          - {<<: *live, osm_id: 17, lat: 7, name_key: whyte harte bar, name_keys: "{whyte harte bar}"}
+          - {<<: *live, osm_id: 18, lat: 8, address_key: "quai|3|", phone_keys: "{+37793010108}"}
     expect:
       rows:
         - {known_osm_id: 1, osm_id: 11, is_likely: true}
@@ -102,6 +109,8 @@ unit_tests:
         - {known_osm_id: 4, osm_id: 14, is_likely: false}
         - {known_osm_id: 5, osm_id: 15, is_likely: false}
         - {known_osm_id: 6, osm_id: 16, is_likely: true}
+        - {known_osm_id: 7, osm_id: 17, is_likely: true}
+        - {known_osm_id: 8, osm_id: 18, is_likely: true}
 
   - name: a_rare_name_or_a_site_finds_a_business_further_away
     description: >
@@ -153,6 +162,8 @@ unit_tests:
           - {<<: *mapped, known_id: 6, osm_id: 6, lat: 6, category_group: lodging}
           - {<<: *mapped, known_id: 7, osm_id: 7, lat: 7}
           - {<<: *mapped, known_id: 8, osm_id: 8, lat: 8, lon: 179.9999}
+          - {<<: *in_use, known_id: 7, osm_id: 7, lat: 7, name_key: whyte harte, name_keys: "{whyte harte}"}
+          - {<<: *in_use, known_id: 8, osm_id: 8, lat: 8, address_key: "quai|1|", phone_keys: "{+37793010108}"}
           - {known_id: 11, standing: wanted, osm_type: way, osm_id: 11}
           - {known_id: 12, standing: wanted, osm_type: way, osm_id: 12}
           - {known_id: 13, standing: wanted, osm_type: way, osm_id: 13}

@@ -67,7 +67,7 @@ models:
         description: "`safe_to_delete`, `protected` or `unknown`."
       - name: failed_checks
         data_type: text
-        description: The names of the checks that did not pass, in their order. Null if there are none.
+        description: The labels of the checks that did not pass, in their order. Null if there are none.
       - name: withheld
         data_type: jsonb
         description: >
@@ -127,7 +127,7 @@ unit_tests:
     expect:
       rows:
         - &plain {noco_record_id: 6, is_questioned: false, decision: null, failed_checks: null, withheld: null}
-        - {<<: *plain, noco_record_id: 1, is_questioned: true, decision: unknown, failed_checks: "row_state, enrichment"}
+        - {<<: *plain, noco_record_id: 1, is_questioned: true, decision: unknown, failed_checks: "the state of its row, enrichment"}
         - {<<: *plain, noco_record_id: 2, decision: safe_to_delete}
         - <<: *plain
           noco_record_id: 3

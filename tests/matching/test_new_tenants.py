@@ -108,7 +108,7 @@ def test_an_answer_that_was_taken_back_is_asked_for_again(story, case):
 
 
 def test_a_detached_rows_twin_waits_for_a_person(story):
-    assert story.after.holds_for(story.objects["detached"]) == ["collision candidate"]
+    assert story.after.holds_for(story.objects["detached"]) == ["a question waits (competing leads)"]
     assert story.after.kinds_for(story.objects["detached_for_good"]) == ["create"]
 
 

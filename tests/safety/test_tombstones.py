@@ -109,7 +109,7 @@ def test_a_tombstone_blocks_no_other_branch_and_no_namesake_beyond_100_m(story, 
 
 
 def test_a_lead_that_a_person_deleted_is_not_created_again_without_review(story):
-    assert story.returned.holds_for("n10") == ["removed_lead candidate"]
+    assert story.returned.holds_for("n10") == ["a question waits (deleted lead)"]
 
 
 def test_only_a_named_persons_acceptance_supersedes_a_tombstone(story):
@@ -139,6 +139,6 @@ def test_a_clean_up_is_a_plan_of_its_own_with_every_check_and_no_approval_by_kin
     assert [(action["kind"], action["object"]) for action in by_default.actions] == [("delete", "n11")]
     assert "--include-uncovered" in by_default.holds_for("n8")[0]
     assert [action["object"] for action in cleanup.actions] == ["n8", "n11"]
-    assert cleanup.holds_for("n9") == ["protected by manual_edits"]
+    assert cleanup.holds_for("n9") == ["protected by edits or comments"]
     assert by_kind.exit_code == 3
     assert (town.table.row(leads["n8"]), town.table.row(leads["n9"])["name"]) == (None, "Known Baker")
