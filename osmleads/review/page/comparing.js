@@ -40,7 +40,7 @@ function comparison(row) {
   const fieldLine = (field, place) => {
     const pair = [row.fields[place], row.pair.fields[place]];
     const mark = sides.length > 2 ? "" : row.evidence.agreeing.includes(field) ? ".agrees" : pair.every(Boolean) ? ".differs" : "";
-    const marked = mark === ".differs" && difference(...pair, "mark");
+    const marked = mark === ".differs" && changeOf(field, ...pair, { tag: "mark" });
     return line(mark, fieldName(field), ({ fields }, column) => (marked ? marked[column] : fields[place] && valueOf(field, fields[place])));
   };
   const head = (side) => {

@@ -1,7 +1,9 @@
 // All that there is to know about the chosen row.
 // Each page gives `rivalsOf`, `neighboursOf`, `showRow`, `moreAbout` and `answersOf`.
 
-const valueOf = (field, value) => element("bdi", field === "website" ? link(value) : value);
+// The map spells a trade as fast_food.
+const readable = (field, value) => (value && field.endsWith("category") ? spaced(value) : value);
+const valueOf = (field, value) => element("bdi", field === "website" ? link(value) : readable(field, value));
 const part = (title, ...body) => element("section", element("h3", title), body);
 const labelled = (heads, lines) => element("div.labelled", table(heads, lines));
 const answerOf = (row, name = row.decision) => row.answers.find((answer) => answer.name === name);
@@ -22,7 +24,7 @@ function detailOf(row) {
   const places = [
     row.lead && [leadLink(row.lead), " in NocoDB"],
     row.object && [objectLink(row.object), " on the map"],
-    row.pair?.from && ["was ", objectLink(row.pair.from)],
+    row.pair?.from && ["the lead's own: ", objectLink(row.pair.from)],
     moreAbout(row),
     row.region && element("bdi", row.region),
     row.id && `${row.pair ? "question" : "change"} ${row.id}`,
@@ -33,7 +35,7 @@ function detailOf(row) {
     element("p.places", places.filter(Boolean).map((place) => element("span", place))),
     element("p.question", row.question),
     row.standing && element("p.standing", decisionMark(row), standingText(row)),
-    element("div.parts", element("div", main), element("div", smallMap(row, neighboursOf(row)), beside)),
+    element(row.pair && sidesOf(row).flat().length > 2 ? "div.parts.many" : "div.parts", element("div", main), element("div", smallMap(row, neighboursOf(row)), beside)),
   ];
 }
 
@@ -60,8 +62,13 @@ function actionParts(row) {
 const SUSPICIOUS = "suspicious: ";
 const isSuspicious = (row) => Boolean(row.pattern?.startsWith(SUSPICIOUS));
 
+function changeOf(field, before, after, options) {
+  const shown = [before, after].map((value) => readable(field, value));
+  return shown[0] === shown[1] ? difference(before, after, options) : difference(...shown, options);
+}
+
 function refreshParts(row) {
-  const changes = (row.changes ?? []).map(([field, before, after]) => [fieldName(field), ...difference(before, after)]);
+  const changes = (row.changes ?? []).map(([field, before, after]) => [fieldName(field), ...changeOf(field, before, after)]);
   const kept = Object.entries(row.evidence.kept ?? {}).map(([field, claim]) => [fieldName(field), claim.evidence]);
   return [
     part("What changes", labelled(["Field", "Now", "After"], changes), element("p.quiet", "Bookkeeping, such as time stamps, changes with it.")),

@@ -55,7 +55,7 @@ function gist(row) {
   if (row.changes) {
     // A replaced value matters more than a filled blank.
     const [[field, before, after], ...others] = [...row.changes].sort((one, other) => Boolean(other[1]) - Boolean(one[1]));
-    const [old, fresh] = difference(before, after);
+    const [old, fresh] = changeOf(field, before, after, { isBrief: true });
     return [piece(fieldName(field)), before && [old, piece("→")], fresh, others.length > 0 && piece(`+${others.length}`)];
   }
   if (row.pair && row.object) {
@@ -63,9 +63,9 @@ function gist(row) {
     const alike = agreeing.length ? `same ${agreeing.map(fieldName).join(", ")}` : reasons[0];
     return piece([row.pair.suggested && "suggested", likelihood(row), alike].filter(Boolean).join(" · "));
   }
-  if (row.pair) return joined(row.fields.slice(1).map(own));
+  if (row.pair) return joined(facts.comparedFields.map((field, place) => place > 0 && own(readable(field, row.fields[place]))));
   const presence = row.evidence.presence;
-  const values = ["category", "phone", "website", "email", "address"].map((field) => own(row.fields[facts.shownFields.indexOf(field)]));
+  const values = ["category", "phone", "website", "email", "address"].map((field) => own(readable(field, row.fields[facts.shownFields.indexOf(field)])));
   return joined([presence?.first_missing_at && piece(`last seen ${day(presence.last_seen_at)}`), ...values]);
 }
 

@@ -77,8 +77,8 @@ function table(heads, lines) {
   return element("table", head, lines.map(line));
 }
 
-// The value before and after, with the part that differs marked.
-function difference(before, after, tag) {
+// The value before and after, with the part that differs marked. In brief, each begins shortly before that part.
+function difference(before, after, { tag, isBrief } = {}) {
   const [old, fresh] = [before, after].map((text) => (text ?? "").match(/[\p{L}\p{N}\p{M}]+|./gsu) ?? []);
   const most = Math.min(old.length, fresh.length);
   let start = 0;
@@ -89,7 +89,7 @@ function difference(before, after, tag) {
     if (!parts.length) return element("span.quiet", "blank");
     const cut = (from, to) => parts.slice(from, to).join("");
     const last = parts.length - end;
-    return element("bdi", cut(0, start), last > start && element(name, cut(start, last)), cut(last));
+    return element("bdi", isBrief && start > 3 ? `…${cut(start - 2, start)}` : cut(0, start), last > start && element(name, cut(start, last)), cut(last));
   };
   return [marked(old, tag ?? "del"), marked(fresh, tag ?? "ins")];
 }
