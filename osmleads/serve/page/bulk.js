@@ -46,7 +46,7 @@ function decideAll(answer, onlySuggested = false) {
       drawQueue();
       moveTo(Math.max(view.place, view.rows.findIndex((row) => row.isOpen)));
     });
-  const line = (row) => [element("bdi", row.title), row.pair && element("bdi", row.pair.fields[0]), answerOf(row, answer).label].filter(Boolean);
+  const line = (row) => [[element("bdi", row.title), row.pair && ` (lead ${row.lead})`], row.pair && element("bdi", row.pair.fields[0]), answerOf(row, answer).label].filter(Boolean);
   const text = ["Each gets the answer beside it, whether you have read it or not.", left > 0 && ` ${counted(left, "other stays", "others stay")} open.`];
   const heads = rows[0].pair ? ["Lead", "On the map", "Answer"] : ["Lead", "Answer"];
   openDialog(`Say ${word} to ${counted(rows.length, "row")}?`, [element("p", text), scrolled(table(heads, rows.map(line)))], { text: `Say ${word}`, run });
