@@ -1,6 +1,7 @@
-"""python -m benchmarks.served [--regions 100] [--rows 1000000] [--dir D]
+"""python -m benchmarks.served [--regions 100] [--rows 1000000] [--dir D] [--late]
 
 With --dir the ledger is kept, and generated only once. CPU seconds are the server's and PostgreSQL's together.
+With --late, nine tenths of the rows are decided first, and stay so.
 """
 
 import argparse
@@ -20,7 +21,7 @@ import httpx
 import psutil
 
 from benchmarks.review_page import SETTINGS
-from benchmarks.served.ledger import seed
+from benchmarks.served.ledger import decide_most, seed
 from benchmarks.served.running import served
 from osmleads.config.workspace import Workspace
 from osmleads_core.sidecar.connection import scalar
@@ -29,9 +30,10 @@ from tests.support.served_rows import as_seen, decision
 
 RUNS = 5
 _LISTS = {
-    "questions": {"kind": "match", "pattern": "match from 0.80, suggested"},
-    "rare_questions": {"kind": "remap"},
-    "creates": {"kind": "create", "pattern": "trade 7 (luxeillum)"},
+    "questions": {"kind": "match", "purpose": "likely"},
+    "rare_questions": {"kind": "match", "purpose": "unlikely"},
+    "creates": {"kind": "create", "purpose": "usual"},
+    "creates_of_a_trade": {"kind": "create", "purpose": "usual", "pattern": "trade 7 (luxeillum)"},
     "refreshes_of_a_region": {"kind": "refresh", "region": "r1"},
     "deletes": {"kind": "delete"},
 }
@@ -101,13 +103,15 @@ def _cpu_seconds(*parents: psutil.Process) -> float:
     return total
 
 
-def measure(folder: Path, regions: int, rows: int) -> dict[str, Any]:
+def measure(folder: Path, regions: int, rows: int, is_late: bool) -> dict[str, Any]:
     config = folder / "osmleads.toml"
     sections = [f'[regions.r{n}]\ncountries = ["DE"]\nprofiles = ["luxeillum"]\n' for n in range(regions)]
     config.write_text("\n".join([SETTINGS, *sections]))
     workspace = Workspace(config)
     try:
         seed(workspace, rows)
+        if is_late:
+            decide_most(workspace)
         with workspace.connect() as connection:
             result = {
                 "regions": regions,
@@ -135,11 +139,12 @@ def main() -> None:
     parser.add_argument("--regions", type=int, default=100)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--dir", type=Path)
+    parser.add_argument("--late", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.dir or Path(scratch)
         folder.mkdir(exist_ok=True)
-        print(json.dumps(measure(folder, options.regions, options.rows), indent=2))
+        print(json.dumps(measure(folder, options.regions, options.rows, options.late), indent=2))
 
 
 if __name__ == "__main__":

@@ -46,6 +46,13 @@ def seed(workspace: Workspace, open_rows: int) -> None:
         ensure_shared(workspace, connection)
 
 
+def decide_most(workspace: Workspace) -> None:
+    """No vacuum follows, as none need have run after a day's work."""
+    with workspace.connect() as connection:
+        for region in workspace.settings.regions:
+            connection.execute(statement(__file__, "late"), {"region": region}, prepare=False)
+
+
 def _add_region(connection: Connection, workspace: Workspace, region: str, place: int, each: int) -> None:
     size = each + each // 10
     values = {"region": region, "first": place * size + 1, "last": (place + 1) * size}

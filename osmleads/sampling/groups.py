@@ -64,6 +64,17 @@ def open_groups(connection: Connection, region: str | None = None) -> list[OpenG
     ]
 
 
+def counted_size(connection: Connection, group: Group) -> OpenGroup | None:
+    """Quick at any size, but None for a group that more than a region narrows. `rows_by_region` has all regions."""
+    if (group.pattern, group.reasons, group.min_score, group.max_score) != (None,) * 4:
+        return None
+    found = connection.execute(statement(__file__, "counted_size"), group.parameters, prepare=False)
+    counts = {row["region_id"]: row for row in found}
+    own = counts.get(group.region, {"total": 0, "can_be_sampled": False, "suggested": 0})
+    by_region = {region: row["total"] for region, row in counts.items() if region is not None}
+    return OpenGroup(group, own["total"], by_region, own["can_be_sampled"], own["suggested"])
+
+
 def row_ids(connection: Connection, group: Group, *, after: int = 0, limit: int = 100) -> list[int]:
     """A page of its candidates' or actions' ids, in order."""
     values = group.parameters | {"after": after, "limit": limit}

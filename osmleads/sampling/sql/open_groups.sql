@@ -1,22 +1,21 @@
-with waiting as (
-    select * from ledger.open_row where region_id = :region or :region::text is null
+with regional as (
+    select
+        kind, purpose, is_finding, region_id, sum(total)::bigint as total, sum(suggested)::bigint as suggested,
+        bool_or(can_be_sampled) as can_be_sampled
+    from ledger.row_count
+    where state = 'open'
+    group by kind, purpose, is_finding, region_id
 ),
 
-regional as (
-    select kind, purpose, is_finding, region_id, count(*) as total
-    from waiting
-    where region_id <> all(yields_in)
-    group by kind, purpose, is_finding, region_id
+spread as (
+    select kind, purpose, is_finding, jsonb_object_agg(region_id, total) as rows_by_region
+    from regional
+    where region_id = coalesce(:region, region_id)
+    group by kind, purpose, is_finding
 )
 
-select
-    kind, purpose, is_finding, count(distinct id) as total,
-    count(distinct id) filter (where is_suggested) as suggested, bool_or(can_be_sampled) as can_be_sampled,
-    (
-        select jsonb_object_agg(region_id, total) from regional
-        where (kind, purpose, is_finding) = (waiting.kind, waiting.purpose, waiting.is_finding)
-    ) as rows_by_region
-from waiting
-where yields_in = '{}' or :region <> all(yields_in)
-group by kind, purpose, is_finding
+select kind, purpose, is_finding, total, suggested, can_be_sampled, rows_by_region
+from regional
+inner join spread using (kind, purpose, is_finding)
+where region_id is not distinct from :region
 order by total desc, kind asc, purpose asc, is_finding asc

@@ -7,60 +7,27 @@ with regions as (
     select unnest(:regions::text[])
 ),
 
-written as (
-    select plan_id, count(*) as applied, max(recorded_at) as applied_at
-    from ledger.write_journal
-    inner join ledger.action on action_id = action.id
-    where event = 'applied'
-    group by plan_id
+counts as materialized (
+    select state, kind, region_id, plan_id, sum(total)::bigint as total, max(last_applied_at) as applied_at
+    from ledger.row_count
+    where state <> 'open'
+    group by state, kind, region_id, plan_id
 ),
 
--- `action_state` is slow to ask, so it is asked only where an action of the object was ever rejected.
-approved as (
-    select plan_id, count(*) as to_apply, count(*) filter (where kind = 'delete') as deletes_to_apply
-    from ledger.action_decision as own
-    inner join ledger.action on own.action_id = action.id
-    where
-        own.decision = 'approved'
-        and (standing_approval_id is null or standing_approval_id in (select id from ledger.standing_approval_in_force))
-        and not exists (select from ledger.lapsed_decision where decision_id = own.id)
-        and not exists (select from ledger.outdated_action where action_id = own.action_id)
-        and plan_id in (select id from ledger.plan where superseded_by_plan_id is null)
-        and not exists (
-            select from ledger.action_decision as later where later.action_id = own.action_id and later.id > own.id
-        )
-        and not exists (
-            select from ledger.write_journal where action_id = own.action_id and event in ('applied', 'skipped')
-        )
-        and not exists (
-            select from ledger.action as twin
-            inner join ledger.action_decision as said on twin.id = said.action_id and said.decision = 'rejected'
-            where
-                twin.osm_id = action.osm_id
-                and (select decision = 'rejected' from ledger.action_state where action_id = action.id)
-        )
-    group by plan_id
-),
-
-outdated as (
-    select plan_id, count(*) as outdated
-    from ledger.outdated_action
-    inner join ledger.plan_action on action_id = id
-    where
-        plan_id in (select id from ledger.plan where superseded_by_plan_id is null)
-        and (
-            select outcome = 'outdated' and (decision is distinct from 'rejected') from ledger.action_state
-            where action_id = plan_action.id
-        )
+progress as materialized (
+    select
+        plan_id,
+        sum(total) filter (where state = 'applied') as applied,
+        max(applied_at) as applied_at,
+        sum(total) filter (where state = 'outdated') as outdated,
+        sum(total) filter (where state = 'to apply') as to_apply,
+        sum(total) filter (where state = 'to apply' and kind = 'delete') as deletes_to_apply
+    from counts
     group by plan_id
 ),
 
 answered as (
-    select region_id, count(*) as answers
-    from ledger.stored_candidate
-    inner join ledger.listed_candidate on id = candidate_id
-    where reviewed_at is not null
-    group by region_id
+    select region_id, total as answers from counts where state = 'answered'
 )
 
 select
@@ -92,8 +59,7 @@ select
             'deletes_to_apply', coalesce(deletes_to_apply, 0)
         )
         from ledger.plan
-        left join approved on plan.id = approved.plan_id
-        left join outdated on plan.id = outdated.plan_id
+        left join progress on plan.id = progress.plan_id
         where region_id = regions.region_id and superseded_by_plan_id is null
         order by plan.id
     ) as plans
@@ -105,7 +71,7 @@ left join lateral (
 ) as snapshot on true
 left join (
     select region_id, sum(applied)::bigint as applied, max(applied_at) as applied_at
-    from written inner join ledger.plan on plan_id = plan.id
+    from progress inner join ledger.plan on plan_id = plan.id
     group by region_id
 ) as history on regions.region_id = history.region_id
 where regions.region_id not in (select region_id from ledger.retired_region)
