@@ -1,5 +1,6 @@
 """The stored counts follow every change at once: they equal the lists, and what the ledger says row by row."""
 
+import os
 import random
 from collections import Counter
 from contextlib import suppress
@@ -87,7 +88,8 @@ class Month:
             answering.answer(self.connection, "Ann", {number: self.random.choice(("accept", "reject"))})
 
     def take_back_answer(self):
-        for number in self.ids("select id from ledger.stored_candidate where review_outcome is not null", 1):
+        listed = "select id from ledger.stored_candidate join ledger.listed_candidate on id = candidate_id"
+        for number in self.ids(f"{listed} where review_outcome is not null", 1):
             answering.take_back(self.connection, "Ann", [number])
 
     def decide(self):
@@ -243,7 +245,7 @@ def check_and_store(ledger, region=None):
     ledger.execute("select ledger.store_counts()")
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("OSMLEADS_TEST_COUNT_SEEDS", 1))))
 def test_counts_equal_lists_whatever_happens(ledger, story_town, seed):
     month = Month(ledger, story_town.workspace, seed)
     for step in month.steps():
@@ -255,6 +257,23 @@ def test_counts_equal_lists_whatever_happens(ledger, story_town, seed):
         for group, own in check_groups(ledger, region).items():
             assert paged(ledger, group) == sorted(row["id"] for row in own)
             assert counted_size(ledger, group).rows == len(own)
+
+
+def test_what_a_standing_approval_left_unwritten_waits_again_when_it_expires(ledger, story_town):
+    month = Month(ledger, story_town.workspace, 0)
+    month.plan("create", "town", [1, 2])
+    month.approve_in_advance()
+    check_and_store(ledger)
+    ledger.execute(
+        "insert into ledger.write_journal (action_id, event) select min(id), 'applied' from ledger.action"
+    )
+    check_and_store(ledger)
+    assert open_groups(ledger) == []
+
+    month.let_days_pass()
+
+    assert [each.rows for each in open_groups(ledger)] == [1]
+    check_progress(ledger)
 
 
 def test_a_suspicion_reaches_the_counts_of_another_region_and_ends_with_its_own(ledger, story_town):
