@@ -19,6 +19,8 @@ routes = Blueprint("samples", __name__)
 def group() -> Row:
     """Its size in each region, and what a sample of it would take."""
     wanted, tolerance = asked_as(requests.OfGroup).group, current_workspace().settings.sampling.tolerance
+    if counted := groups.counted_size(sidecar(), wanted):
+        return described_group(counted, tolerance) | {"tolerance": tolerance}
     parts = groups.parts(sidecar(), replace(wanted, region=None), "region")
     own = [part for part in parts if wanted.region in (None, part.group.region)]
     by_region = {part.group.region or "": part.rows for part in parts}
