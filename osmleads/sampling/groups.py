@@ -78,7 +78,10 @@ def counted_size(connection: Connection, group: Group) -> OpenGroup | None:
 def row_ids(connection: Connection, group: Group, *, after: int = 0, limit: int = 100) -> list[int]:
     """A page of its candidates' or actions' ids, in order."""
     values = group.parameters | {"after": after, "limit": limit}
-    return [row["id"] for row in connection.execute(statement(__file__, "row_ids"), values, prepare=False)]
+    # The counts know no reasons or scores, and candidates, unlike actions, are quick to scan for them.
+    is_counted = group.is_of_actions or (group.reasons, group.min_score, group.max_score) == (None,) * 3
+    query = statement(__file__, "row_ids", is_counted=is_counted)
+    return [row["id"] for row in connection.execute(query, values, prepare=False)]
 
 
 def parts(connection: Connection, group: Group, by: Facet) -> list[OpenGroup]:

@@ -1,5 +1,7 @@
 """What waits, by the question that it asks, and that each count is the length of its list."""
 
+from dataclasses import replace
+
 import pytest
 from psycopg.types.json import Jsonb
 
@@ -43,6 +45,14 @@ def test_the_same_question_in_many_regions_is_one_group(ledger, plan):
         (Group("match", purpose="usual"), 2, 0, {"town": 2}),
         (Group("match", purpose="unlikely"), 1, 0, {"town": 1}),
     ]
+
+
+def test_a_narrowed_list_has_only_its_own_rows(ledger):
+    high, low = ask_about(ledger, [1, 2]), ask_about(ledger, [3], score=0.96)
+
+    assert row_ids(ledger, replace(LIKELY, max_score=0.97)) == low
+    assert row_ids(ledger, replace(LIKELY, min_score=0.97), after=high[0]) == high[1:]
+    assert row_ids(ledger, replace(LIKELY, pattern="match from 0.95, suggested")) == low
 
 
 def test_an_actions_purpose_is_its_plans_or_a_suspicion_from_any_region_or_a_closing(ledger, plan):

@@ -23,6 +23,11 @@ where other.id <> side.id and other.kind = 'collision' and other.review_outcome 
     )
     and listed.region_id not in (select region_id from ledger.retired_region);
 
+-- Few rows ask this. As a subquery it would be costed for all, until the planner saw no harm in a quadratic join.
+create function ledger.regions_of_other_sides(of_side bigint, only_better boolean) returns text[]
+language sql stable parallel safe cost 1
+return array(select region_id from ledger.other_side where id = of_side and (is_better or not only_better));
+
 -- One row for each region in use and each candidate or action that waits there for a person. No candidate's kind is
 -- an action's, so `kind` says what `id` numbers.
 create or replace view ledger.open_row as
@@ -37,7 +42,7 @@ select
     candidate.is_question is not false and kind not in ('ended', 'tombstone', 'removed_lead')
     and not (holds_lead and proposed_outcome is not null)
     -- Without a suggestion, the side that stands for a collision is no likelier than the others.
-    and (kind <> 'collision' or is_suggested or (select count(*) = 0 from ledger.other_side where id = candidate.id))
+    and (kind <> 'collision' or is_suggested or ledger.regions_of_other_sides(candidate.id, false) = '{}')
         as can_be_sampled,
     candidate.confidence as score,
     translate(candidate.evidence_json ->> 'reasons', '_[]"', ' ') as reasons,
@@ -51,11 +56,7 @@ select
     end as purpose,
     candidate.is_suggested,
     -- The regions in which another row stands for its question.
-    case
-        when kind = 'collision'
-            then array(select region_id from ledger.other_side where id = candidate.id and is_better)
-        else '{}'
-    end as yields_in
+    case when kind = 'collision' then ledger.regions_of_other_sides(candidate.id, true) else '{}' end as yields_in
 from ledger.stored_candidate as candidate
 join ledger.listed_candidate as listed on listed.candidate_id = candidate.id
 where candidate.review_outcome is null and listed.region_id not in (select region_id from ledger.retired_region)
@@ -67,7 +68,10 @@ select
     content.kind in ('create', 'refresh') and plan.kind = 'sync' and not content.evidence_json ? 'needs_person'
     and content.fingerprint not in (select fingerprint from ledger.suspicious_change),
     null,
-    (select array_to_string(reasons, ', ') from ledger.action_context where plan_id = plan.id and number = context_number),
+    (
+        select array_to_string(reasons, ', ') from ledger.action_context
+        where plan_id = plan.id and number = context_number
+    ),
     content.fingerprint, content.fingerprint,
     case
         when plan.kind <> 'sync' then plan.kind
