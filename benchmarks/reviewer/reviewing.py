@@ -4,14 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from osmleads.sampling import groups, samples
-from osmleads.sampling.groups import Facet, Group, OpenGroup
-from osmleads.serve.sample_routes import described_group
+from osmleads.sampling import groups, offers, samples, splitting
+from osmleads.sampling.groups import Group
 from osmleads_core.sidecar.connection import Connection, Row, scalar
-from osmleads_core.sidecar.errors import Refused
 
 BY = "a simulated reviewer"
-SPLITS: tuple[Facet, ...] = ("score", "reasons")
+SPLITS: tuple[splitting.Facet, ...] = ("score", "reasons")
 
 
 def decisions_by_hand(questions: Collection[Row]) -> int:
@@ -38,8 +36,8 @@ class Reviewer:
     decided_groups: list[Row] = field(default_factory=list)
 
     def review(self) -> Row:
-        for group in groups.open_groups(self.connection):
-            self._review(group, SPLITS)
+        for waiting in groups.open_groups(self.connection):
+            self._review(waiting.group, SPLITS)
         left = scalar(self.connection, "select array(select id from ledger.open_row)")
         totals = {
             name: sum(group[name] for group in self.decided_groups) for name in ("rest", "errors", "bound")
@@ -54,22 +52,23 @@ class Reviewer:
             "bounds_exceeded": sum(group["errors"] > group["bound"] for group in self.decided_groups),
         }
 
-    def _review(self, waiting: OpenGroup, splits: tuple[Facet, ...]) -> None:
-        if 2 * described_group(waiting, self.tolerance)["decisions"] > waiting.rows:
+    def _review(self, group: Group, splits: tuple[splitting.Facet, ...]) -> None:
+        if self._decide_on_sample(group) or not splits:
             return
-        if self._decide_on_sample(waiting.group) or not splits:
+        if splits[0] not in splitting.facets(self.connection, group):
+            self._review(group, splits[1:])
             return
-        for part in groups.parts(self.connection, waiting.group, splits[0]):
-            self._review(part, splits[1:])
+        for part in splitting.parts(self.connection, group, splits[0]):
+            if offers.answers_if_worthwhile(part.rows, self.tolerance):
+                self._review(part.group, splits[1:])
 
     def _decide_on_sample(self, group: Group) -> bool:
         """What to expect of the group is judged by the scores on the list's first page."""
         listed = [self.questions[number] for number in groups.row_ids(self.connection, group)]
         accept = bool(listed) and fmean(row["score"] or 1 for row in listed) >= 0.5
-        try:
-            sample = samples.draw(self.connection, BY, group, accept=accept, tolerance=self.tolerance)
-        except Refused:
+        if accept not in [offer.accept for offer in offers.of_group(self.connection, group, self.tolerance)]:
             return False
+        sample = samples.draw(self.connection, BY, group, accept=accept, tolerance=self.tolerance)
         while sample.state == "sampling" and sample.shown_id:
             is_same = self.questions[sample.shown_id]["is_same"]
             sample = samples.answer(self.connection, BY, sample.id, sample.shown_id, accept=is_same)

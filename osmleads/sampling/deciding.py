@@ -1,5 +1,6 @@
 """A sample's decisions, made by the functions that `approve` and `resolve` use."""
 
+from osmleads.dbt.runner import SHARED_SCHEMA
 from osmleads.planning import approving, resolving, withdrawing
 from osmleads.sampling.groups import Group
 from osmleads.sampling.progress import Sample
@@ -11,8 +12,10 @@ def decidable(connection: Connection, group: Group, accept: bool, ids: list[int]
     """Without the candidates that compete with another of them, or whose lead or object is taken."""
     if group.is_of_actions or not accept:
         return ids
-    found = resolving.find_candidates(connection, ids)
-    return [row["id"] for row in found if row["acceptance_obstacle"] is None]
+    # Asked for these two columns alone, the statement does a fraction of its work.
+    judged = statement(resolving.__file__, "judge_candidates", shared=SHARED_SCHEMA)
+    query = f"select id from ({judged}) as judged where acceptance_obstacle is null"
+    return [row["id"] for row in connection.execute(query, {"ids": ids, "accepted_ids": []}, prepare=False)]
 
 
 def rest_of(connection: Connection, sample: Sample) -> list[int]:

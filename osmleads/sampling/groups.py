@@ -1,17 +1,14 @@
 """A group is the open rows that ask one question, in all regions. `ledger.open_row` lists them."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from osmleads_core.sidecar.connection import Connection, Row
 from osmleads_core.sidecar.errors import WrongCall
 from osmleads_core.statements import statement
 
 ACTION_KINDS = ("create", "refresh", "delete", "restore")
-SCORE_PARTS = 4
-
-Facet = Literal["pattern", "score", "reasons", "region"]
 
 
 @dataclass(frozen=True)
@@ -82,22 +79,6 @@ def row_ids(connection: Connection, group: Group, *, after: int = 0, limit: int 
     is_counted = group.is_of_actions or (group.reasons, group.min_score, group.max_score) == (None,) * 3
     query = statement(__file__, "row_ids", is_counted=is_counted)
     return [row["id"] for row in connection.execute(query, values, prepare=False)]
-
-
-def parts(connection: Connection, group: Group, by: Facet) -> list[OpenGroup]:
-    """What a split would give. It records nothing; rows with equal scores stay together."""
-    if by not in ("pattern", "score", "reasons", "region") or (by == "score" and group.is_of_actions):
-        raise WrongCall("Split a group by pattern, reasons or region; or, if it is of candidates, by score.")
-    query = statement(__file__, "parts", by=by, score_parts=SCORE_PARTS)
-    return [
-        _open_group(
-            replace(group, min_score=row["min_score"], max_score=row["max_score"])
-            if by == "score"
-            else replace(group, **{str(by): row["part"]}),
-            row,
-        )
-        for row in connection.execute(query, group.parameters, prepare=False)
-    ]
 
 
 def _open_group(group: Group, row: Row) -> OpenGroup:

@@ -1,14 +1,16 @@
 """What a sample shows so far. Nothing here writes."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from decimal import Decimal
 from math import ceil
 from typing import Literal
 
+from psycopg.types.json import Jsonb
+
 from osmleads.planning.approving import MAX_ID
 from osmleads.sampling import bounds
 from osmleads.sampling.groups import Group
-from osmleads_core.sidecar.connection import Connection, Row
+from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import WrongCall
 from osmleads_core.statements import statement
 
@@ -28,6 +30,7 @@ class Sample:
     tolerance: float
     attempt: int
     drawn_by: str
+    drawn_on: str
     state: State
     size: int
     """The rows that were frozen."""
@@ -67,10 +70,27 @@ def progress(connection: Connection, sample_id: int) -> Sample:
     return _weighed(row)
 
 
-def samples(connection: Connection, *, limit: int = 50) -> list[Sample]:
-    """The open ones first, and then the newest."""
-    rows = connection.execute(statement(__file__, "samples"), {"limit": limit}).fetchall()
+def samples(connection: Connection, group: Group | None = None, *, limit: int = 50) -> list[Sample]:
+    """The open ones first, and then the newest. With a group, those of it, of its parts and of what it is part of."""
+    values = {"kind": group and group.kind, "group_json": group and as_stored(group), "limit": limit}
+    rows = connection.execute(statement(__file__, "samples"), values).fetchall()
     return [progress(connection, row["id"]) for row in rows]
+
+
+def as_stored(group: Group) -> Jsonb:
+    return Jsonb({name: value for name, value in asdict(group).items() if name != "kind"})
+
+
+def checked_ids(connection: Connection, sample: Sample) -> list[int]:
+    """The rows that were answered or skipped, in that order, under the numbers that they have now."""
+    ids: list[int] = scalar(connection, statement(__file__, "checked"), {"id": sample.id})
+    return ids
+
+
+def covered_ids(connection: Connection, sample: Sample, *, start: int, limit: int) -> list[int]:
+    """A page of the rows that were decided on it unseen."""
+    values = {"id": sample.id, "start": start, "limit": limit}
+    return [row["id"] for row in connection.execute(statement(__file__, "covered"), values)]
 
 
 def _weighed(row: Row) -> Sample:
@@ -99,6 +119,7 @@ def _weighed(row: Row) -> Sample:
         tolerance=float(tolerance),
         attempt=attempt,
         drawn_by=row["drawn_by"],
+        drawn_on=row["drawn_on"],
         state=state,
         size=size,
         members=members,

@@ -6,27 +6,20 @@ Every decision goes through `approving` and `resolving`, and so past their guard
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from decimal import Decimal
 
-from psycopg.types.json import Jsonb
-
 from osmleads.deciders import named_person
-from osmleads.sampling import deciding
+from osmleads.sampling import deciding, offers
 from osmleads.sampling.groups import Group
-from osmleads.sampling.progress import Sample, progress
+from osmleads.sampling.progress import Sample, as_stored, progress
 from osmleads.terminal import counted
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Refused, WrongCall
 from osmleads_core.sidecar.locks import recording_lock
 from osmleads_core.statements import statement
 
-# A larger group takes several samples, so that no decision holds the ledger for long.
-MAX_MEMBERS = 100_000
-
-_REFUTED = ("given_up", "taken_back")
 _ENDINGS = {
-    "decided": "has decided its group",
+    "decided": "has decided its rows",
     "exhausted": "has no row left",
     "given_up": "was given up",
     "taken_back": "was taken back",
@@ -37,29 +30,25 @@ def draw(connection: Connection, by: str, group: Group, *, accept: bool, toleran
     """Freezes the group in a random order; `tolerance` is the setting. A group's open sample is resumed."""
     by = named_person(by)
     if group.kind in ("delete", "restore"):
-        raise Refused(f"A {group.kind} is never decided on a sample; decide each by itself.")
+        raise Refused(f"A {group.kind} is never decided on a sample; decide them one by one.")
     if not 0 < tolerance < 1:
         raise WrongCall(f"The tolerance is {tolerance}; give a share between 0 and 1, such as 0.01.")
-    values = group.parameters | {
-        "group_json": Jsonb({name: value for name, value in asdict(group).items() if name != "kind"}),
-        "decision": "accepted" if accept else "rejected",
-        "tolerance": Decimal(str(tolerance)),
-        "seed": secrets.token_hex(16),
-        "by": by,
-        "limit": MAX_MEMBERS,
-    }
     with recording_lock(connection), connection.transaction():
-        earlier = connection.execute(statement(__file__, "samples_of_group"), values).fetchall()
-        for row in earlier:
+        for row in offers.earlier_samples(connection, group):
             if row["ending"] is None:
                 return _resumed(progress(connection, row["id"]), accept)
-        drawn = _freeze(connection, group, accept, values)
-        for row in earlier:
-            if drawn["attempt"] > 1 and row["ending"] in _REFUTED and row["decision"] == values["decision"]:
-                raise Refused(
-                    f"These rows had sample {row['id']}, which {_ENDINGS[row['ending']]}, so none was drawn. Split the "
-                    "group and sample its parts, or answer its rows one by one."
-                )
+        ids, attempt = offers.members(connection, group, accept, offers.free_rows(connection, group))
+        values = {
+            "kind": group.kind,
+            "group_json": as_stored(group),
+            "decision": "accepted" if accept else "rejected",
+            "tolerance": Decimal(str(tolerance)),
+            "seed": secrets.token_hex(16),
+            "by": by,
+            "ids": ids,
+            "attempt": attempt,
+        }
+        [drawn] = connection.execute(statement(__file__, "draw"), values, prepare=False)
         return _show_next(connection, drawn["id"], by)
 
 
@@ -91,14 +80,14 @@ def decide_rest(connection: Connection, by: str, sample_id: int) -> Sample:
             _record(connection, by, sample, "decided", sample.answers + len(rest))
             return progress(connection, sample_id)
     raise Refused(
-        f"Sample {sample.id} bounds the errors among its {counted(sample.members, 'remaining row')} at "
-        f"{sample.bound:.2%}, and the tolerance is {sample.tolerance:.2%}. Nothing was decided; it needs "
+        f"Sample {sample.id} does not yet say enough about the {counted(sample.rest, 'row')} still waiting. "
+        "Nothing was decided; go on with the sample, which needs "
         f"{counted(max(1, sample.answers_needed), 'more right answer')}."
     )
 
 
 def give_up(connection: Connection, by: str, sample_id: int) -> Sample:
-    """Frees its unanswered rows for the samples of `groups.parts`. The answers stand."""
+    """Frees its unanswered rows for the samples of `splitting.parts`. The answers stand."""
     with _open_sample(connection, sample_id) as sample:
         _record(connection, named_person(by), sample, "given_up", sample.members)
         return progress(connection, sample_id)
@@ -130,38 +119,26 @@ def _open_sample(connection: Connection, sample_id: int) -> Iterator[Sample]:
     with recording_lock(connection), connection.transaction():
         sample = progress(connection, sample_id)
         if not sample.is_open:
-            raise Refused(f"Sample {sample.id} {_ENDINGS[sample.state]}, so nothing was recorded.")
+            raise Refused(
+                f"Sample {sample.id} {_ENDINGS[sample.state]}, so nothing was recorded; go back to its list."
+            )
         yield sample
 
 
 def _resumed(sample: Sample, accept: bool) -> Sample:
     if sample.accept != accept:
         raise Refused(
-            f"Sample {sample.id} was drawn to {'accept' if sample.accept else 'reject'} this group, so none "
-            "was drawn. Go on with it, or give it up."
+            f"Sample {sample.id} was drawn to {'accept' if sample.accept else 'reject'} these rows, so none "
+            "was drawn. Open it from their list, and go on with it or give it up."
         )
     return sample
-
-
-def _freeze(connection: Connection, group: Group, accept: bool, values: Row) -> Row:
-    rows = connection.execute(statement(__file__, "free_rows"), values, prepare=False)
-    attempts = {row["id"]: row["attempt"] for row in rows}
-    ids = deciding.decidable(connection, group, accept, list(attempts))
-    if not ids:
-        raise Refused(
-            "No sample was drawn: the group has no open row that can be decided in bulk and is in no other "
-            "open sample. Go on with that sample, or answer the rows one by one."
-        )
-    values = values | {"ids": ids, "attempt": max(attempts[number] for number in ids)}
-    [drawn] = connection.execute(statement(__file__, "draw"), values, prepare=False)
-    return drawn
 
 
 def _refuse_unless_shown(sample: Sample, row_id: int) -> None:
     if row_id not in (sample.shown_id, sample.first_shown_id):
         raise Refused(
-            f"Sample {sample.id} asks about row {sample.shown_id} now, not {row_id}; someone may have answered "
-            "before you. Nothing was recorded; reload, and answer that row."
+            f"Sample {sample.id} has moved on to another row; someone may have answered before you. "
+            "Nothing was recorded; answer the last row of its list."
         )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from osmleads.planning.approving import MAX_ID
-from osmleads.sampling.groups import Facet, Group
+from osmleads.sampling.groups import Group
 
 MAX_ROWS = 200
 
@@ -45,14 +45,6 @@ class OfGroup(OfRegion):
 
 class Page(OfGroup):
     after: Annotated[int, Field(ge=0, le=MAX_ID)] = 0
-
-
-class Split(OfGroup):
-    by: Facet
-
-
-class Draw(OfGroup):
-    accept: bool
 
 
 class Unwritten(OfRegion):
@@ -95,12 +87,3 @@ class Decision(Request):
 class Decisions(Request):
     decisions: Annotated[list[Decision], Field(min_length=1, max_length=MAX_ROWS)]
     sample: Id | None = None
-
-
-class OfSample(Request):
-    sample: Id
-
-
-class SampleStep(OfSample):
-    step: Literal["skip", "decide_rest", "give_up", "take_back"]
-    row: Id | None = None

@@ -5,11 +5,15 @@ from dataclasses import replace
 
 import psycopg
 import pytest
+from psycopg.types.json import Jsonb
 
 from osmleads.planning import answering, approving, resolving, withdrawing
-from osmleads.sampling import samples
-from osmleads.sampling.groups import Group, open_groups, parts, row_ids
-from osmleads.sampling.progress import progress
+from osmleads.sampling import offers, samples
+from osmleads.sampling.groups import Group, open_groups, row_ids
+from osmleads.sampling.naming import part_in_words
+from osmleads.sampling.progress import checked_ids, covered_ids, progress
+from osmleads.sampling.progress import samples as samples_of
+from osmleads.sampling.splitting import facets, parts, size
 from osmleads_core.sidecar.connection import scalar
 from osmleads_core.sidecar.errors import Refused, WrongCall
 from tests.support.open_rows import ask, ask_about, propose
@@ -112,7 +116,7 @@ def test_drawing_again_resumes_the_sample_with_its_tolerance_and_way(ledger):
     assert samples.draw(ledger, "Ben", MATCHES, accept=True, tolerance=0.3) == sample
     with pytest.raises(Refused, match="drawn to accept"):
         draw(ledger, accept=False)
-    with pytest.raises(Refused, match="no other open sample"):
+    with pytest.raises(Refused, match="is in an open sample"):
         draw(ledger, Group("match"))
 
 
@@ -120,7 +124,7 @@ def test_rows_that_had_a_sample_must_prove_more_however_they_are_regrouped(ledge
     ask(ledger, ({"lead": n, "osm_id": n, "score": 0.99 + n % 8 / 1000} for n in range(1, 801)))
     first = samples.give_up(ledger, "Ann", draw(ledger).id)
 
-    with pytest.raises(Refused, match="Split the group"):
+    with pytest.raises(Refused, match="narrow their list down"):
         draw(ledger)
     quarters = parts(ledger, MATCHES, "score")
     part = samples.give_up(ledger, "Ann", draw(ledger, quarters[0].group).id)
@@ -131,6 +135,140 @@ def test_rows_that_had_a_sample_must_prove_more_however_they_are_regrouped(ledge
     assert [(each.group.min_score, each.rows) for each in quarters[:2]] == [(0.996, 200), (0.994, 200)]
     assert (first.attempt, part.attempt, part.size, merged.attempt) == (1, 2, 200, 3)
     assert merged.answers_needed > 3 * first.answers_needed
+
+
+def taken(ledger, group, accept):
+    sample = decide(ledger, draw(ledger, group, accept))
+    return accept, sample.answers, sample.members
+
+
+@pytest.mark.parametrize("accept", [True, False])
+def test_a_flawless_sample_takes_what_was_offered_whatever_it_leaves_out(ledger, accept):
+    ask_about(ledger, range(1, 31))
+    ask(ledger, ({"lead": lead, "osm_id": 900 + lead} for lead in range(1, 6)))
+    ask_about(ledger, range(100, 140), region="port")
+    draw(ledger, replace(MATCHES, region="port"))
+
+    offered = offers.of_group(ledger, MATCHES, 0.2)
+
+    assert [offer.rows for offer in offered] == [25, 35]
+    assert taken(ledger, MATCHES, accept) in offered
+
+
+@pytest.mark.parametrize("by", ["score", "reasons", "region"])
+def test_a_part_takes_what_was_offered_while_the_sample_of_the_whole_was_open(ledger, by):
+    ask_about(ledger, range(1, 81), score=0.991)
+    ask_about(ledger, range(101, 221), region="port", evidence={"reasons": ["same_phone"]})
+    whole = draw(ledger)
+    found = [part.group for part in parts(ledger, MATCHES, by)]
+
+    offered = offers.of_parts(ledger, MATCHES, by, found, 0.2, whole.id)
+    assert offers.of_parts(ledger, MATCHES, by, found, 0.2, None) == [[], []]
+    samples.give_up(ledger, "Ann", whole.id)
+
+    assert [[offer.rows for offer in of_part] for of_part in offered] == [[120, 120], [80, 80]]
+    assert taken(ledger, found[1], True) == offered[1][0]
+    assert all(accepting.answers > 2 * whole.answers_needed for accepting, _ in offered)
+
+
+def test_no_sample_is_offered_that_saves_little_or_would_be_refused(ledger, plan):
+    def ways(group):
+        return [offer.accept for offer in offers.of_group(ledger, group, 0.2)]
+
+    plan("create", range(1, 16))
+    plan("delete", NUMBERS, region="port")
+    ask_about(ledger, NUMBERS)
+    assert (ways(CREATES), ways(Group("delete")), ways(MATCHES)) == ([], [], [True, False])
+
+    sample = draw(ledger)
+    late = ask_about(ledger, range(500, 600))
+    assert ways(MATCHES) == []
+    resolving.resolve(ledger, "Ben", dict.fromkeys(late, False))
+    samples.give_up(ledger, "Ann", sample.id)
+    assert ways(MATCHES) == [False]
+
+
+@pytest.mark.parametrize("usual_score", [0.991, 0.999])
+def test_only_what_gives_two_parts_is_offered_as_a_split(ledger, usual_score):
+    ask_about(ledger, range(1, 30), score=usual_score)
+    ask_about(ledger, [30], score=usual_score, evidence={"reasons": []})
+    assert facets(ledger, MATCHES) == []
+
+    ask_about(ledger, [31], region="port")
+
+    assert facets(ledger, MATCHES) == ["score", "region"]
+    for by in ("score", "region"):
+        found = parts(ledger, MATCHES, by)
+        assert sorted(part.rows for part in found) == [1, 30]
+        assert [facets(ledger, part.group) for part in found] == [[], []]
+        assert [size(ledger, part.group).rows for part in found] == [part.rows for part in found]
+
+
+def test_a_group_finds_the_samples_of_its_parts_when_nothing_waits(ledger):
+    ask_about(ledger, range(1, 41), score=0.991)
+    ask_about(ledger, range(101, 141), region="port")
+    likely = Group("match", purpose="likely")
+    low = decide(ledger, draw(ledger, replace(likely, min_score=0.991, max_score=0.991)))
+    port = decide(ledger, draw(ledger, replace(likely, region="port")))
+
+    assert (waiting(ledger), samples_of(ledger, likely)) == (0, [port, low])
+    assert samples_of(ledger, replace(likely, region="town")) == [low]
+    assert samples_of(ledger, replace(likely, min_score=0.995, max_score=1)) == [port]
+    assert samples_of(ledger, Group("match", purpose="unlikely")) == samples_of(ledger, CREATES) == []
+
+
+def test_a_samples_rows_are_listed_under_their_numbers_in_the_newest_plan(ledger, plan):
+    plan("create", range(1, 41))
+    sample = decide(ledger, draw(ledger, CREATES))
+    newer = plan("create", range(1, 41))
+
+    checked = checked_ids(ledger, sample)
+    covered = [number for start in (0, 20) for number in covered_ids(ledger, sample, start=start, limit=20)]
+
+    assert len(checked) == sample.answers
+    query = "select array(select id from ledger.action where plan_id = %s order by id)"
+    assert sorted(checked + covered) == scalar(ledger, query, [newer])
+
+
+def test_a_sample_that_was_stored_without_a_purpose_is_found_resumed_and_counted(ledger, plan, monkeypatch):
+    plan("create", NUMBERS)
+    usual = replace(CREATES, purpose="usual")
+    stored = dict.fromkeys(("region", "reasons", "min_score", "max_score"))
+    with monkeypatch.context() as patched:
+        released = Jsonb(stored | {"pattern": CREATES.pattern, "is_finding": False})
+        patched.setattr(samples, "as_stored", lambda _: released)
+        old = draw(ledger, CREATES)
+
+    assert samples_of(ledger, Group("create", purpose="usual")) == [old] == [draw(ledger, usual)]
+    samples.give_up(ledger, "Ann", old.id)
+    with pytest.raises(Refused, match=f"had sample {old.id}"):
+        draw(ledger, usual)
+    assert draw(ledger, Group("create", purpose="usual")).attempt == 2
+
+
+@pytest.mark.parametrize(
+    ("group", "name"),
+    [
+        (Group("create", region="town", purpose="usual"), None),
+        (Group("create", "fast_food (luxeillum)"), "Fast food (luxeillum)"),
+        (Group("create", "a second row for its object"), "A second lead for the same map entry"),
+        (
+            Group("refresh", "category, country_code changed; phone reformatted; blanks filled"),
+            "Trade, country code changed; phone written differently; empty fields filled",
+        ),
+        (Group("refresh", "marked CLOSED (object gone)"), "Marked closed: off the map"),
+        (Group("match", min_score=0.57, max_score=0.996), "57% to 99.6% likely"),
+        (Group("match", min_score=0, max_score=0), "0% likely"),
+        (Group("match", "match from 0.80, suggested"), "80% to 95% likely"),
+        (Group("collision", "collision at rank 1, suggested"), "Found in the same way"),
+        (
+            Group("match", reasons="no source, of an old release"),
+            "The lead names no source; of an old release",
+        ),
+    ],
+)
+def test_a_part_is_named_in_plain_words(group, name):
+    assert part_in_words(group) == name
 
 
 def test_a_new_score_does_not_make_a_question_new(ledger):
@@ -413,5 +551,5 @@ def test_a_wrong_call_names_its_cause(ledger):
         progress(ledger, 10**30)
     with pytest.raises(WrongCall, match="NUL"):
         replace(MATCHES, pattern="\0")
-    with pytest.raises(WrongCall, match="Split a group by"):
+    with pytest.raises(WrongCall, match="down by pattern or region"):
         parts(ledger, CREATES, "score")

@@ -6,7 +6,7 @@ with members as (
 drawn as (
     insert into ledger.sample (kind, group_json, decision, tolerance, attempt, seed, size, drawn_by)
     select :kind, :group_json, :decision, :tolerance, :attempt, :seed, count(*), :by from members
-    returning id, attempt
+    returning id
 ),
 
 ordered as (
@@ -15,4 +15,4 @@ ordered as (
     from drawn cross join members
 )
 
-select id, attempt from drawn
+select id from drawn

@@ -4,28 +4,21 @@ with members as (
 
 parted as (
     select
-        region_id, score, can_be_sampled,
+        id, score,
         {% if by == 'score' %}
-        ceil(cume_dist() over (order by score) * {{ score_parts }}) as part
+        -- Equal scores go where their middle one falls, so the lowest and the highest are never in one part.
+        ceil(
+            (cume_dist() over by_score + (rank() over by_score - 1.0) / count(*) over ()) / 2 * {{ score_parts }}
+        ) as part
         {% else %}
-        {{ 'region_id' if by == 'region' else by }} as part
+        {{ column }} as part
         {% endif %}
     from members
-    where {{ 'region_id' if by == 'region' else by }} is not null
-),
-
-regional as (
-    select
-        part, region_id, count(*) as total, min(score) as min_score, max(score) as max_score,
-        bool_or(can_be_sampled) as can_be_sampled
-    from parted
-    group by part, region_id
+    where {{ column }} is not null
+    window by_score as (order by score)
 )
 
-select
-    part, sum(total)::bigint as total, jsonb_object_agg(region_id, total) as rows_by_region,
-    min(min_score)::float8 as min_score, max(max_score)::float8 as max_score,
-    bool_or(can_be_sampled) as can_be_sampled
-from regional
+select part, count(distinct id) as total, min(score)::float8 as min_score, max(score)::float8 as max_score
+from parted
 group by part
 order by {{ 'part' if by == 'score' else 'total' }} desc, part asc

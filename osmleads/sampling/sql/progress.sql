@@ -15,6 +15,7 @@ counted as (
 select
     sample.id, kind, group_json, decision, tolerance, attempt, size, drawn_by, drawn, shown_id, first_shown_id,
     counted.answers,
+    to_char(drawn_at at time zone 'UTC', 'YYYY-MM-DD') as drawn_on,
     nullif(newest.event, 'recounted') as ending,
     coalesce(newest.members, size) as members,
     -- A sample that has ended shows what it showed then.
