@@ -127,6 +127,7 @@ def test_a_sample_outlasts_a_new_plan_and_a_reload_until_it_fails_and_is_given_u
         desk.freeze(f"select * from ledger.action where plan_id = {plan['id']}", region=plan["region_id"])
 
     click(screen, "#answers .yes")
+    assert screen.page.evaluate("view.rows.map((row) => row.decision)") == ["accept", ""]
     click(screen, "#undo")
     assert "1 checked, 1 wrong" in screen.text("#sampling")
     click(screen, "#answers .yes")

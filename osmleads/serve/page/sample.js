@@ -17,11 +17,15 @@ function verbsOf({ group, accept }) {
 
 // A sample's own page
 
+async function readChecked(id) {
+  const { order, ...packed } = await read("checked", { sample: id });
+  return takeIn(packed).sort((one, other) => order.indexOf(one.id) - order.indexOf(other.id));
+}
+
 async function showSample({ sample: id }, isCurrent) {
   const sample = await read("sample", { sample: id });
-  const checked = await read("checked", { sample: id });
+  const rows = await readChecked(id);
   if (!isCurrent()) return;
-  const rows = takeIn(checked).sort((one, other) => checked.order.indexOf(one.id) - checked.order.indexOf(other.id));
   const mine = openQueue({ title: [groupName(sample.group), partName(sample)], group: sample.group, sample, covered: 0 }, rows);
   await takeInSample(sample);
   if (mine !== queue) return;
@@ -31,17 +35,26 @@ async function showSample({ sample: id }, isCurrent) {
 
 // The list holds the rows that were checked, and the one that is asked now.
 async function takeInSample(sample) {
-  const mine = Object.assign(queue, { sample });
-  const isListed = view.rows.some((row) => row.id === sample.shown_id);
+  const [mine, before] = [queue, queue.sample];
+  mine.sample = sample;
+  // The list has not seen a colleague's answers, nor one that was recorded under a new plan's number.
+  const seen = before.answers + (view.rows.some((row) => row.id === before.shown_id && row.decision) ? 1 : 0);
+  const checked = sample.answers > seen && (await readChecked(sample.id));
+  const isListed = (checked || view.rows).some((row) => row.id === sample.shown_id);
   const ids = { [hasActions(sample.group) ? "actions" : "candidates"]: sample.shown_id };
   const shown = sample.shown_id && !isListed ? takeIn(await read("rows", ids)) : [];
   if (mine !== queue) return;
+  const current = view.rows[view.place];
+  if (checked) view.rows = checked;
   // After a new plan the same row has a new number, and takes the old one's place.
   const old = view.rows.findIndex((row) => row.id === sample.first_shown_id && !row.decision);
   const fresh = shown.filter((row) => !view.rows.includes(row));
   view.rows.splice(old < 0 ? view.rows.length : old, fresh.length, ...fresh);
+  const isReplaced = current && !view.rows.includes(current);
+  if (isReplaced) wentOnAt = performance.now();
+  view.place = isReplaced ? view.rows.length - 1 : Math.max(0, view.rows.indexOf(current));
   drawQueue();
-  if (old >= 0 && fresh.length) moveTo(old);
+  if (isReplaced) moveTo(view.place);
 }
 
 function drawSampling() {
