@@ -87,7 +87,7 @@ def test_ambiguous_and_unmatched_candidates_are_stored_outside_noco_lead_mapping
 def test_an_id_never_seen_is_reported_and_has_no_presence(story):
     (candidate,) = story.plan.candidates_for(story.leads.never_seen)
 
-    assert candidate["evidence_json"]["reasons"] == ["its id was never seen in any region"]
+    assert candidate["evidence_json"]["reasons"] == ["id_never_seen"]
     assert "n404" not in story.plan.presence
 
 

@@ -16,7 +16,7 @@ def test_it_shows_the_data_the_plan_and_what_waits(story):
     assert [(plan["plan_id"], plan["undecided"]) for plan in region["plans"]] == [(plan_id, 3)]
     assert region["waiting"] == [
         f"Plan {plan_id} has 3 actions to decide: osmleads review {plan_id}",
-        f"1 question to answer (1 remap): osmleads review {plan_id}",
+        f"1 question to answer (possible move: 1): osmleads review {plan_id}",
     ]
     assert "town: data of 2026-05-20" in story.town.run("status").stdout
 
