@@ -8,6 +8,7 @@ from typing import Any
 
 from osmleads.scoring.wording import weights_in_words
 from osmleads.terminal import counted, one_line
+from osmleads.words import words
 from osmleads_core.sidecar.connection import Row
 
 Event = tuple[datetime | str | None, str]
@@ -217,13 +218,13 @@ def _baselines(dossier: Row) -> Iterator[Event]:
 
 def _candidates(dossier: Row) -> Iterator[Event]:
     for row in dossier["candidates"]:
-        reasons = one_line("; ".join(row["reasons"] or []), 300)
+        reasons = one_line("; ".join(words("reason", code) for code in row["reasons"] or []), 300)
         if row["kind"] == "unmatched":
             yield row["created_at"], f"Lead {row['noco_record_id']} is left unmatched: {reasons}."
             continue
         pair = f"lead {row['noco_record_id']} and {object_name(row)}"
         score = "" if row["confidence"] is None else f", score {row['confidence']:.2f}"
-        weights = "; ".join(one_line(words) for words in weights_in_words(row["weights"]))
+        weights = "; ".join(one_line(text) for text in weights_in_words(row["weights"]))
         weighed = f" Its score weighs: {weights}." if weights else ""
         lapsed = "" if row["is_open"] or row["review_outcome"] else " It has lapsed since."
         yield (

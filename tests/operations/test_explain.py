@@ -109,7 +109,7 @@ def test_an_unmapped_lead_is_explained_and_its_name_stays_text(story):
     shown = story.town.run("explain", story.leads.unmatched).stdout
 
     assert "It is mapped to no object" in shown
-    assert "left unmatched: nothing in the region matches it" in shown
+    assert "left unmatched: nothing on the region's map looks like the lead" in shown
     assert "\x1b" not in shown
     assert [line for line in shown.splitlines() if line.startswith("Safety")] == [
         "Safety    Not known to be safe, and so never deleted, as the row is now:"
