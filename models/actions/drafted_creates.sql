@@ -158,7 +158,8 @@ select
         'job_id', null
     )) - {{ unwritable_fields() }} as values_after,
     array[{{ words('new_business', 'profile_id') }}] || parted.reasons || array(
-        select {{ words('placed', 'key', "split_part(value, ',', 1)") }} from jsonb_each_text(evidence_json -> 'origins')
+        select {{ words('placed', 'key', "split_part(value, ',', 1)") }}
+        from jsonb_each_text(evidence_json -> 'origins')
         where key <> all({{ unwritable_fields() }}::text[])
     ) as reasons,
     evidence_json,

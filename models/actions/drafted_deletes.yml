@@ -33,7 +33,7 @@ unit_tests:
       - input: ref('lead_assessments')
         rows:
           - {noco_record_id: 1, is_live: false, decision: safe_to_delete}
-          - {noco_record_id: 2, is_live: false, decision: protected, failed_checks: "enrichment, manual_edits"}
+          - {noco_record_id: 2, is_live: false, decision: protected, failed_checks: "enrichment, edits or comments"}
           - {noco_record_id: 3, is_live: false, decision: null}
           - {noco_record_id: 4, is_live: true, decision: safe_to_delete, twin_of: 5}
           - {noco_record_id: 5, is_live: true, decision: safe_to_delete}
@@ -42,7 +42,7 @@ unit_tests:
     expect:
       rows:
         - {noco_record_id: 1, kind: delete, holds: []}
-        - {noco_record_id: 2, kind: delete, holds: ["protected by enrichment, manual_edits"]}
+        - {noco_record_id: 2, kind: delete, holds: ["protected by enrichment, edits or comments"]}
         - {noco_record_id: 3, kind: delete, holds: [unknown]}
         - {noco_record_id: 4, kind: delete, holds: []}
 
@@ -54,7 +54,7 @@ unit_tests:
         rows:
           - &unwanted {noco_record_id: 1, osm_type: node, osm_id: 1, is_live: true, waives_staleness: true, decision: safe_to_delete}
           - {<<: *unwanted, noco_record_id: 2, osm_id: 2}
-          - {<<: *unwanted, noco_record_id: 3, osm_id: 3, decision: protected, failed_checks: manual_edits}
+          - {<<: *unwanted, noco_record_id: 3, osm_id: 3, decision: protected, failed_checks: edits or comments}
           - {<<: *unwanted, noco_record_id: 4, osm_id: 4, is_live: false, waives_staleness: false}
       - input: ref('out_of_scope_objects')
         rows:
@@ -66,7 +66,7 @@ unit_tests:
       rows:
         - {noco_record_id: 1, holds: []}
         - {noco_record_id: 2, holds: [a live business that the profile never covered; `--include-uncovered` plans it]}
-        - {noco_record_id: 3, holds: [protected by manual_edits]}
+        - {noco_record_id: 3, holds: [protected by edits or comments]}
 
   - name: a_clean_up_takes_uncovered_businesses_when_told_to
     model: drafted_deletes
@@ -76,4 +76,4 @@ unit_tests:
       rows:
         - {noco_record_id: 1, holds: []}
         - {noco_record_id: 2, holds: []}
-        - {noco_record_id: 3, holds: [protected by manual_edits]}
+        - {noco_record_id: 3, holds: [protected by edits or comments]}

@@ -185,7 +185,8 @@ found as (
     ) as numbers
     where {{ function('is_number_of_kind') }}('premium_rate', contact)
     union all
-    select kind, osm_type, osm_id, 'junk in a name or another text', {{ words('gains_junk', 'field', 'junk') }}, null, null
+    select
+        kind, osm_type, osm_id, 'junk in a name or another text', {{ words('gains_junk', 'field', 'junk') }}, null, null
     from offers
     cross join unnest({{ column_array(text_fields) }}) as field
     cross join {{ function('junk_gained') }}(
