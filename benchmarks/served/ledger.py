@@ -2,7 +2,7 @@
 
 from benchmarks.review_page import ACTIONS
 from osmleads.config.workspace import Workspace
-from osmleads.dbt.search_packs import pack_objects
+from osmleads.dbt.search_index import index_objects
 from osmleads.dbt.shared_build import ensure_shared
 from osmleads.planning.freezing import freeze_plan
 from osmleads_core.sidecar.connection import Connection, scalar
@@ -23,8 +23,12 @@ _LEAD_SNAPSHOT = """
     from raw.lead
 """
 _KEYED_OBJECTS = """
+    insert into ops_shared.payload_keys (payload_key, name)
+    select tags_hash, tags ->> 'name' from raw.osm_object;
     create temporary view region_objects as
-    select osm_type, osm_id, tags ->> 'name' as name_key, '{}'::text[] as phone_keys, '{}'::text[] as site_keys
+    select
+        osm_type, osm_id, tags_hash as business_payload_key, tags ->> 'name' as name_key, null as postcode_key,
+        '{}'::text[] as phone_keys, '{}'::text[] as site_keys
     from raw.osm_object
 """
 
@@ -41,7 +45,7 @@ def seed(workspace: Workspace, open_rows: int) -> None:
                 _add_region(connection, workspace, region, place, open_rows // len(regions) // 2)
             connection.execute(_LEAD_SNAPSHOT)
             connection.execute(_KEYED_OBJECTS)
-            pack_objects(connection, "pg_temp", regions[0])
+            index_objects(connection, "pg_temp", regions[0])
         connection.execute("vacuum analyze")
         ensure_shared(workspace, connection)
 

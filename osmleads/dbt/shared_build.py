@@ -5,7 +5,7 @@ import logging
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.region_build import drop_build
 from osmleads.dbt.runner import NO_REGION, SHARED_SCHEMA, dbt_build, lead_rules_hash
-from osmleads.dbt.search_packs import pack_leads
+from osmleads.dbt.search_index import has_search_index, index_leads, install_trigrams
 from osmleads.reports.schema import admit_readers, ensure_reports
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.locks import snapshot_lock, watch_lock
@@ -28,6 +28,7 @@ def shared_is_current(workspace: Workspace, connection: Connection, *, with_cach
         built is not None
         and built["rules_hash"] == workspace.rules.hash
         and built["lead_snapshot_id"] == newest_lead_snapshot(connection)
+        and (not with_caches or has_search_index(connection))
     )
 
 
@@ -60,6 +61,7 @@ def _last_build(connection: Connection, *, with_caches: bool = True) -> Row | No
 
 
 def _build(workspace: Workspace, connection: Connection) -> None:
+    install_trigrams(connection)
     rules, built = workspace.rules, _last_build(connection)
     same_rules = built is not None and built["rules_hash"] == rules.hash
     lead_hash = built["lead_rules_hash"] if built and same_rules else lead_rules_hash(workspace)
@@ -82,8 +84,9 @@ def _build(workspace: Workspace, connection: Connection) -> None:
         dbt_build(workspace, ["tag:shared", "+tag:filled_by_regions"])
         drop_build(connection, NO_REGION)
     admit_readers(connection, SHARED_SCHEMA)
-    _watch_named_ids(connection, since=built["lead_snapshot_id"] if built and same_lead_rules else None)
-    pack_leads(connection, SHARED_SCHEMA, newest_lead_snapshot(connection), anew=not same_lead_rules)
+    since = built["lead_snapshot_id"] if built and same_lead_rules else None
+    _watch_named_ids(connection, since)
+    index_leads(connection, since)
     with connection.transaction():
         connection.execute(f"drop table if exists {SHARED_SCHEMA}.build_mark")
         connection.execute(

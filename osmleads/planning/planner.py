@@ -9,7 +9,7 @@ from typing import Any
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.region_build import region_build
 from osmleads.dbt.runner import region_schema
-from osmleads.dbt.search_packs import pack_objects
+from osmleads.dbt.search_index import index_objects
 from osmleads.dbt.shared_build import drop_caches, ensure_shared, newest_lead_snapshot, shared_is_current
 from osmleads.jobs.loading_leads import load_noco, snapshot_has_other_columns, snapshot_is_behind_our_writes
 from osmleads.planning.freezing import freeze_plan
@@ -139,7 +139,7 @@ def _record(workspace: Workspace, connection: Connection, marks: Row, summary: S
         # A clean-up weighs other deletes, so it cannot say why a gone lead is kept.
         if summary["kind"] == "sync":
             record_standings(connection, region)
-        pack_objects(connection, region_schema(region), region)
+        index_objects(connection, region_schema(region), region)
         frozen = freeze_plan(
             connection,
             workspace,

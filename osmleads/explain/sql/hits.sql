@@ -1,15 +1,16 @@
 -- One row for each business among the matching lines and the wanted ids. An object stands for its lead.
 with named as (
-    select * from unnest(:osm_type::text[], :id::bigint[], :is_exact::boolean[]) as line (osm_type, id, is_exact)
+    select * from unnest(:osm_type::text[], :id::bigint[], :is_exact::boolean[], :place::integer[])
+        as line (osm_type, id, is_exact, place)
     union all
-    select null, :number, true
+    select null, :number, true, -2
     where exists (select from raw.lead where id = :number)
         or exists (select from ledger.noco_lead_mapping where noco_record_id = :number)
     union all
-    select osm_type, osm_id, true from raw.osm_object
+    select osm_type, osm_id, true, -1 from raw.osm_object
     where osm_id = :named_id and osm_type = coalesce(:named_type, osm_type)
     union all
-    select null, noco_record_id, true from {{ shared }}.normalized_leads
+    select null, noco_record_id, true, -1 from {{ shared }}.normalized_leads
     where osm_id = :named_id and osm_type = coalesce(:named_type, osm_type)
 ),
 
@@ -32,7 +33,7 @@ owned as (
 
 businesses as (
     select
-        lead_id, bool_or(is_exact) as is_exact,
+        lead_id, bool_or(is_exact) as is_exact, min(place) as place,
         case when lead_id is null then osm_type end as lone_type,
         case when lead_id is null then id end as lone_id
     from owned
@@ -41,7 +42,7 @@ businesses as (
 
 described as (
     select
-        businesses.*, lead.name, lead.address, lead.city, lead.phone, lead.website, lead.source,
+        businesses.*, lead.name, lead.address, lead.city, lead.phone, lead.website, lead.email, lead.source,
         coalesce(lone_type, mapping.osm_type) as osm_type,
         coalesce(lone_id, mapping.osm_id) as osm_id,
         case
@@ -62,13 +63,17 @@ described as (
 select
     coalesce(lead_id::text, osm_type || '/' || osm_id) as subject,
     lead_id as noco_record_id, osm_type, osm_id, state, is_exact, source,
-    {% for field in ['name', 'address', 'city', 'phone', 'website'] %}
+    {% for field in ['name', 'address', 'city', 'phone', 'website', 'email'] %}
     left(coalesce(nullif(described.{{ field }}, ''), seen.fields ->> '{{ field }}'), 500) as {{ field }},
     {% endfor %}
     array(
         select distinct region_id from raw.osm_object
         where osm_id = described.osm_id and osm_type = described.osm_type order by region_id
-    ) as regions
+    ) as regions,
+    (
+        select bool_or(last_seen_at is null) from raw.osm_span
+        where osm_id = described.osm_id and osm_type = described.osm_type
+    ) as is_on_map
 from described
 left join lateral (
     select {{ shared }}.source_values(newest.tags, null) as fields
@@ -78,5 +83,5 @@ left join lateral (
     ) as newest
     offset 0  -- noqa: AM09
 ) as seen on true
-order by is_exact desc, lead_id asc, osm_type asc, osm_id asc
+order by place asc, state in ('trashed', 'gone') asc, lead_id asc, osm_type asc, osm_id asc
 limit :limit

@@ -1,23 +1,20 @@
--- The first lines that hold a wanted key. Only a pack that holds it is taken apart.
+-- The first lines that fit the level `widest`, each with the closest level that it fits.
+{% macro fits(ways) -%}
+    false
+    {%- for way in ways %} or true
+        {%- for place in way %} and words like (:patterns::text[])[{{ place }}]{% endfor %}
+    {%- endfor %}
+{%- endmacro %}
 select
-    pack.osm_type, line.id,
-    (
-        strpos(line.name, ' ' || :name || ' ') > 0 or strpos(line.sites, ' ' || :site || ' ') > 0
-        or strpos(line.phones, :phone || ' ') > 0
-    ) is true as is_exact
-from raw.search_pack as pack
-cross join lateral unnest(
-    pack.ids, string_to_array(pack.names, e'\n'), string_to_array(pack.phones, e'\n'),
-    string_to_array(pack.sites, e'\n')
-) as line (id, name, phones, sites)
-where
-    (
-        strpos(pack.names, :edge || :name || :edge) > 0 or strpos(pack.sites, :edge || :site || :edge) > 0
-        or strpos(pack.phones, :phone || :edge) > 0
-    )
-    and (
-        strpos(line.name, :edge || :name || :edge) > 0 or strpos(line.sites, :edge || :site || :edge) > 0
-        or strpos(line.phones, :phone || :edge) > 0
-    )
-    and (pack.osm_type is not null or (select loaded_in from raw.lead where id = line.id) <= pack.loaded_in)
+    osm_type, id,
+    case
+        {% for ways in levels %}
+        when {{ fits(ways) }} then {{ loop.index }}
+        {% endfor %}
+    end as level,
+    -- Within a level, the name that has most of the words comes first, and then the shortest.
+    (select count(*) from unnest(:words::text[]) as word where strpos(split_part(words, '|', 1), word) = 0) as lacking,
+    strpos(words, '/') as name_length
+from {{ lines }}
+where {{ fits(levels[widest - 1]) }}
 limit :lines  -- noqa: AM09
