@@ -19,5 +19,5 @@ async function showFound({ text = "" }, isCurrent) {
       ? [counted(hits.length, "business matches", "businesses match"), hits.length > 1 && "The best fit comes first."]
       : ["Nothing matches", "Try fewer words, or a part of the name. A new lead can be found after the next `osmleads load noco`."];
   const hint = "Search by a name with its street or town, a phone, an email, a site, “lead 3”, or a link to NocoDB or OpenStreetMap.";
-  showSheet(text, ".narrow", [card("", title, note, hits.map(hitEntry)), element("p.quiet", hint)]);
+  showSheet(text, ".narrow", [element("p.quiet", hint), card("", title, note, hits.map(hitEntry))]);
 }
