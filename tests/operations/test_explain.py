@@ -143,8 +143,8 @@ def test_without_the_lead_table_it_says_so_and_calls_nothing_safe(story, copies)
     [
         ("999999999", 1, "There is no lead 999999999"),
         ("way/1", 1, "No region has seen way/1"),
-        ("No Such Door", 1, "No lead or object matches"),
-        ("9" * 30, 2, "neither a lead nor an object"),
+        ("No Such Door", 1, "No business matches"),
+        ("9" * 30, 2, "neither a lead nor a map entry"),
     ],
 )
 def test_an_unknown_subject_gets_one_sentence(story, subject, exit_code, message):

@@ -72,6 +72,8 @@ class Stored:
             where table_schema in ('raw', 'ledger', 'own') and column_name <> 'summary_json'
                 -- A view worked it out, and the rules do so now.
                 and (table_name, column_name) <> ('rejection', 'subject')
+                -- Only search read it, and has an index of its own now.
+                and table_name <> 'search_pack'
             group by 1
         """
         self.columns = {table["name"]: table["columns"] for table in ask(dsn, query)}
@@ -278,6 +280,10 @@ def test_an_old_plan_can_be_reviewed(upgraded, plan, name):
 )
 def test_explain_knows_what_the_table_no_longer_holds(upgraded, fate, evidence):
     assert evidence in json.dumps(upgraded.must("explain", LEADS[fate]))
+
+
+def test_search_finds_what_was_stored_before_the_upgrade(upgraded):
+    assert upgraded.must("explain", "wanted never") == upgraded.must("explain", "node/16")
 
 
 def test_an_approval_carries_over_and_an_undecided_action_stays_so(upgraded):
