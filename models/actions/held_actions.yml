@@ -26,6 +26,9 @@ models:
       - name: reasons
         data_type: jsonb
         description: For a delete, all that the twelve checks found. Otherwise the holds again.
+      - name: twins
+        data_type: jsonb
+        description: For a create, the other objects of the same business, such as `["way/4"]`. Null if there are none.
 
 unit_tests:
   - name: a_held_action_says_why_and_a_rejected_one_names_the_way_back
@@ -35,7 +38,7 @@ unit_tests:
       - input: ref('drafted_creates')
         rows:
           - {osm_id: 1, holds: []}
-          - {osm_id: 2, holds: [mapped twice]}
+          - {osm_id: 2, holds: [mapped twice], evidence_json: {twins: [node/1]}}
       - input: ref('drafted_refreshes')
         rows: [{osm_id: 3, holds: [], fingerprint: unwanted}]
       - input: ref('drafted_deletes')
@@ -43,7 +46,7 @@ unit_tests:
           - {osm_id: 4, holds: [protected by block_flags], evidence_json: {safety: {reasons: [Blocked is set]}}}
     expect:
       rows:
-        - {osm_id: 2, holds: [mapped twice], reasons: [mapped twice]}
+        - {osm_id: 2, holds: [mapped twice], reasons: [mapped twice], twins: [node/1]}
         - osm_id: 3
           holds: &rejected [rejected or undone earlier, "`osmleads rejections` shows the way back"]
           reasons: *rejected

@@ -1,10 +1,10 @@
 -- Only what changed is written.
 with built as (
-    select :region as region_id, kind, osm_type, osm_id, noco_record_id, holds from {{ schema }}.held_actions
+    select :region as region_id, kind, osm_type, osm_id, noco_record_id, holds, twins from {{ schema }}.held_actions
 ),
 
 known as (
-    select region_id, kind, osm_type::text, osm_id, noco_record_id, holds from ledger.held_action
+    select region_id, kind, osm_type::text, osm_id, noco_record_id, holds, twins from ledger.held_action
     where region_id = :region
 ),
 
@@ -21,7 +21,7 @@ lapsed as (
         and (held.noco_record_id is not distinct from gone.noco_record_id)
 )
 
-insert into ledger.held_action (region_id, kind, osm_type, osm_id, noco_record_id, holds)
+insert into ledger.held_action (region_id, kind, osm_type, osm_id, noco_record_id, holds, twins)
 select * from built
 except
 select * from known

@@ -1,0 +1,4 @@
+-- A create that is held as "mapped twice" keeps the other objects of its business, so that `explain` can name them.
+-- depends: 0026_question_keys
+
+alter table ledger.held_action add column twins jsonb;
