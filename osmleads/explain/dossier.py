@@ -7,12 +7,14 @@ from typing import Any
 from osmleads.config.workspace import Workspace
 from osmleads.dbt.runner import SHARED_SCHEMA
 from osmleads.dbt.shared_build import ensure_shared
-from osmleads.jobs.loading_leads import live_leads, snapshot_is_behind_our_writes
+from osmleads.jobs.loading_leads import live_leads
 from osmleads.regions.decisions import ObjectId, parse_objects
 from osmleads.terminal import one_line
+from osmleads.words import words
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.sidecar.errors import Failed, OsmleadsError, WrongCall
 from osmleads_core.statements import statement
+from osmleads_writer.journal import MAX_PLAN_AGE
 
 _OBJECT = "osm_type = %(osm_type)s and osm_id = %(osm_id)s"
 _EITHER = f"(noco_record_id = %(lead)s or ({_OBJECT}))"
@@ -20,6 +22,7 @@ _OBJECTS = "osm_id = any(%(osm_ids)s) and osm_type || '/' || osm_id = any(%(obje
 
 _HISTORY = {
     "held": f"select region_id as region, kind, holds from ledger.held_action where {_EITHER} order by 1, 2",
+    "twins": statement(__file__, "twins"),
     "withheld": """
         select field, lead_value, osm_value, reason, explanation from ledger.withheld_value
         where noco_record_id = %(lead)s order by field
@@ -67,6 +70,16 @@ _HISTORY = {
     """,
 }
 
+_STATUS = "select * from reports.lead_status where noco_record_id = %s"
+
+_IS_WRITTEN_SINCE_COPY = """
+    select exists (
+        select from ledger.write_journal
+        where noco_record_id = %s and id = any(%s::bigint[]) and event = 'applied'
+            and id > (select max(journal_mark) from raw.lead_snapshot)
+    )
+"""
+
 _VERDICTS = f"""
     select relationships,
         relationships -> 'provenance' as provenance,
@@ -97,10 +110,11 @@ def gather_as_built(workspace: Workspace, connection: Connection, subject: str) 
     presence = osm_object and scalar(
         connection, f"select {SHARED_SCHEMA}.recorded_presence(%s, %s)", osm_object
     )
-    if record and snapshot_is_behind_our_writes(connection):
-        notes.append(
-            "The snapshot is older than the last apply, whose writes look like edits until `load noco`."
-        )
+    is_written_since_copy = bool(record) and scalar(
+        connection, _IS_WRITTEN_SINCE_COPY, [lead, [row["id"] for row in history["journal"]]]
+    )
+    if is_written_since_copy:
+        notes.append(words("note", "copy_is_behind"))
     last_known = _lead(lead, record, history)
     verdicts = _verdicts(connection, record, live, history["tombstones"])
     found = {
@@ -111,8 +125,13 @@ def gather_as_built(workspace: Workspace, connection: Connection, subject: str) 
         "mapping": _mapping(history["mappings"], lead, record),
         "presence": presence,
         **verdicts,
+        "status": connection.execute(_STATUS, [lead]).fetchone(),
+        "names": _names(connection, history),
+        "is_written_since_copy": is_written_since_copy,
         "notes": notes,
     }
+    followed = _followed(connection, found, history)
+    found["on_map"] = followed and _on_map(connection, followed)
     history["withheld"] = [
         row for row in history["withheld"] if record and (record[row["field"]] or "") == row["lead_value"]
     ]
@@ -155,7 +174,7 @@ def _object_of(connection: Connection, lead: int | None) -> ObjectId | None:
 
 def _history(connection: Connection, lead: int | None, osm_object: ObjectId | None) -> dict[str, list[Row]]:
     osm_type, osm_id = osm_object or (None, None)
-    values: Row = {"lead": lead, "osm_type": osm_type, "osm_id": osm_id}
+    values: Row = {"lead": lead, "osm_type": osm_type, "osm_id": osm_id, "max_plan_age": MAX_PLAN_AGE}
     # A remapped lead's story takes in its earlier objects.
     mapped = connection.execute(_HISTORY["mappings"], values)
     objects = {(row["osm_type"], row["osm_id"]) for row in mapped} | ({osm_object} if osm_object else set())
@@ -177,7 +196,7 @@ def _current_row(
             return record, live.evidence([lead])[lead] if record else None, []
     except OsmleadsError as error:
         record = scalar(connection, "select raw.lead_record(lead) from raw.lead where id = %s", [lead])
-        return record, None, [f"This is from the last snapshot, as the lead table could not be read: {error}"]
+        return record, None, [words("note", "table_unreadable", error)]
 
 
 def _lead(lead: int | None, record: Row | None, history: dict[str, list[Row]]) -> Row | None:
@@ -206,6 +225,39 @@ def _mapping(mappings: list[Row], lead: int | None, record: Row | None) -> Row |
     """The active one; for a lead that is no more, its last."""
     own = [row for row in mappings if row["noco_record_id"] == lead and (row["active"] or record is None)]
     return own[-1] if own else None
+
+
+def _followed(connection: Connection, found: Row, history: dict[str, list[Row]]) -> Row | None:
+    """The object that speaks for the business. One that a lead merely names does not."""
+    followed: Row | None = found["mapping"] or found["object"]
+    if found["lead"] is None or found["mapping"]:
+        return followed
+    lead = found["lead"]["id"]
+    own = [row for row in history["mappings"] if row["noco_record_id"] == lead]
+    if own and own[-1]["ended_reason"] in ("lead_removed", "deleted"):
+        return own[-1]
+    return connection.execute(
+        "select osm_type, osm_id from ledger.duplicate_in_force where noco_record_id = %s", [lead]
+    ).fetchone()
+
+
+def _on_map(connection: Connection, followed: Row) -> Row:
+    entry = {key: followed[key] for key in ("osm_type", "osm_id")}
+    [shown] = connection.execute(statement(__file__, "on_map", shared=SHARED_SCHEMA), entry)
+    return entry | shown
+
+
+def _names(connection: Connection, history: dict[str, list[Row]]) -> dict[str, str]:
+    """Of the other leads and objects that the story mentions, by `lead 3` or `node/4`."""
+    pairs = history["candidates"] + history["duplicates"] + history["mappings"]
+    twins = [row["twin"] for row in history["twins"]]
+    values = {
+        "leads": [row[key] for row in pairs for key in ("noco_record_id", "duplicate_of") if row.get(key)]
+        + [rival for row in history["candidates"] for rival in row["rivals"]],
+        "osm_ids": [row["osm_id"] for row in pairs if row["osm_id"]]
+        + [int(twin.split("/")[1]) for twin in twins],
+    }
+    return {row["reference"]: row["name"] for row in connection.execute(statement(__file__, "names"), values)}
 
 
 def _verdicts(connection: Connection, record: Row | None, live: Row | None, tombstones: list[Row]) -> Row:

@@ -1,181 +1,142 @@
-"""How a lead or an object stands today, in plain words, above its history."""
+"""A business's story: the answers first, then the details behind them, then its history."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from osmleads.config.workspace import Workspace
+from osmleads.explain.answers import (
+    SOURCE_CLASSES,
+    answers,
+    objections,
+    open_questions,
+    unwritten_changes,
+    why_eligible,
+)
 from osmleads.explain.dossier import gather
-from osmleads.explain.timeline import object_name, quoted, timeline, why_linked, why_mapped
-from osmleads.terminal import counted, one_line
+from osmleads.explain.phrases import (
+    day,
+    entry_name,
+    field_name,
+    listed,
+    plain,
+    quoted,
+    sentence,
+    telling,
+    theirs,
+    worded,
+)
+from osmleads.explain.timeline import timeline, why_paired
+from osmleads.terminal import counted, one_line, printable
+from osmleads.words import label, words
 from osmleads_core.sidecar.connection import Row
 
-_LEAD_STATES = {
-    "present": "is in the table",
-    "trashed": "is in the trash",
-    "deleted": "was deleted by osmleads",
-    "gone": "is no longer in the table",
-}
-_PRESENCE = {
-    "present": "in OpenStreetMap",
-    "missing": "absent, but not confirmed gone",
-    "stale_confirmed": "confirmed gone",
-    "remap_candidate": "absent, and may have been replaced by another object",
-    "deleted_in_osm": "deleted in OpenStreetMap, but not confirmed gone",
-}
-_HOLDS = {
-    "too_few_snapshots": "too few monthly snapshots lack it",
-    "too_recent": "it was seen too recently",
-    "present_in_other_region": "another region still holds it",
-    "awaiting_region": "another region has yet to confirm its absence",
-    "seen_in_uncounted_snapshot": "a file that does not count held it later",
-    "not_looked_for": "no newer extract was searched for it",
-    "outside_boundary": "its last position is outside today's boundary",
-    "no_boundary": "the boundary is not known",
-    "no_position": "its position is not known",
-    "vanished_together": "most of its neighbours vanished with it",
-}
-_DECISIONS = {
-    "safe_to_delete": "Safe to delete",
-    "protected": "Protected from deletion",
-    "unknown": "Not known to be safe, and so never deleted",
-}
-_CLASSES = {
-    "unchanged_source_owned": "the source's",
-    "proven_source_refresh": "the source's, refreshed",
-    "manual_owned": "a person's",
-    "enrichment_owned": "a workflow's",
-    "unknown": "of unknown origin",
-}
+
+def explain(workspace: Workspace, subject: str) -> tuple[dict[str, Any], str]:
+    """As data, and as text for a terminal."""
+    story = gather(workspace, subject)
+    answer = {topic: list(map(plain, texts)) for topic, texts in answers(story).items()}
+    events = [event | {"text": plain(event["text"])} for event in timeline(story, with_weights=True)]
+    lines = [*(text for texts in answer.values() for text in texts), ""]
+    for title, texts in [*details(story), ("To do", list(_commands(story)))]:
+        lines += [f"{'' if number else title:<10} {plain(text)}" for number, text in enumerate(texts)]
+    lines += ["", "History (UTC; a monthly map counts at the time of its data)"] if events else []
+    lines += [f"  {event['at']:%Y-%m-%d %H:%M}  {event['text']}" for event in events]
+    return story | {"answer": answer, "timeline": events}, "\n".join(lines)
 
 
-def explain(workspace: Workspace, subject: str) -> dict[str, Any]:
-    dossier = gather(workspace, subject)
-    return dossier | {"timeline": timeline(dossier)}
-
-
-def sections(story: Row) -> dict[str, list[str]]:
-    return {
-        "Object": _presence(story),
-        "Duplicate": [
-            f"Lead {row['noco_record_id']} is a duplicate of lead {row['duplicate_of']}: {why_linked(row)}."
-            for row in story["duplicates"]
-            if row["is_in_force"]
-        ],
-        "Profiles": [_eligibility(row) for row in story["eligibility"]],
-        "Fields": _provenance(story["provenance"]),
-        "Withheld": [
-            f"{row['field']} stays {quoted(row['lead_value'])}, although OSM has {quoted(row['osm_value'])}: "
-            f"{one_line(row['explanation'])}."
+def details(story: Row) -> list[tuple[str, list[str]]]:
+    sections = {
+        "lead": _lead(story),
+        "map": _presence(story),
+        "profiles": _profiles(story),
+        "fields": _fields(story["provenance"]),
+        "withheld": (
+            f"Its {field_name(row['field'])} stays {quoted(row['lead_value'])}, although the map has "
+            f"{quoted(row['osm_value'])}: {worded(row['reason'], row['explanation'])}."
             for row in story["withheld"]
-        ],
-        "Safety": _safety(story) if story["lead"] else [],
-        "Held": [
-            f"The {row['kind']} in {row['region']}: {one_line('; '.join(row['holds']), 300)}."
-            for row in story["held"]
-        ],
-        "Waiting": _waiting(story),
-        "Note": [one_line(note, 600) for note in story["notes"]],
+        ),
+        "deleting": _deleting(story),
+        "notes": (printable(one_line(note, 600)) for note in story["notes"]),
     }
+    return [(label("story", name), texts) for name, told in sections.items() if (texts := list(told))]
 
 
-def describe_story(story: Row) -> str:
-    lines = [headline(story), ""]
-    for title, texts in sections(story).items():
-        lines += [f"{'' if number else title:<9} {text}" for number, text in enumerate(texts)]
-    lines += ["", "History (UTC; an extract counts at the time of its data)"] if story["timeline"] else []
-    lines += [f"  {event['at']:%Y-%m-%d %H:%M}  {event['text']}" for event in story["timeline"]]
-    return "\n".join(lines)
-
-
-def headline(story: Row) -> str:
+def _lead(story: Row) -> Iterator[str]:
     lead, mapping = story["lead"], story["mapping"]
-    if lead is None:
-        return f"{object_name(story['object'])} has no lead."
-    name = f", {quoted(lead['record']['name'])}," if lead["record"].get("name") else ""
-    opening = f"Lead {lead['id']}{name} {_LEAD_STATES[lead['state']]}."
     if mapping:
-        tense = "is" if mapping["active"] else "was"
-        return f"{opening} It {tense} mapped to {object_name(mapping)}: {why_mapped(mapping)}."
-    names = f" It names {object_name(story['object'])}." if story["object"] else ""
-    return f"{opening}{names} It is mapped to no object, so osmleads leaves it alone."
+        follows = "follows" if mapping["active"] else "followed"
+        yield f"Lead {lead['id']} {follows} {entry_name(mapping)}: {why_paired(mapping['adoption_rule'])}."
+    elif lead:
+        names = f" names {entry_name(story['object'])}, but" if story["object"] else ""
+        yield f"Lead {lead['id']}{names} follows no map entry."
+    for row in story["duplicates"]:
+        if row["is_in_force"]:
+            pair = f"Lead {row['noco_record_id']} is a duplicate of lead {row['duplicate_of']}"
+            yield f"{pair}: {why_paired(row['link_rule'])}."
 
 
-def _presence(story: Row) -> list[str]:
+def _presence(story: Row) -> Iterator[str]:
     if story["object"] is None:
-        return []
-    name, lines = object_name(story["object"]), []
+        return
+    name = entry_name(story["object"])
     for row in story["presence_by_region"]:
-        state, metadata = row["source_presence_state"], row["extract_metadata_json"]
-        absences = row["consecutive_missing_snapshots"]
-        lacking = f", missing from {counted(absences, 'monthly snapshot')}" if absences else ""
-        seen = f"last seen {row['last_seen_at']:%Y-%m-%d}{lacking}"
-        lines.append(f"{name} in {row['region_id']} is {state}: {_PRESENCE[state]} ({seen}).")
+        metadata, absences = row["extract_metadata_json"], row["consecutive_missing_snapshots"]
+        lacking = f", and is missing from {counted(absences, 'monthly map')} since" if absences else ""
+        yield f"In {theirs(row['region_id'])}, {name} was last seen on {day(row['last_seen_at'])}{lacking}."
         for hold in metadata.get("holds", []):
-            regions = ", ".join(metadata.get("held_by", {}).get(hold, [row["region_id"]]))
-            lines.append(f"  {hold} ({regions}): {_HOLDS.get(hold, 'a rule holds it')}")
-    if story["presence"] and story["presence"]["is_seen_again"]:
-        lines.append("An extract that was loaded since the last plan holds it again.")
-    is_loaded = any(object_name(span) == name for span in story["sightings"])
-    return lines or [
-        f"{name} is loaded, but not planned yet." if is_loaded else f"No region has seen {name}."
-    ]
+            regions = metadata.get("held_by", {}).get(hold, [row["region_id"]])
+            where = "" if regions == [row["region_id"]] else f" ({listed(map(theirs, regions))})"
+            yield f"Not gone yet: {words('reason', f'hold_{hold}')}{where}."
+    if not story["presence_by_region"]:
+        is_loaded = any(entry_name(span) == name for span in story["sightings"])
+        yield f"No plan has looked at {name} yet." if is_loaded else f"No map that was loaded has {name}."
 
 
-def _eligibility(row: Row) -> str:
-    evidence = row["rule_evidence_json"]
-    keys = ("reason", "why_no_business", "rule", "tag")
-    why = ", ".join(one_line(evidence[key]) for key in keys if evidence.get(key))
-    text = f"{row['eligibility_state']} for {row['profile_id']} in {row['region_id']} ({why})."
-    if evidence.get("reason") == "outside_area":
-        text += " It has no position inside the region's area, so it gets no new lead there."
-    return text
+def _profiles(story: Row) -> Iterator[str]:
+    for row in story["eligibility"]:
+        evidence = row["rule_evidence_json"]
+        rule = ", ".join(theirs(evidence[key]) for key in ("rule", "tag") if evidence.get(key))
+        yield f"In {theirs(row['region_id'])}, {why_eligible(row)}{rule and f' (rule {rule})'}."
 
 
-def _provenance(provenance: Row) -> list[str]:
+def _fields(provenance: Row) -> Iterator[str]:
     groups = defaultdict(list)
-    for field, found in sorted(provenance.items()):
-        owner = _CLASSES.get(found["class"], found["class"])
-        is_ours = found["class"] in ("unchanged_source_owned", "proven_source_refresh")
-        groups[
-            f"{owner}, so kept up to date" if is_ours else f"{owner}, so left alone ({found['evidence']})"
-        ].append(field)
+    for field in sorted(telling(provenance)):
+        found = provenance[field]
+        verdict = "from the map"
+        if found["class"] not in SOURCE_CLASSES:
+            verdict = f"{words('owner', found['class'])}, so left alone ({worded(found['reason'], found['evidence'])})"
+        groups[verdict].append(field_name(field))
     ordered = sorted(groups.items(), key=lambda group: len(group[1]))
-    most = "All" if len(ordered) == 1 else "The others"
-    return [
-        f"{most if number == len(ordered) else ', '.join(fields)}: {verdict}."
-        for number, (verdict, fields) in enumerate(ordered, 1)
-    ]
+    most = "all" if len(ordered) == 1 else "the others"
+    for number, (verdict, fields) in enumerate(ordered, 1):
+        yield sentence(f"{most if number == len(ordered) else ', '.join(fields)}: {verdict}")
 
 
-def _safety(story: Row) -> list[str]:
-    safety = story["safety"]
-    basis = {
-        "live": "as the row is now",
-        "snapshot": "by the last snapshot",
-        "deletion": "when it was deleted",
-    }
-    if story["evidence"] is None:
-        return []
-    return [
-        f"{_DECISIONS[safety['decision']]}, {basis[story['evidence']]}:",
-        *(f"  {one_line(reason, 300)}" for reason in safety["reasons"]),
-    ]
+def _deleting(story: Row) -> Iterator[str]:
+    if story["evidence"] == "deletion":
+        yield "All checks allowed it when the lead was deleted."
+    elif found := objections(story):
+        yield "As things stand we would not delete this lead, even if the business were gone:"
+        yield from (f"– {text}" for _, text in found)
+    elif story["evidence"] and not any(row["kind"] == "delete" for row in unwritten_changes(story)):
+        yield words("deleting", "gone" if story["safety"]["decision"] == "safe_to_delete" else "not_gone")
+    elif story["evidence"]:
+        yield words("deleting", "planned")
 
 
-def _waiting(story: Row) -> list[str]:
-    lines = [
-        f"Candidate {row['id']} ({row['kind']}): osmleads resolve --by NAME --accept {row['id']}, or --reject"
-        for row in story["candidates"]
-        if row["is_open"] and row["kind"] != "unmatched"
-    ]
-    for row in story["actions"]:
-        plan, is_current = row["plan_id"], row["superseded_by_plan_id"] is None
+def _commands(story: Row) -> Iterator[str]:
+    for row in open_questions(story):
+        pair = f"lead {row['noco_record_id']} and {entry_name(row)}"
+        yield f"osmleads resolve --by NAME --accept {row['id']}, or --reject ({pair})"
+    for row in unwritten_changes(story):
+        plan = row["plan_id"]
         if row["outcome"] == "intent":
-            lines.append(f"The {row['kind']} was sent, and its outcome is not known: osmleads apply {plan}")
-        elif is_current and row["decision"] is None:
-            lines.append(
-                f"The {row['kind']} needs a decision: osmleads approve {plan} --by NAME --id {row['id']}"
-            )
-        elif is_current and row["decision"] == "approved" and row["outcome"] in (None, "failed"):
-            lines.append(f"The {row['kind']} is approved: osmleads apply {plan}")
-    return lines
+            yield f"osmleads apply {plan}"
+        elif row["is_too_old"] or row["outcome"] not in (None, "failed") or row["decision"] == "rejected":
+            continue
+        elif row["decision"] == "approved":
+            yield f"osmleads apply {plan}"
+        else:
+            yield f"osmleads approve {plan} --by NAME --id {row['id']}"
