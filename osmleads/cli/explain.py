@@ -27,5 +27,4 @@ def explain(subject: str) -> Outcome:
     if isinstance(found, finding.Found):
         listed = {"matches": found.hits, "has_more": found.has_more}
         return Outcome(listed, finding.describe_found(subject, found))
-    story = explaining.explain(workspace, found)
-    return Outcome(story, explaining.describe_story(story))
+    return Outcome(*explaining.explain(workspace, found))
