@@ -4,6 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.support.stories import told
+
 CONTACTS = {"phone": "+377 93 25 10 {:02}", "website": "https://place{}.example"}
 # What a mapper does to a hotel in February, and the evidence that its closure must name.
 ENDED = {
@@ -178,3 +180,20 @@ def test_whichever_row_has_the_object_the_other_is_its_duplicate(story):
         (story.leads["kept"], story.google["kept"]),
     }
     assert story.third.actions_for(story.leads["kept"]) == asked(story.third, story.leads["kept"]) == []
+
+
+@pytest.mark.parametrize(
+    ("case", "verdict"),
+    [
+        ("status", "has closed: the map says so"),
+        ("given up", "has closed"),
+        ("shelter", "has closed: a person said so"),
+        ("castle", "is open: a person said so"),
+        ("pool", "may have closed"),
+        ("moved", "may have moved"),
+        ("rebuilt", "is not trading at the moment: the map says that it is under construction"),
+        ("pausing", "is not trading at the moment"),
+    ],
+)
+def test_its_story_says_first_whether_it_is_open(story, case, verdict):
+    assert told(story.town, story.leads[case])[0].startswith(f"Hotel {case} {verdict}")

@@ -1,9 +1,12 @@
 """Rows that are another lead's business: how links begin, and how they end."""
 
+import re
 from types import SimpleNamespace
 
 import psycopg
 import pytest
+
+from tests.support import stories
 
 EXACT = ["plain", "unlinked", "relinked", "edited", "lead_detached", "lead_removed", "lead_remapped"]
 TREES = [
@@ -178,6 +181,12 @@ def test_explain_tells_it_from_both_sides(story):
         told = story.town.run("explain", subject).stdout
         assert f"Lead {row} is a duplicate of lead {lead}" in told
         assert f"ann links lead {row}" in told
+    assert re.search(
+        rf"is open.* This lead is a duplicate of .* Tearoom \(lead {lead}\)", stories.told(story.town, row)[0]
+    )
+    assert re.search(
+        rf"It has 1 duplicate in the table: .* Tearoom \(lead {row}\)", stories.told(story.town, lead)[0]
+    )
 
 
 @pytest.mark.parametrize(

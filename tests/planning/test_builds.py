@@ -6,6 +6,7 @@ import pytest
 
 from osmleads.api import fetch_relationships, is_safe_to_delete_noco_lead
 from osmleads.planning import plan
+from tests.support.stories import told
 
 CACHES = {"normalized_leads", "payload_keys", "name_signatures"}
 
@@ -67,6 +68,8 @@ def test_explain_knows_what_the_dropped_build_held_back(story):
     assert story.town.must("explain", "w4")["held"] == [
         {"region": "town", "kind": "create", "holds": ["mapped twice"]}
     ]
+    assert "It is on the map twice: also as Douane (node/4)." in told(story.town, "w4")[0]
+    assert "It is on the map twice: also as Douane (way/4)." in told(story.town, "n4")[0]
 
 
 def test_a_second_month_sees_what_changed_on_either_side(story):

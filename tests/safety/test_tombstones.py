@@ -4,6 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.support.stories import told
+
 CHAIN = {"name": "Burger Baron", "brand": "Burger Baron", "website": "https://burgerbaron.com"}
 
 
@@ -134,8 +136,11 @@ def test_a_clean_up_is_a_plan_of_its_own_with_every_check_and_no_approval_by_kin
     cleanup = town.plan("next-door", cleanup_profile="luxeillum", include_uncovered=True)
     by_kind = town.run("approve", cleanup.id, "--by", "tester", "--kind", "delete")
     town.must("approve", cleanup.id, "--by", "tester", "--id", cleanup.actions_for("n8")[0]["id"])
+    answer, details = told(town, leads["n8"])
     town.must("apply", cleanup.id)
 
+    assert "Deleting the lead, as part of a clean-up, is approved, and happens with the next" in answer
+    assert "would not delete" not in details
     assert [(action["kind"], action["object"]) for action in by_default.actions] == [("delete", "n11")]
     assert "--include-uncovered" in by_default.holds_for("n8")[0]
     assert [action["object"] for action in cleanup.actions] == ["n8", "n11"]

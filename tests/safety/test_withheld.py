@@ -71,7 +71,7 @@ def test_the_guides_query_finds_them(story):
 def test_explain_shows_the_value_and_names_the_downstream_row_and_its_key(story):
     shown = story.town.run("explain", story.leads.by_domain).stdout
 
-    assert f'phone stays "{ONE}", although OSM has "{TWO}": another table uses the lead.' in shown
+    assert f'phone stays "{ONE}", although the map has "{TWO}": another table uses the lead.' in shown
     assert "a row of saas_leads (domain alone.example), by site alone.example" in shown
 
 

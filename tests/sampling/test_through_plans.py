@@ -64,4 +64,4 @@ def test_explain_names_the_sample_and_who_took_it_back(story):
     assert f"with its group of 10, on sample {story.remaps.id} (0 of {story.remaps.answers} wrong" in mapped
     assert "the answer was taken back" in mapped
     assert f"on sample {story.creates.id} " in created
-    assert "Ben takes back the decision on the create" in created
+    assert "Ben takes back the decision on creating a lead" in created

@@ -145,7 +145,7 @@ def test_it_runs_on_loopback_without_token_or_lead_table_and_a_restart_loses_not
 
     assert listener.ip == "127.0.0.1"
     assert [row["values"][2] for row in latest["rows"]] == ["Gone Fishing"]
-    assert "from the last snapshot" in told
+    assert "from our last copy" in told
     assert (taken.exit_code, "give another --port" in taken.stderr) == (1, True)
     assert (desk.town.folder / "secret").stat().st_mode & 0o077 == 0
 
