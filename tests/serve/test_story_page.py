@@ -24,7 +24,7 @@ def test_a_protected_business_is_found_and_lead_text_stays_text(desk, sit_down):
     assert screen.page.locator("img, a[href^=javascript]").count() == 0
 
 
-def test_a_story_links_its_rivals_and_one_without_a_lead_links_none(story, desk, sit_down):
+def test_a_story_links_only_other_leads_and_no_name_passes_for_our_words(story, desk, sit_down):
     screen = sit_down(desk.town, "Ann", PHONE)
 
     screen.go(f"story?text={story.leads['Twin Peaks']}")
@@ -38,8 +38,6 @@ def test_a_story_links_its_rivals_and_one_without_a_lead_links_none(story, desk,
     assert "It has no lead." in screen.texts(".answer p")
     assert screen.jargon() == []
 
-
-def test_a_name_cannot_pass_for_our_words_and_a_trashed_lead_is_left_alone(story, desk, sit_down):
     lead = story.leads["Blue Door"]
     # Without the lead table, the story is told from the sidecar's copy, which is this test's own.
     desk.town.configure(noco={"read_dsn_file": "not-there"})
@@ -47,7 +45,7 @@ def test_a_name_cannot_pass_for_our_words_and_a_trashed_lead_is_left_alone(story
         "update raw.lead set name = %s, __nc_deleted = true where id = %s", ["A\u2069 lead 2 `x`", lead]
     )
 
-    screen = sit_down(desk.town, "Ann").go(f"story?text={lead}")
+    screen.go(f"story?text={lead}")
 
     assert screen.texts(".answer > p > *") == ["A\\u2069 lead 2 `x`"]
     assert "Its lead is in the trash, so we leave it alone." in screen.texts(".answer p")
