@@ -43,7 +43,7 @@ unit_tests:
       rows:
         - {noco_record_id: 1, kind: delete, holds: []}
         - {noco_record_id: 2, kind: delete, holds: ["protected by enrichment, edits or comments"]}
-        - {noco_record_id: 3, kind: delete, holds: [unknown]}
+        - {noco_record_id: 3, kind: delete, holds: [not known to be safe]}
         - {noco_record_id: 4, kind: delete, holds: []}
 
   - name: a_clean_up_deletes_only_what_its_profile_once_covered
