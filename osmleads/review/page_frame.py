@@ -24,7 +24,7 @@ from osmleads_writer.guards import delete_limit
 from osmleads_writer.journal import MAX_PLAN_AGE
 
 SHARED = Path(__file__).with_name("page")
-PAGE_TOPICS = ("question", "status", "field", "check", "presence", "rule")
+PAGE_TOPICS = ("question", "status", "field", "check", "presence", "paired")
 _FILES = (
     "frame.css",
     "rows.css",

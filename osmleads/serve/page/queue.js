@@ -82,7 +82,7 @@ const decidedInList = () => view.rows.length - undecidedOf(view.rows).length;
 
 function drawTitle() {
   const { title, group, size, isFarDown } = queue;
-  const regions = Object.entries(size?.rows_by_region ?? {}).sort();
+  const regions = Object.entries({ ...(group?.region && { [group.region]: 0 }), ...size?.rows_by_region }).sort();
   const options = regions.map(([region, rows]) => new Option(`${region} (${number(rows)})`, region, false, region === group.region));
   const chooser = element("select", new Option("All regions", ""), options);
   chooser.setAttribute("aria-label", "Region");

@@ -2,6 +2,7 @@
 
 const ABSENT_STATES = ["missing", "remap_candidate", "deleted_in_osm", "stale_confirmed"];
 
+const whyPaired = (rule) => wording("paired", rule in facts.words.paired ? rule : "accepted");
 const mostFirst = (entries) => entries.sort((one, other) => other[1] - one[1]);
 
 function tiles() {
@@ -26,11 +27,12 @@ function tiles() {
 }
 
 function rulesCard() {
-  const rules = Object.entries(summary.mappings ?? {}).map(([rule, count]) => [wording("rule", rule), count]);
+  const rules = new Map();
+  for (const [rule, count] of Object.entries(summary.mappings ?? {})) rules.set(whyPaired(rule), count + (rules.get(whyPaired(rule)) ?? 0));
   const adopted = sum(Object.values(summary.adopted));
   const adoption = summary.plan_id ? "of them since this plan" : "of them would be new";
   const note = `${number(summary.mapped_leads)} leads follow a map entry; ${number(adopted)} ${adoption}`;
-  return summary.mappings && card("", "How leads were matched", note, bars(mostFirst(rules), "No lead follows a map entry."));
+  return summary.mappings && card("", "How leads were matched", note, bars(mostFirst([...rules]), "No lead follows a map entry."));
 }
 
 function presenceCard() {
@@ -98,7 +100,7 @@ function doubtsCard() {
   const line = (doubt) => [
     leadLink(doubt.noco_record_id),
     objectLink(`${doubt.osm_type}/${doubt.osm_id}`),
-    wording("rule", doubt.adoption_rule),
+    whyPaired(doubt.adoption_rule),
     doubt.cause,
   ];
   const note = "They stand, but would not be made today. `osmleads resolve --detach LEAD` ends one.";
