@@ -15,12 +15,9 @@ class Wording(NamedTuple):
 @cache
 def wordings(topic: str) -> dict[str, Wording]:
     """By code, in the seed's order."""
-    found: dict[str, Wording] = {}
-    for path in sorted((shipped_project() / "seeds/wording").glob("wordings.*")):
-        with path.open(encoding="utf-8", newline="") as file:
-            rows = [row for row in csv.DictReader(file) if row["topic"] == topic]
-        found |= {row["code"]: Wording(row["wording"], row["label"]) for row in rows}
-    return found
+    with (shipped_project() / "seeds/wording/wordings.csv").open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["topic"] == topic]
+    return {row["code"]: Wording(row["wording"], row["label"]) for row in rows}
 
 
 def words(topic: str, code: str, subject: object = "") -> str:

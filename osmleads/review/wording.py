@@ -24,7 +24,7 @@ def setback(action: Row) -> str | None:
     if not action["setback"]:
         return None
     reason, why = action["setback"]
-    return words("setback", reason) + f" ({why})" * bool(why)
+    return words("setback", reason) + f" (`{why}`)" * bool(why)
 
 
 def lapse(candidate: Row) -> str | None:

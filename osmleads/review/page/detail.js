@@ -54,7 +54,7 @@ function actionParts(row) {
     setback && element("p.note", prose(`It was not written, because ${setback}.`)),
     isSuspicious(row) && element("p.note", `This may be vandalism: ${row.pattern.replace(SUSPICIOUS, "")}.`),
   ];
-  const why = part(setback ? "Why it was planned" : "Why", element("ul", reasons.map((reason) => element("li", reason))));
+  const why = part(setback ? "Why it was planned" : "Why", element("ul", reasons.map((reason) => element("li", prose(reason)))));
   if (row.kind === "delete") return [[notes, why, deleteParts(row)], lead];
   return [[notes, row.kind === "refresh" && refreshParts(row), lead], why];
 }
@@ -69,7 +69,7 @@ function changeOf(field, before, after, options) {
 
 function refreshParts(row) {
   const changes = (row.changes ?? []).map(([field, before, after]) => [fieldName(field), ...changeOf(field, before, after)]);
-  const kept = Object.entries(row.evidence.kept ?? {}).map(([field, claim]) => [fieldName(field), claim.evidence]);
+  const kept = Object.entries(row.evidence.kept ?? {}).map(([field, claim]) => [fieldName(field), prose(claim.evidence)]);
   return [
     part("What changes", labelled(["Field", "Now", "After"], changes), element("p.quiet", "Bookkeeping, such as time stamps, changes with it.")),
     kept.length > 0 && part("Differs from the map too, but is left alone", labelled(null, kept)),
@@ -80,7 +80,7 @@ function deleteParts(row) {
   const checks = row.evidence.checks ?? [];
   const line = ({ check, result, reasons }) => {
     if (check === "source_staleness" && row.evidence.waives_staleness) return element("li.waived", "It need not have left the map");
-    const text = [wording("check", check), reasons.map((reason) => ` · ${reason}`)];
+    const text = [wording("check", check), reasons.map((reason) => prose(` · ${reason}`))];
     return result === "passed" ? element("li.passed", text) : element("li.failed", "Not shown: ", text);
   };
   return [
@@ -141,7 +141,7 @@ function evidencePart(row) {
     );
   return part(
     likelihood(row) ? `${likelihood(row)} to be one business` : "Why you are asked",
-    weights.length ? element("ul.weights", weights.map(weighed)) : element("ul", row.evidence.reasons.map((reason) => element("li", reason))),
+    weights.length ? element("ul.weights", weights.map(weighed)) : element("ul", row.evidence.reasons.map((reason) => element("li", prose(reason)))),
   );
 }
 

@@ -48,7 +48,7 @@ function backToList() {
 
 // A few pieces, each of which is cut by itself if the line is too short.
 function gist(row) {
-  const piece = (text) => element("span", text);
+  const piece = (text) => element("span", prose(text));
   const joined = (values) => values.filter(Boolean).slice(0, GIST_VALUES).map((value, place) => [place > 0 && piece("·"), value]);
   const own = (value) => value && element("bdi", value);
   if (row.evidence.setback) return piece(`not written: ${row.evidence.setback}`);

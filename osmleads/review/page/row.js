@@ -54,7 +54,6 @@ class Row {
 
 const leadLink = (lead) => link(facts.leadUrl + Number(lead), `lead ${lead}`);
 const objectLink = (object, text = object) => link(`https://www.openstreetmap.org/${object}`, text);
-const rowTitle = (row) => row.question;
 const statusWords = (row) => (row.pair && row.decision ? answerOf(row).label : labelOf("status", row.status));
 const command = (words) => `${facts.program} ${words}`;
 

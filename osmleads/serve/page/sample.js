@@ -6,7 +6,6 @@ const OPEN_STATES = ["sampling", "failing", "offered"];
 
 const isSampling = () => OPEN_STATES.includes(queue.sample?.state);
 const hasActions = ({ kind }) => ACTION_KINDS.includes(kind);
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const inHundred = (share) => `${Number((100 * share).toPrecision(6))} in 100`;
 const partName = ({ part }) => part && [": ", element("bdi", part)];
 
