@@ -15,7 +15,7 @@ from (
     order by chunk
 ) as chunks
 cross join ledger.ids_in(chunks.chunk) as wanted (id)
-where wanted.id > :after and exists (select from members where members.id = wanted.id offset 0)
+where wanted.id > :after and exists (select from members where members.id = wanted.id offset 0)  -- noqa: AM09
 order by chunks.chunk, wanted.id
 limit :limit
 {% else %}
