@@ -1,9 +1,11 @@
 """What the page and the CSV files say about a row. Nothing here decides anything."""
 
 from osmleads.review.fields import COMPARED_FIELDS
-from osmleads.words import words
+from osmleads.words import label, words
 from osmleads_core.sidecar.connection import Row
 
+# The setbacks whose `why` lists columns.
+_WITH_COLUMNS = ("lead_changed", "fields_claimed")
 _KEYS = {
     "name": "name_key",
     "category": "category_group",
@@ -24,7 +26,9 @@ def setback(action: Row) -> str | None:
     if not action["setback"]:
         return None
     reason, why = action["setback"]
-    return words("setback", reason) + f" (`{why}`)" * bool(why)
+    if why and reason in _WITH_COLUMNS:
+        why = ", ".join(label("field", name).replace("_", " ") for name in why.split(", "))
+    return words("setback", reason) + f" ({why})" * bool(why)
 
 
 def lapse(candidate: Row) -> str | None:

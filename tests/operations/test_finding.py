@@ -135,7 +135,7 @@ def test_each_hit_says_what_it_is(story):
         said += [standing(query) for query in ("gull", "rouge", "harbour", "blue door")]
 
     assert said == [
-        *("kept current", "not kept current", "on the map, no lead"),
+        *("follows the map", "follows no map entry", "on the map, no lead"),
         *("off the map", "in the trash", "off the map, no lead", "deleted"),
     ]
     assert jargon_in(said) == []

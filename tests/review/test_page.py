@@ -35,9 +35,9 @@ def screen(blank_screen, desk):
 def test_the_page_explains_the_plan_and_each_kind_of_row(screen, story):
     charts = {
         "Where changes fall",
-        "Presence over time",
-        "Mappings by rank",
-        "Protection reasons",
+        "On the map over time",
+        "How leads were matched",
+        "Why leads would never be deleted",
         "Held back",
     }
     assert charts <= set(screen.texts(".card h2"))
@@ -47,12 +47,12 @@ def test_the_page_explains_the_plan_and_each_kind_of_row(screen, story):
     screen.tab("Deletes")
     assert len(screen.texts(".checks .passed")) == 12
     assert screen.texts(".timeline .missing time") == ["2026-02-01", "2026-04-01"]
-    assert "2 counted snapshots, 90 days" in screen.text(".timeline")
+    assert "off the map for 90 days, in 2 monthly maps" in screen.text(".timeline")
     lead, place = screen.links(".places")
     assert lead.endswith(f"/{story.town.table.table_id}?rowId={story.leads['Gone Fishing']}")
     assert place == "https://www.openstreetmap.org/node/4"
 
-    screen.tab("Refreshes")
+    screen.tab("Updates")
     assert screen.texts("#groups button > span:first-child") == [
         "All",
         "phone changed",
@@ -60,16 +60,19 @@ def test_the_page_explains_the_plan_and_each_kind_of_row(screen, story):
     ]
     assert screen.texts("#detail del, #detail ins") == ["00 00", "11 11"]
 
-    screen.tab("Candidates")
+    screen.tab("Pairs")
     screen.search("miramar")
-    assert screen.texts(".agrees td:first-child") == ["name", "category"]
-    assert "The lead is mapped to the new object" in screen.text("#answers")
+    assert screen.texts(".agrees td:first-child") == ["name", "trade"]
+    assert "The lead follows this map entry" in screen.text("#answers")
+    for tab in ("Overview", "Deletes", "Updates", "New leads", "Pairs", "Unmatched"):
+        screen.tab(tab)
+        assert screen.jargon() == [], tab
 
 
 def test_the_page_shows_the_ledgers_decisions_and_takes_none(screen, desk):
     desk.decide("Blue Door", "--reject")
     desk.decide("Quay Side")
-    screen.tab("Refreshes")
+    screen.tab("Updates")
     desk.review()
     screen.page.reload()
 
@@ -99,7 +102,7 @@ def test_the_overview_shows_the_coverage(blank_screen, desk, story):
     for words in (
         "Kept current: 99.9%",
         "nothing matches 1 Load an older extract.",
-        "2 questions · 5 findings",
+        "2 questions · 5 optional",
     ):
         assert words in shown
 
@@ -109,17 +112,17 @@ def test_findings_are_marked_come_after_the_questions_and_wait_for_nobody(blank_
     desk.town.sql("update ledger.stored_candidate set is_question = (kind <> 'collision')")
 
     screen = blank_screen.open(desk.review()["files"]["report"])
-    screen.tab("Candidates")
+    screen.tab("Pairs")
 
     assert [row["priority"] for row in desk.rows("candidates")] == ["question", "finding", "finding", ""]
     groups = screen.texts("#groups button > span:first-child")
-    assert [group.startswith("finding: ") for group in groups[1:]] == [False, True, True]
+    assert [group.startswith("Optional: ") for group in groups[1:]] == [False, True]
     assert desk.town.must("status")["regions"]["town"]["open_questions"] == {"remap": 1}
     assert desk.resolve(desk.save(earlier)).exit_code == 0
 
 
 def test_lead_text_stays_text(screen):
-    screen.tab("Creates")
+    screen.tab("New leads")
     screen.search("onerror")
 
     assert screen.text("#detail h2") == "</script><img src=x onerror=document.title=1><!--"
@@ -139,7 +142,7 @@ def test_the_page_says_when_it_shows_only_a_part(blank_screen, desk, monkeypatch
 
 def test_a_report_only_build_can_be_searched(blank_screen, story):
     screen = blank_screen.open(story.report["files"]["report"])
-    screen.tab("Creates")
+    screen.tab("New leads")
     screen.search("cafe lodz 東京")
 
     assert "Report only" in screen.text("#notices")
@@ -164,8 +167,7 @@ def test_a_long_undo_plan_draws_only_the_rows_in_sight(blank_screen, desk):
 
     screen = blank_screen.open(desk.review(plan_id)["files"]["report"])
     assert "written again" in screen.text("#overview")
-    assert f"undoes plan {desk.plan_id}" in screen.text("#notices")
-    assert f"apply {plan_id}" in screen.text("#notices")
+    assert f"reverses what plan {desk.plan_id} wrote" in screen.text("#notices")
     screen.tab("Restores")
     screen.press(["End"])
 
@@ -187,7 +189,7 @@ def test_an_undo_dates_its_deletes_by_the_plan_that_it_undoes(blank_screen, desk
     screen = blank_screen.open(desk.review(plan_id)["files"]["report"])
     screen.tab("Deletes")
 
-    assert screen.texts(".timeline li")[0] == "2026-05-17created by plan 1"
+    assert screen.texts(".timeline li")[0] == "2026-05-17added by plan 1"
     assert "2026-04-01" not in screen.text("body")
 
 
@@ -200,9 +202,9 @@ def test_the_page_says_what_became_of_the_plan(blank_screen, desk):
         from ledger.action_state where decision = 'approved'
     """)
     screen = blank_screen.open(desk.review()["files"]["report"])
-    assert screen.text(".tile.refresh").split("\n") == ["2", "to refresh · 1 applied"]
+    assert screen.text(".tile.refresh").split("\n") == ["2", "to update · 1 written"]
     screen.tab("Deletes")
-    assert "did not write this: someone has commented" in screen.text("#detail .note")
+    assert "not written, because someone has commented" in screen.text("#detail .note")
     assert screen.texts(".checks") == []
 
     screen.page.clock.set_fixed_time(time.time() + 15 * 86400)

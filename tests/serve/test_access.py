@@ -57,7 +57,7 @@ def test_a_bad_request_is_refused_with_its_cause(desk, ann):
         (send("a=1", "application/x-www-form-urlencoded"), 400, "send JSON"),
         (ann.send([row], "maybe"), 400, "decisions.0.answer"),
         (ann.send([row | {"id": 2**63}], "accept"), 400, "decisions.0.id"),
-        (ann.send([row | {"id": 10**9}], "accept"), 400, "There is no action 1000000000"),
+        (ann.send([row | {"id": 10**9}], "accept"), 400, "There is no change 1000000000"),
         (ann.send([row] * 201, "reject"), 400, "at most 200"),
         (ann.send([row] * 2, "reject"), 400, "named twice"),
         (ann.send([row], "replaced"), 400, "cannot have a new tenant"),

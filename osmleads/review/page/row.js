@@ -58,10 +58,10 @@ const statusWords = (row) => (row.pair && row.decision ? answerOf(row).label : l
 const command = (words) => `${facts.program} ${words}`;
 
 // What a person must know of a plan before deciding in it.
-function planNotices(plan) {
+function planNotices(plan, again) {
   const isTooOld = plan.id && !plan.supersededBy && Date.now() > Date.parse(plan.expiresAt);
   return [
-    isTooOld && `Plan ${plan.id} is over ${facts.planDays} days old, so it cannot be written. Plan again; your decisions carry over.`,
+    isTooOld && `Plan ${plan.id} is over ${facts.planDays} days old, so it cannot be written. ${again}; your decisions carry over.`,
     plan.kind === "undo" && `These changes belong to an undo: plan ${plan.id} reverses what plan ${plan.undoes} wrote, as far as you approve.`,
     plan.kind === "cleanup" && "These changes belong to a clean-up. It deletes leads of trades that you no longer want, even if the business is open.",
   ].filter(Boolean);

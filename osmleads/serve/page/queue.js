@@ -111,7 +111,7 @@ function drawQueue() {
 // After each move: keep the place in the address, and fetch what the next rows will need.
 function onMove() {
   const row = view.rows[view.place];
-  notify("plan", row?.plan ? [...planNotices(row.plan), deleteLimitNotice(row.plan, row.plan.acceptedDeletes)] : []);
+  notify("plan", row?.plan ? [...planNotices(row.plan, "Plan again on the home page"), deleteLimitNotice(row.plan, row.plan.acceptedDeletes)] : []);
   if (!row) return;
   const { page, values } = place();
   if (page !== "sample") history.replaceState(null, "", address(page, { ...values, at: page === "list" ? row.id : row.key }));

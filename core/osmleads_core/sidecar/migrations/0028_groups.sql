@@ -1,5 +1,5 @@
 -- A group is the open rows that ask one question, and a collision is one row of it.
--- depends: 0026_question_keys
+-- depends: 0027_search
 
 -- For each side of a collision, its other open sides and the regions where they wait. The best is the suggested one.
 create view ledger.other_side as

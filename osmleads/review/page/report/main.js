@@ -46,7 +46,7 @@ function start() {
     "plan",
     !summary.plan_id && `Report only: nothing was recorded. \`${command(facts.plan.again)}\` makes a plan.`,
     facts.plan.supersededBy && `This plan is superseded by plan ${facts.plan.supersededBy}. Only a rejection can still be taken back in it.`,
-    planNotices(facts.plan),
+    planNotices(facts.plan, `Run \`${command(facts.plan.again)}\``),
     deleteLimitNotice(facts.plan, count(tabs.delete.rows, ACCEPTED)),
     Object.entries({ actions, candidates }).map(partNotice),
   );

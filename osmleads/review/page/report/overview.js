@@ -1,5 +1,6 @@
 // The first tab: what changes, what is held, and the charts.
 
+const VERBS = { refresh: "update", create: "add" };
 const ABSENT_STATES = ["missing", "remap_candidate", "deleted_in_osm", "stale_confirmed"];
 
 const whyPaired = (rule) => wording("paired", rule in facts.words.paired ? rule : "accepted");
@@ -12,7 +13,7 @@ function tiles() {
   };
   const actionTile = (kind) => {
     const done = tabs[kind].rows.filter((row) => row.status === "applied" || row.status === "undone").length;
-    return tile(kind, summary.actions[kind] - done, [`to ${kind}`, done > 0 && ` · ${number(done)} written`]);
+    return tile(kind, summary.actions[kind] - done, [`to ${VERBS[kind] ?? kind}`, done > 0 && ` · ${number(done)} written`]);
   };
   return element(
     "div.tiles",

@@ -8,7 +8,7 @@ const TITLES = {
   restore: "Restores",
   refresh: "Updates",
   create: "New leads",
-  candidate: "Questions",
+  candidate: "Pairs",
   unmatched: "Unmatched",
 };
 

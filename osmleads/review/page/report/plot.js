@@ -9,7 +9,7 @@ function plotCard() {
   if (!rows.length) return null;
   const canvas = element("canvas");
   canvas.setAttribute("role", "img");
-  canvas.setAttribute("aria-label", "A dot for each action and candidate");
+  canvas.setAttribute("aria-label", "A dot for each change and question");
   let view;
   new ResizeObserver(() => canvas.clientWidth && drawPlot(canvas, rows, (view = fit(canvas, rows)))).observe(
     canvas,

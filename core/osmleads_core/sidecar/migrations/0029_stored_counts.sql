@@ -80,6 +80,9 @@ cross join lateral (
     end
 ) as progress;
 
+-- The few writes that did not happen are not stored: they are counted when asked for.
+create index on ledger.write_journal (action_id) where event in ('skipped', 'failed');
+
 create table ledger.stored_count (
     chunk bigint not null,
     state text not null,
