@@ -1,9 +1,11 @@
 """Codes in words, from the seed `wordings`, which the models read too."""
 
 import csv
+import re
 from functools import cache
 from typing import NamedTuple
 
+from osmleads_core.noco.contract import COLUMNS
 from osmleads_core.ownership import shipped_project
 
 
@@ -29,3 +31,14 @@ def words(topic: str, code: str, subject: object = "") -> str:
 def label(topic: str, code: str) -> str:
     wording = wordings(topic).get(code)
     return wording.label if wording else code
+
+
+@cache
+def columns() -> dict[str, str]:
+    """What a reader calls each column of the lead table: `Email_Found` is Email Found."""
+    titles = {column.name: column.title.replace("_", " ").strip() for column in COLUMNS}
+    return titles | {name: wording.label for name, wording in wordings("field").items()}
+
+
+def with_column_words(text: str) -> str:
+    return re.sub(r"\b\w+_\w+\b", lambda name: columns().get(name[0], name[0]), text)

@@ -118,7 +118,7 @@ def _deleting(story: Row) -> Iterator[str]:
     if story["evidence"] == "deletion":
         yield "All checks allowed it when the lead was deleted."
     elif found := objections(story):
-        yield "As things stand we would not delete this lead, even if the business were gone:"
+        yield "As things stand we would not delete this lead, whatever the map says:"
         yield from (f"– {text}" for _, text in found)
     elif story["evidence"] and not any(row["kind"] == "delete" for row in unwritten_changes(story)):
         yield words("deleting", "gone" if story["safety"]["decision"] == "safe_to_delete" else "not_gone")

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from osmleads.terminal import one_line, printable
-from osmleads.words import label, wordings, words
+from osmleads.words import columns, with_column_words, words
 from osmleads_core.ownership import owned_by
 
 SHOWN_ITEMS = 6
@@ -43,7 +43,7 @@ def worded(code: str, text: str) -> str:
     if not match:
         return reasons([text])
     fields = listed(map(field_name, telling(match[1].split(", ")))) if match[1] else ""
-    return f"{before}{match[2] and theirs(match[2], 300)}{after}{fields and f' ({fields})'}"
+    return f"{before}{match[2] and theirs(with_column_words(match[2]), 300)}{after}{fields and f' ({fields})'}"
 
 
 def sentence(text: str) -> str:
@@ -58,7 +58,7 @@ def listed(items: Iterable[str]) -> str:
 
 
 def field_name(field: str) -> str:
-    return label("field", field) if field in wordings("field") else theirs(field, 40)
+    return columns().get(field) or theirs(field, 40)
 
 
 def telling(fields: Iterable[str]) -> list[str]:

@@ -15,16 +15,14 @@ from osmleads.planning.summary_text import command_for_again
 from osmleads.review.fields import COMPARED_FIELDS, SHOWN_FIELDS
 from osmleads.review.page_rows import as_data
 from osmleads.terminal import program_name
-from osmleads.words import wordings
-from osmleads_core.noco.contract import BY_NAME
-from osmleads_core.ownership import owned_by
+from osmleads.words import columns, wordings
 from osmleads_core.sidecar.connection import Connection, Row, scalar
 from osmleads_core.statements import statement
 from osmleads_writer.guards import delete_limit
 from osmleads_writer.journal import MAX_PLAN_AGE
 
 SHARED = Path(__file__).with_name("page")
-PAGE_TOPICS = ("question", "status", "field", "check", "presence", "paired")
+PAGE_TOPICS = ("question", "status", "check", "presence", "paired")
 _FILES = (
     "frame.css",
     "rows.css",
@@ -76,7 +74,7 @@ def common_facts(connection: Connection, workspace: Workspace, table_id: str | N
         "shownFields": SHOWN_FIELDS,
         "comparedFields": COMPARED_FIELDS,
         "words": {topic: wordings(topic) for topic in PAGE_TOPICS},
-        "workTitles": {name: BY_NAME[name].title for name in owned_by("workflow")},
+        "columns": columns(),
         "planDays": MAX_PLAN_AGE.days,
     }
 

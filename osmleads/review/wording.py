@@ -1,7 +1,7 @@
 """What the page and the CSV files say about a row. Nothing here decides anything."""
 
 from osmleads.review.fields import COMPARED_FIELDS
-from osmleads.words import label, words
+from osmleads.words import columns, words
 from osmleads_core.sidecar.connection import Row
 
 # The setbacks whose `why` lists columns.
@@ -27,7 +27,7 @@ def setback(action: Row) -> str | None:
         return None
     reason, why = action["setback"]
     if why and reason in _WITH_COLUMNS:
-        why = ", ".join(label("field", name).replace("_", " ") for name in why.split(", "))
+        why = ", ".join(columns().get(name, name) for name in why.split(", "))
     return words("setback", reason) + f" ({why})" * bool(why)
 
 

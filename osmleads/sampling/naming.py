@@ -3,7 +3,7 @@
 import re
 
 from osmleads.sampling.groups import Group
-from osmleads.words import label, wordings, words
+from osmleads.words import columns, wordings, words
 
 _SCORE_BANDS = ("0.05", "0.50", "0.80", "0.95", "0.99", "1")
 
@@ -36,7 +36,7 @@ def _change(change: str) -> str:
             "_", " "
         )
     fields, _, how = change.rpartition(" ")
-    named = ", ".join(label("field", field) for field in fields.split(", "))
+    named = ", ".join(columns().get(field, field) for field in fields.split(", "))
     return f"{named} {words('pattern', how)}".replace("_", " ")
 
 

@@ -9,6 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from benchmarks.review_page import chromium_path, launch_chromium
+from osmleads_core.noco.contract import BY_NAME
 
 DESKTOP = {"viewport": {"width": 1360, "height": 820}}
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
@@ -76,7 +77,9 @@ class Screen:
         return self.page.locator(selector).bounding_box()
 
     def jargon(self):
-        return jargon_in(self.page.evaluate(_OUR_WORDS))
+        """A column's name in the database counts wherever it stands."""
+        names = set(re.findall(r"\w+_\w+", self.text("body"))) & set(BY_NAME)
+        return jargon_in(self.page.evaluate(_OUR_WORDS)) + sorted(names)
 
     def faults(self):
         """What axe-core calls serious; and on a phone, small targets and whatever leaves the screen."""

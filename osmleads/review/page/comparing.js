@@ -17,7 +17,7 @@ function sidesOf(row) {
   return [leads, entries].map((sides) => [...sides.keys()].sort((one, other) => (one < other ? -1 : 1)).map((key) => sides.get(key)));
 }
 
-const workOn = ({ work = [], comments }) => [...work.map((name) => facts.workTitles[name] ?? name), comments && counted(comments, "comment")].filter(Boolean);
+const workOn = ({ work = [], comments }) => [...work.map((name) => facts.columns[name] ?? name), comments && counted(comments, "comment")].filter(Boolean);
 
 // What one of several rivals has, and all the others lack.
 function onlyIn(side, peers) {

@@ -6,7 +6,7 @@ const wording = (topic, code) => facts.words[topic][code]?.[0] || spaced(code);
 const labelOf = (topic, code) => facts.words[topic][code]?.[1] || spaced(code);
 // The seed lists the questions by what answering them brings.
 const placeOf = (question) => Object.keys(facts.words.question).indexOf(question);
-const fieldName = (field) => labelOf("field", field);
+const fieldName = (field) => facts.columns[field] ?? spaced(field);
 
 const ACCEPTED = "accept";
 const REJECTED = "reject";

@@ -37,9 +37,10 @@ function fill(parent, ...children) {
   parent.replaceChildren(...nodes(children));
 }
 
-// Our own sentences mark commands with backticks.
+// Our own sentences mark commands and the names of columns with backticks.
 function prose(text) {
-  return text.split("`").map((piece, place) => (place % 2 ? element("code", piece) : piece));
+  const marked = (name) => (Object.hasOwn(facts.columns, name) ? element("bdi", facts.columns[name]) : element("code", name));
+  return text.split("`").map((piece, place) => (place % 2 ? marked(piece) : piece));
 }
 
 // Our sentence, with a lead's text in place of each `%s`.
