@@ -48,7 +48,7 @@ unit_tests:
       rows:
         - {osm_id: 2, holds: [mapped twice], reasons: [mapped twice], twins: [node/1]}
         - osm_id: 3
-          twins: null
           holds: &rejected [rejected or undone earlier, "`osmleads rejections` shows the way back"]
           reasons: *rejected
+          twins: null
         - {osm_id: 4, holds: [protected by block_flags], reasons: [Blocked is set], twins: null}

@@ -1,5 +1,11 @@
 with doubts as (
-    select distinct on (kind, noco_record_id, osm_type, osm_id) *
+    select distinct on (kind, noco_record_id, osm_type, osm_id)
+        *,
+        -- Rows that name or match the object come before a lead that may have moved there.
+        case
+            when kind <> 'remap' or not bool_or(kind = 'collision') over (partition by osm_type, osm_id)
+                then suggested_because
+        end as suggestion
     from (
         select * from {{ ref('adoption_doubts') }}
         union all
@@ -37,7 +43,7 @@ described as (
             )))
         end
         || (jsonb_build_object('reasons', doubts.reasons) || (doubts.details - 'compared'))
-        || jsonb_strip_nulls(jsonb_build_object('suggested_because', doubts.suggested_because)) as evidence_json
+        || jsonb_strip_nulls(jsonb_build_object('suggested_because', doubts.suggestion)) as evidence_json
     from doubts
     left join {{ ref('object_payloads') }} as objects using (osm_type, osm_id)
     left join {{ ref('region_leads') }} as leads using (noco_record_id)
@@ -92,7 +98,7 @@ select
     end as proposed_outcome,
     match_rank,
     confidence,
-    suggested_because is not null as is_suggested,
+    suggestion is not null as is_suggested,
     answers.decision,
     case kind
         when 'duplicate' then (answers.decision is distinct from 'rejected')

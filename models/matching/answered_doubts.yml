@@ -43,6 +43,30 @@ models:
         description: A hash of the values that were compared. A decision stands until it changes.
 
 unit_tests:
+  - name: a_move_is_not_suggested_to_an_object_that_other_rows_claim
+    description: Lead 1 bears the id of node 1, so the move of lead 2 there is not suggested. That of lead 3 to node 2 is.
+    model: answered_doubts
+    given:
+      - input: ref('adoption_doubts')
+        rows:
+          - &claim {noco_record_id: 1, kind: collision, osm_id: 1, suggested_because: bears_id, details: "{}"}
+      - input: ref('identity_doubts')
+        rows:
+          - {<<: *claim, noco_record_id: 2, kind: remap, suggested_because: likely_successor}
+          - {<<: *claim, noco_record_id: 3, kind: remap, suggested_because: likely_successor, osm_id: 2}
+      - {input: ref('stg_decided_candidates'), rows: []}
+      - {input: ref('barred_pairs'), rows: []}
+      - {input: ref('region_leads'), rows: []}
+      - {input: ref('lead_mappings'), rows: []}
+      - {input: ref('object_payloads'), rows: []}
+      - {input: ref('stg_leads'), rows: []}
+      - {input: "source('ledger', 'osm_lead_tombstone')", rows: []}
+    expect:
+      rows:
+        - {noco_record_id: 1, is_suggested: true}
+        - {noco_record_id: 2, is_suggested: false}
+        - {noco_record_id: 3, is_suggested: true}
+
   - name: a_candidate_holds_what_depends_on_its_answer
     description: >
       A remap candidate prevents deletion and proposes the new mapping (3). A rejected duplicate frees the create (4), a

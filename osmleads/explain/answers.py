@@ -25,6 +25,7 @@ from osmleads_core.sidecar.connection import Row
 
 SOURCE_CLASSES = ("unchanged_source_owned", "proven_source_refresh")
 _VALUES = owned_by("source_value")
+_SENT = ("intent", "applied")
 _WAITS = ("too_few_snapshots", "too_recent")
 # Signs of someone's work that no write, comment or downstream row tells.
 _TRACES = ("others_values", "added_column", "foreign_row_meta", "unexplained_value", "changed_since_snapshot")
@@ -70,10 +71,26 @@ def open_questions(story: Row) -> list[Row]:
 def unwritten_changes(story: Row) -> list[Row]:
     return [
         row
-        for row in story["actions"]
+        for row in own_changes(story)
         if row["outcome"] == "intent"
         or (row["superseded_by_plan_id"] is None and row["outcome"] != "applied")
     ]
+
+
+def own_changes(story: Row) -> list[Row]:
+    """Without those of another lead of the same map entry, or of one that is yet to be added beside this one."""
+    lead = story["lead"] or {"id": None, "state": None}
+    return [
+        row
+        for row in story["actions"]
+        if row["noco_record_id"] == lead["id"]
+        or (row["noco_record_id"] is None and (lead["state"] != "present" or row["outcome"] in _SENT))
+    ]
+
+
+def change_name(story: Row, action: Row) -> str:
+    is_own = story["lead"] and action["noco_record_id"] == story["lead"]["id"]
+    return words("change_kind", action["kind"], "the lead" if is_own else f"lead {action['noco_record_id']}")
 
 
 def _named(story: Row, reference: str) -> str:
@@ -164,12 +181,28 @@ def _same_business(story: Row) -> Iterator[str]:
     for row in story["candidates"]:
         if (row["kind"], row["review_outcome"], row["reopened_at"]) == ("duplicate", "accepted", None):
             lead = f"lead {row['noco_record_id']}"
-            if lead in _own_references(story):
+            if lead in _own_references(story) and not _is_on_map(story):
+                yield f"It lives on as {_named(story, entry_name(row))}."
+            elif lead in _own_references(story):
                 yield f"It is on the map twice: also as {_named(story, entry_name(row))}."
-            else:
+            elif story["lead"] is None:
                 yield f"It is on the map twice, and has a lead already: {_named(story, lead)}."
     if twins := [_named(story, row["twin"]) for row in story["twins"]]:
         yield f"It is on the map twice: also as {listed(twins)}."
+
+
+def _is_on_map(story: Row) -> bool:
+    return bool(story["mapping"] and (story["on_map"]["presence"] or {}).get("state") == "present")
+
+
+def _is_untold(story: Row) -> bool:
+    """Whether the last word on a new name or trade is "Cannot tell"."""
+    own = [
+        row
+        for row in story["candidates"]
+        if (row["kind"], row["noco_record_id"]) == ("reused_id", story["lead"]["id"])
+    ]
+    return bool(own) and own[-1]["review_outcome"] == "rejected" and not own[-1]["is_replaced"]
 
 
 def _is_current(story: Row) -> Iterator[str]:
@@ -193,6 +226,8 @@ def _is_current(story: Row) -> Iterator[str]:
         ]
         but = listed(map(field_name, sorted(telling(taken))))
         yield f"We keep the lead current from the map{but and f', except for its {but}'}."
+    elif status["limited_by"] == "open_question" and _is_untold(story):
+        yield words("lead_state", "untold")
     elif status["limited_by"] == "open_question" and not open_questions(story):
         yield "A question kept the lead from being updated. It has been answered, so the next plan looks again."
     else:
@@ -221,25 +256,25 @@ def _changes(story: Row) -> Iterator[str]:
             state = row["outcome"]
         elif row["is_too_old"] and state != "rejected":
             state = "too_old"
-        told = sentence(words("change_state", state, _change(row)))
+        told = sentence(words("change_state", state, _change(story, row)))
         if state == "skipped":
             told += f" {sentence(words('setback', row['outcome_reason']))}"
         if row["kind"] == "delete" and state in ("approved", "undecided") and story["evidence"] == "live":
             against = objections(story, with_staleness=not row["waives_staleness"])
             if against:
-                told = f"{sentence(_change(row) + ' is planned')} As things stand it will be skipped: "
+                told = f"{sentence(_change(story, row) + ' is planned')} As things stand it will be skipped: "
                 told += f"{'; '.join(text for _, text in against)}."
         yield told
 
 
-def _change(row: Row) -> str:
+def _change(story: Row, row: Row) -> str:
     purpose = "" if row["plan_kind"] == "sync" else f", as part of {words('plan_kind', row['plan_kind'])},"
     if row["kind"] == "refresh" and (fields := telling(sorted(row["changed_fields"] or []))):
         if fields == ["business_status"] and row["values_after"].get("business_status"):
             return f"marking the lead as closed{purpose}"
         return f"an update of its {listed(map(field_name, fields))}{purpose}"
     copy = f", a copy of lead {row['twin_of']}," if row["twin_of"] else ""
-    return f"{words('change_kind', row['kind'])}{purpose or copy}"
+    return f"{change_name(story, row)}{purpose or copy}"
 
 
 def _outlook(story: Row) -> Iterator[str]:
@@ -261,7 +296,7 @@ def _outlook(story: Row) -> Iterator[str]:
             yield f"It cannot count as gone for now: {reasons(holds)}."
         yield "Even then we keep the lead." if is_kept else "Then we propose to delete the lead."
     elif presence["state"] == "stale_confirmed" and not presence["is_seen_again"]:
-        deletes = [row["decision"] for row in story["actions"] if row["kind"] == "delete"]
+        deletes = [row["decision"] for row in own_changes(story) if row["kind"] == "delete"]
         if is_kept:
             yield f"We keep the lead because {_why_kept(story)}."
         elif deletes[-1:] == ["rejected"]:
@@ -285,7 +320,7 @@ def _why_no_lead(story: Row) -> Iterator[str]:
         return
     states = {row["eligibility_state"] for row in story["eligibility"]}
     if holds := [hold for row in story["held"] if row["kind"] == "create" for hold in row["holds"]]:
-        yield f"It gets no new lead: {reasons(dict.fromkeys(holds))}."
+        yield f"The last plan gave it no new lead: {reasons(dict.fromkeys(holds))}."
     elif story["lead"] is None and states and "active" not in states:
         yield f"It gets no lead: {listed(map(why_eligible, story['eligibility']))}."
 

@@ -43,7 +43,9 @@ def worded(code: str, text: str) -> str:
     if not match:
         return reasons([text])
     fields = listed(map(field_name, telling(match[1].split(", ")))) if match[1] else ""
-    return f"{before}{match[2] and theirs(with_column_words(match[2]), 300)}{after}{fields and f' ({fields})'}"
+    return (
+        f"{before}{match[2] and theirs(with_column_words(match[2]), 300)}{after}{fields and f' ({fields})'}"
+    )
 
 
 def sentence(text: str) -> str:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
-from osmleads.explain.answers import writer
+from osmleads.explain.answers import change_name, writer
 from osmleads.explain.phrases import (
     entry_name,
     field_name,
@@ -193,7 +193,7 @@ def _candidates(dossier: Row, *, with_weights: bool) -> Iterator[Event]:
             f"We ask about lead {row['noco_record_id']} and {entry_name(row)} ({question}):",
             label("question", row["kind"]),
             why and sentence(why),
-            "" if row["confidence"] is None else f"How likely: {row['confidence']:.0%}.",
+            row["kind"] == "match" and f"How likely: {min(99, int(100 * row['confidence'])) or 'under 1'}%.",
             with_weights
             and row["weights"]
             and f"For and against: {'; '.join(weights_in_words(row['weights']))}.",
@@ -201,7 +201,9 @@ def _candidates(dossier: Row, *, with_weights: bool) -> Iterator[Event]:
         ]
         yield row["created_at"], " ".join(part for part in told if part)
         if row["review_outcome"]:
-            deed = words("deed", row["review_outcome"] + "_question", question)
+            answer = "replaced" if row["is_replaced"] else row["review_outcome"].removesuffix("ed")
+            said = label("answer", f"{row['kind']}.{answer}")
+            deed = words("deed", "answered", f'{question} with "{said}"')
             deed += _on_sample(dossier, "candidate_id", row["id"])
             yield row["reviewed_at"], f"{theirs(row['reviewed_by'])} {deed}{_why(row['review_note'])}"
             yield row["reopened_at"], f"{theirs(row['reopened_by'])} takes back the answer to {question}."
@@ -226,10 +228,7 @@ def _entry_decisions(dossier: Row) -> Iterator[Event]:
 
 
 def _actions(dossier: Row) -> Iterator[Event]:
-    named = {
-        row["id"]: f"{words('change_kind', row['kind'])} (plan {row['plan_id']})"
-        for row in dossier["actions"]
-    }
+    named = {row["id"]: f"{change_name(dossier, row)} (plan {row['plan_id']})" for row in dossier["actions"]}
     for row in dossier["actions"]:
         why = reasons(row["reasons"])
         if row["kind"] == "refresh" and (fields := telling(sorted(row["changed_fields"] or []))):

@@ -8,9 +8,15 @@ _ANSWERS = ("accept", "replaced", "reject")
 
 
 def of_action(action: Row) -> Row:
-    variant = "closing" if action["pattern"].startswith("marked CLOSED") else None
+    closes = any(
+        field == "business_status" and after == "CLOSED" for field, _, after in action["changes"] or []
+    )
+    variant = "closing" if closes else None
     situation = f"{action['kind']}.{variant if action['plan_kind'] == 'sync' else action['plan_kind']}"
-    return _asked(situation if situation in wordings("situation") else action["kind"], "", {})
+    asked = _asked(situation if situation in wordings("situation") else action["kind"], "", {})
+    if action["is_skipped"]:
+        asked["answers"][0]["outcome"] = words("outcome", "skipped")
+    return asked
 
 
 def of_candidate(candidate: Row) -> Row:
@@ -24,7 +30,8 @@ def of_candidate(candidate: Row) -> Row:
         "created": [] if holder_of(candidate) else ["created" if candidate["is_wanted"] else "unwanted"],
     }
     outcomes = {name: " ".join(words("outcome", code, "%s") for code in codes[name]) for name in codes}
-    return _asked(_situation(candidate), str(holder_of(candidate)), outcomes)
+    holder = holder_of(candidate) or candidate["evidence"].get("mapped_record_id")
+    return _asked(_situation(candidate), str(holder), outcomes)
 
 
 def holder_of(candidate: Row) -> int | None:
@@ -37,10 +44,10 @@ def _situation(candidate: Row) -> str:
     kind: str = candidate["kind"]
     evidence = candidate["evidence"]
     if holder_of(candidate) and not taken_by(candidate):
-        if kind in ("match", "collision", "remap"):
-            return "second_row"
-        if kind == "duplicate":
+        if kind == "duplicate" and candidate["holds_lead"]:
             return "redrawn"
+        if kind in ("match", "collision", "remap", "duplicate"):
+            return "second_row"
     if kind != "collision":
         return kind
     if candidate["proposed_outcome"] == "remapped":

@@ -102,5 +102,5 @@ def taken_by(candidate: Row) -> int | None:
     lead: int | None = candidate["object_lead"]
     if candidate["kind"] == "handover" and lead == candidate["evidence"].get("mapped_record_id"):
         return None
-    is_remap = candidate["proposed_outcome"] and "from_object" in candidate["evidence"]
-    return lead if is_remap and lead != candidate["noco_record_id"] else None
+    moves_mapping = candidate["proposed_outcome"] and candidate["holds_lead"]
+    return lead if moves_mapping and lead != candidate["noco_record_id"] else None

@@ -32,14 +32,15 @@ def regions(connection: Connection, workspace: Workspace, only: str | None) -> R
         region["is_busy"] = region_is_locked(connection, region["region"])
         region["is_old"] = (region["data_age_days"] or 0) > settings.safety.max_snapshot_age_days
     in_settings = [region for region in found if region["region"] in settings.regions]
-    steps = [*_planning(in_settings), *_applying(connection, found, is_all=only is None)]
+    skips = connection.execute(
+        statement(__file__, "skipped"), {"regions": [each["region"] for each in found]}
+    ).fetchall()
+    with_skips = {plan for row in skips for plan in row["plans"]}
+    steps = [*_planning(in_settings, with_skips), *_applying(connection, found, is_all=only is None)]
     for region in found:
         plans = region.pop("plans")
         region["to_apply"] = sum(plan["to_apply"] for plan in plans)
         region["new_leads"] = [plan["summary"].get("new_leads") for plan in plans]
-    skips = connection.execute(
-        statement(__file__, "skipped"), {"regions": [each["region"] for each in found]}
-    )
     skipped = [{"why": words("setback", row["reason"]), "rows": row["total"]} for row in skips]
     return {"regions": found, "steps": steps, "skipped": skipped}
 
@@ -49,8 +50,9 @@ def _step(text: str, *commands: str, plans: Sequence[Row] = (), is_warning: bool
     return {"text": text, "commands": commands, "plans": plans, "is_warning": is_warning}
 
 
-def _again(summary: Row) -> Row:
-    return {"region": summary["region"], "plan": None if summary["kind"] == "sync" else summary["plan_id"]}
+def _again(plan: Row) -> Row:
+    summary = plan["summary"]
+    return {"region": summary["region"], "plan": None if summary["kind"] == "sync" else plan["id"]}
 
 
 def _applying(connection: Connection, found: list[Row], is_all: bool) -> Iterator[Row]:
@@ -101,7 +103,7 @@ def _is_refused(plan: Row) -> bool:
     return bool(plan["is_too_old"] or plan["has_other_rules"])
 
 
-def _planning(found: list[Row]) -> Iterator[Row]:
+def _planning(found: list[Row], with_skips: set[int]) -> Iterator[Row]:
     idle = [region for region in found if not region["is_busy"]]
     if empty := [region["region"] for region in idle if not region["is_loaded"] and not region["plans"]]:
         command = f"run {' '.join(empty)}" if len(empty) <= LISTED_REGIONS else "run --all"
@@ -109,13 +111,15 @@ def _planning(found: list[Row]) -> Iterator[Row]:
             f"{counted(len(empty), 'region')} still {'needs' if len(empty) == 1 else 'need'} map data:",
             command,
         )
-    plans = [plan for region in idle for plan in region["plans"]]
+    # Only `apply` plans what it puts back. Planning that again would undo the whole plan that it mends.
+    plans = [plan for region in idle for plan in region["plans"] if "puts_back" not in plan["summary"]]
     refused = [
         plan
         for plan in plans
         if _is_refused(plan) and (plan["to_apply"] or plan["summary"]["kind"] == "sync")
     ]
     outdated = [plan for plan in plans if plan["outdated"]]
+    skipping = [plan for plan in plans if plan["id"] in with_skips and not plan["to_apply"]]
     answered = [region for region in idle if region["answers"]]
     unplanned = [region for region in idle if region["is_loaded"] and not region["is_planned"]]
     reasons = [
@@ -128,9 +132,10 @@ def _planning(found: list[Row]) -> Iterator[Row]:
         outdated
         and f"A later decision has overtaken {counted(sum(plan['outdated'] for plan in outdated), 'change')}, "
         "which will not be written.",
+        skipping and "A new plan looks anew at what `apply` skipped.",
     ]
     due = [{"region": region["region"], "plan": None} for region in answered + unplanned]
-    if due := due + [_again(plan["summary"] | {"plan_id": plan["id"]}) for plan in refused + outdated]:
+    if due := due + list(map(_again, refused + outdated + skipping)):
         text = " ".join(
             [*(reason for reason in reasons if isinstance(reason, str)), "Your decisions carry over."]
         )

@@ -10,7 +10,7 @@ from osmleads.jobs.children import Children
 from osmleads.jobs.region_run import RegionRun
 from osmleads.planning.summary_text import command_for_again
 from osmleads_core.sidecar.connection import Connection, Row, scalar
-from osmleads_core.sidecar.errors import OsmleadsError, WrongCall
+from osmleads_core.sidecar.errors import WrongCall
 
 
 class Job(NamedTuple):
@@ -84,7 +84,7 @@ class Planner:
                 if self._is_stopped:
                     return None
             children.step(run, job.region, *job.command.split())
-        except (OsmleadsError, OSError) as error:
+        except Exception as error:  # The thread must live on, or the page would say "Planning" for ever.
             return str(error)
         return run.error
 

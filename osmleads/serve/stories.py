@@ -2,7 +2,7 @@
 
 from osmleads.config.workspace import Workspace
 from osmleads.explain import dossier
-from osmleads.explain.answers import answers, business_name
+from osmleads.explain.answers import answers, business_name, own_changes
 from osmleads.explain.explaining import details
 from osmleads.explain.phrases import day, entry_name
 from osmleads.explain.timeline import timeline
@@ -16,7 +16,7 @@ def story(connection: Connection, workspace: Workspace, subject: str) -> Row:
     # A rejection can be taken back in a superseded plan too.
     actions = [
         row["id"]
-        for row in found["actions"]
+        for row in own_changes(found)
         if not row["superseded_by_plan_id"] or row["decision"] == "rejected"
     ]
     candidates = [

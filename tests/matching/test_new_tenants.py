@@ -101,6 +101,13 @@ def test_the_new_tenant_becomes_a_lead_of_its_own(story):
     assert open_kinds(story.after, story.leads["renamed"]) == []
 
 
+def test_the_old_leads_story_tells_the_answer_and_keeps_the_two_leads_apart(story):
+    history = [event["text"] for event in story.town.must("explain", story.objects["renamed"])["timeline"]]
+
+    assert any('with "New tenant"' in text for text in history)
+    assert any(f"Updating lead {story.leads['renamed']} (plan" in text for text in history)
+
+
 @pytest.mark.parametrize("case", ["regretted", "reopened"])
 def test_an_answer_that_was_taken_back_is_asked_for_again(story, case):
     assert open_kinds(story.answered, story.leads[case]) == ["reused_id"]

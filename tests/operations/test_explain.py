@@ -6,6 +6,7 @@ import re
 import pytest
 
 import osmleads
+from osmleads.explain.finding import find
 from osmleads.words import wordings
 from osmleads_core.ownership import shipped_project
 from tests.operations.story import copy_of
@@ -154,6 +155,24 @@ def test_our_own_write_is_nobodys_work_before_the_table_is_copied_again(story, t
         answer, details = told(town, subject)
         assert answer.endswith("We know of nobody else who has worked on it.")
         assert "would not delete" not in details
+
+
+def test_search_knows_what_we_wrote_before_the_table_is_copied_again(story, tmp_path):
+    town = copy_of(story.town, story.sidecar_after_apply, tmp_path)
+    [written] = town.sql(
+        """
+        select min(journal.noco_record_id) filter (where kind = 'create') as created,
+            min(journal.noco_record_id) filter (where kind = 'delete') as deleted
+        from ledger.write_journal as journal inner join ledger.action on action.id = action_id
+        where event = 'applied' and plan_id = %s
+        """,
+        [story.may.id],
+    )
+
+    with town.workspace.connect() as connection:
+        found = {deed: find(connection, f"lead {lead}").hits[0]["standing"] for deed, lead in written.items()}
+
+    assert found == {"created": "follows the map", "deleted": "deleted"}
 
 
 def test_every_code_that_the_ledger_allows_has_plain_words(story):

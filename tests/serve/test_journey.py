@@ -71,7 +71,8 @@ def test_a_new_reviewer_carries_a_plan_into_nocodb(noco_town, sit_down, size):
     }
     assert "4written so far" in screen.go().page.text_content(".tiles")
     assert screen.text(".skips li").startswith("1 because")
+    assert screen.texts("button.plan") == ["Plan town again"]
     assert screen.faults() + screen.jargon() == []
-    assert "It was not written, because" in screen.hit(".tile.skipped").hit(".line", "Lantern").text(
-        "#detail"
-    )
+    screen.hit(".tile.skipped").hit(".line", "Lantern")
+    assert "It was not written, because" in screen.text("#detail")
+    assert "Nothing is written" in screen.text("#answers .yes")

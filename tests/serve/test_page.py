@@ -98,6 +98,19 @@ def test_suggested_duplicates_are_accepted_together_and_a_second_row_shows_the_f
     assert any(link.endswith(f"rowId={holder}") for link in screen.links(".compared"))
 
 
+def test_a_bulk_button_names_its_answer_and_leaves_a_row_of_another_list_alone(desk, sit_down):
+    screen = sit_down(desk.town, "Ann").go("list?kind=reused_id")
+    assert screen.text("#reject-all").startswith("All 1: Cannot tell")
+    screen.go("list?kind=delete").press("r")
+
+    screen.go(CAFES).press("u")
+    assert screen.text("#detail h2") == "Gone Fishing"
+    screen.hit("#accept-all").hit("dialog .primary")
+
+    assert set(desk.decisions().values()) == {"approved"}
+    assert "Gone Fishing" not in desk.decisions()
+
+
 def test_each_number_on_the_home_page_is_the_length_of_its_list(desk, sit_down):
     [plan] = desk.town.sql("select summary_json from ledger.plan where id = %s", [desk.plan_id])
     cleanup = {"kind": "cleanup", "cleanup_profile": "luxeillum", "include_uncovered": False}

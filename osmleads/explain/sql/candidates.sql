@@ -4,6 +4,10 @@ select id, kind, noco_record_id, candidate_osm_type as osm_type, candidate_osm_i
     evidence_json -> 'weights' as weights, review_outcome, reviewed_by, reviewed_at, review_note,
     (select reopened_by from ledger.reopened_candidate where candidate_id = id) as reopened_by,
     (select reopened_at from ledger.reopened_candidate where candidate_id = id) as reopened_at,
+    kind = 'reused_id' and exists (
+        select from ledger.noco_lead_mapping as mapping
+        where mapping.noco_record_id = own.noco_record_id and ended_reason = 'replaced' and ended_at >= reviewed_at
+    ) as is_replaced,
     review_outcome is null
         and exists (select from ledger.open_candidate where candidate_id = id) as is_open,
     array(

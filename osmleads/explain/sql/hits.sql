@@ -47,16 +47,23 @@ described as (
         coalesce(lone_id, mapping.osm_id) as osm_id,
         case
             when lead_id is null then 'no_lead'
+            -- What we wrote since the table was copied is newer than the copy.
+            when mapping.ended_reason = 'deleted' and mapping.ended_at > copied.taken_at then 'gone'
+            when mapping.active and mapping.first_mapped_at > copied.taken_at and lead.id is null then 'mapped'
             when lead.id is null then 'gone'
             when lead.__nc_deleted then 'trashed'
             when mapping.active then 'mapped'
             else 'unmapped'
         end as state
     from businesses
+    cross join (select max(taken_at) as taken_at from raw.lead_snapshot) as copied
     left join raw.lead on businesses.lead_id = lead.id
     left join lateral (
         select * from ledger.noco_lead_mapping
-        where noco_record_id = lead_id and (active or lead.id is null) order by id desc limit 1
+        where
+            noco_record_id = lead_id
+            and (active or lead.id is null or ended_reason = 'deleted' and ended_at > copied.taken_at)
+        order by id desc limit 1
     ) as mapping on true
 )
 

@@ -51,8 +51,8 @@ function coverageCard({ osm_leads: leads, kept_current: kept, limits }) {
       ),
       element("p.quiet", prose(each.remedy)),
     );
-  const rest = limits.length ? " Why the others are not:" : "";
-  const note = `${number(kept)} of ${number(leads)} leads from OpenStreetMap are kept current.${rest}`;
+  const rest = limits.length ? " Why the others were not:" : "";
+  const note = `At the last plan, ${number(kept)} of ${number(leads)} leads from OpenStreetMap were kept current.${rest}`;
   return card(".coverage", `Kept current: ${percent(kept, leads)}`, note, limits.map(limit));
 }
 
@@ -67,7 +67,7 @@ function newLeadsCard(counts) {
       element("div", sized("i", "width", total(`with_${part}`) / creates)),
       element("b", percent(total(`with_${part}`), creates)),
     );
-  const note = `Of ${counted(creates, "proposed lead")}. A contact is a phone, a site or an email.`;
+  const note = `The last plan proposed ${number(creates)}. A contact is a phone, a site or an email.`;
   return creates > 0 && card(".new-leads", "New leads", note, ["contact", "city", "street"].map(line));
 }
 

@@ -53,10 +53,11 @@ function gist(row) {
   const own = (value) => value && element("bdi", value);
   if (row.evidence.setback) return piece(`not written: ${row.evidence.setback}`);
   if (row.changes) {
-    // A replaced value matters more than a filled blank.
-    const [[field, before, after], ...others] = [...row.changes].sort((one, other) => Boolean(other[1]) - Boolean(one[1]));
+    // A new name or status matters most, and a replaced value more than a filled blank.
+    const weight = ([field, before]) => 2 * ["name", "business_status"].includes(field) + Boolean(before);
+    const [[field, before, after], ...others] = [...row.changes].sort((one, other) => weight(other) - weight(one));
     const [old, fresh] = changeOf(field, before, after, { isBrief: true });
-    return [piece(fieldName(field)), before && [old, piece("→")], fresh, others.length > 0 && piece(`+${others.length}`)];
+    return [piece(fieldName(field)), before && [old, piece("→")], fresh, others.length > 0 && piece(`and ${others.length} more`)];
   }
   if (row.pair && row.object) {
     const { agreeing, reasons } = row.evidence;

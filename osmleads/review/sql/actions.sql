@@ -3,7 +3,7 @@
 -- Each `offset 0` keeps the values below it from being put together anew wherever they are named.
 select
     id, plan_id, seal, status, seen, decision, decided_by, decided_at, kind, noco_record_id,
-    osm_type, osm_id, reasons, pattern, setback, plan_kind,
+    osm_type, osm_id, reasons, pattern, setback, is_skipped, plan_kind,
     left(coalesce(evidence ->> 'name', record ->> 'name'), {{ max_value }}) as name,
     array[
         {% for field in shown_fields %}

@@ -1,7 +1,7 @@
 -- A report-only build's open candidates, in the shape of the ledger's.
 select
     null as id, null as seal, kind, noco_record_id, osm_type, osm_id, result_status, proposed_outcome,
-    match_rank, confidence::float8, is_suggested,
+    match_rank, confidence::float8, is_suggested, holds_lead,
     {{ shared }}.candidate_pattern(kind, proposed_outcome, confidence::numeric, match_rank, is_suggested) as pattern,
     (
 {% include 'candidate_evidence.sql' %}

@@ -5,6 +5,7 @@ select action.*, left(md5(plan.run_id || action.id), 8) as seal, plan.kind as pl
         select array[reason, detail_json ->> 'why'] from ledger.write_journal
         where action_id = action.id order by id desc limit 1
     ) end as setback,
+    state.outcome = 'skipped' as is_skipped,
     case
         when state.outcome = 'intent' then 'sent'
         when state.outcome = 'applied' and state.decision = 'rejected' then 'undone'

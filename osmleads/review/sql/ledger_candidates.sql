@@ -2,7 +2,7 @@
 select
     id, left(md5(run_id || 'candidate' || id), 8) as seal, kind, noco_record_id,
     candidate_osm_type as osm_type, candidate_osm_id as osm_id, result_status, proposed_outcome,
-    match_rank, confidence::float8, is_suggested, fingerprint,
+    match_rank, confidence::float8, is_suggested, holds_lead, fingerprint,
     coalesce((select pattern from ledger.stored_candidate where id = candidate.id), kind) as pattern,
     review_outcome, reviewed_by, reviewed_at,
     (
@@ -16,10 +16,11 @@ select
     exists(
         select from raw.region_setting as setting
         cross join unnest(setting.profiles) as profile
-        where setting.region_id = listing.region and (
+        -- No region lists a question once a plan has taken its answer in.
+        where setting.region_id = coalesce(listing.region, setting.region_id) and (
             select eligibility_state = 'active' from ledger.osm_profile_eligibility as judged
             where (judged.region_id, judged.osm_type, judged.osm_id, judged.profile_id)
-                = (listing.region, candidate_osm_type, candidate_osm_id, profile)
+                = (setting.region_id, candidate_osm_type, candidate_osm_id, profile)
             order by evaluated_at desc limit 1
         )
     ) as is_wanted,
@@ -39,12 +40,13 @@ select
 from ledger.adoption_candidate as candidate
 cross join lateral (
     select
-        (select min(region_id) from ledger.open_candidate where candidate_id = candidate.id) as region,
+        min(region_id) as region,
         (
             select noco_record_id from ledger.noco_lead_mapping as mapping
             where active and (mapping.osm_type, mapping.osm_id) = (candidate_osm_type, candidate_osm_id)
         ) as object_lead
-    offset 0  -- noqa: AM09
+    from ledger.open_candidate
+    where candidate_id = candidate.id
 ) as listing
 where
     {% if by_id %}

@@ -85,8 +85,8 @@ function decideCurrent(answer) {
       await decideRows([row], answer);
       say(answer ? [element("bdi", row.title), `: ${answerOf(row, answer).label}. Recorded.`] : takenBack(row));
       if (byId("work").hidden) return;
-      // A no to one side of a collision leaves the question open.
-      const otherSide = answer === REJECTED && !queue.sample && view.rows[view.place] === row && competitorsOf(row).find((each) => each.isOpen);
+      // An answer to one side of a collision may leave another side open.
+      const otherSide = answer && !queue.sample && view.rows[view.place] === row && competitorsOf(row).find((each) => each.isOpen);
       if (otherSide) showRow(otherSide);
       const goesOn = answer && view.rows[view.place] === row && nextOpenPlace() > 0;
       if (goesOn || otherSide) wentOnAt = performance.now();

@@ -17,7 +17,7 @@ function nextCard({ steps, regions, skipped }, isWaiting) {
     busy.length > 0 && element("p.note", phrase("Being loaded or planned right now: %s.", busy.join(", "))),
     steps.map(step),
     skipped.length > 0 &&
-      element("div.step.skips", element("p", prose("`apply` left out some approved changes. The next plan looks at them anew.")), element("ul", skipped.map(skip))),
+      element("div.step.skips", element("p", prose("`apply` skipped some approved changes:")), element("ul", skipped.map(skip))),
   ];
   const progress = Object.assign(element("div"), { id: "planning" });
   return regions.length > 0 && card(".next", "What comes next", "", progress, element("div.steps", nodes(parts).length ? parts : element("p.quiet", idle)));

@@ -36,6 +36,7 @@ async function renewList(row = view.rows[view.place]) {
   if (mine !== queue) return;
   Object.assign(mine, { after: page.after, isFarDown: false });
   view.rows = takeIn(page);
+  mine.guests.clear();
   surroundings.clear();
   wentOnAt = performance.now();
   moveTo(view.rows.findIndex((each) => each.lead === row?.lead && each.object === row?.object));
@@ -66,7 +67,7 @@ function showKeyed(title, rows, at) {
 }
 
 function openQueue(fresh, rows) {
-  queue = fresh;
+  queue = { ...fresh, guests: new Set() };
   Object.assign(view, { rows, place: 0 });
   surroundings.clear();
   byId("overview").hidden = true;
@@ -139,7 +140,9 @@ async function readOn(isScrolledDown = false) {
   if (mine !== queue) return;
   mine.after = page.after;
   const listed = new Set(view.rows);
-  view.rows.push(...takeIn(page).filter((row) => !listed.has(row)));
+  const rows = takeIn(page);
+  view.rows.push(...rows.filter((row) => !listed.has(row)));
+  for (const row of rows) mine.guests.delete(row);
   drawQueue();
 }
 
@@ -172,7 +175,10 @@ function showRow(row) {
   if (!view.rows.includes(row)) {
     const sibling = queue.source ? view.rows.findIndex((each) => competitorsOf(each).includes(row)) : -1;
     if (sibling >= 0) view.rows[sibling] = row;
-    else view.rows.splice(view.place + 1, 0, row);
+    else {
+      view.rows.splice(view.place + 1, 0, row);
+      queue.guests.add(row);
+    }
   }
   readRow(view.rows.indexOf(row));
 }

@@ -17,7 +17,7 @@ async function showStory({ text }, isCurrent) {
     element("tr", Object.assign(element("th", term), { scope: "row" }), element("td", texts.map((each) => element("p", told(each, own)))));
   const terms = (pairs) => element("table.story", pairs.map(said));
   const line = (row) =>
-    entry(address("about", { text, at: row.key }), [decisionMark(row), row.question], statusWords(row), gist(row), element("bdi", row.region));
+    entry(address("about", { text, at: row.key }), [decisionMark(row), row.question], statusWords(row), element("span.gist", gist(row)), element("bdi", row.region));
   const rows = takeIn(story);
   const places = [story.is_in_table && [leadLink(story.lead), " in NocoDB"], story.object && [objectLink(story.object), " on the map"]];
   showSheet(story.name ?? text, ".narrow", [

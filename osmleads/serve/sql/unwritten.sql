@@ -16,7 +16,7 @@ where (
     select
         decision = 'approved' and (outcome is distinct from 'outdated')
         -- A write that failed is tried again, so it is in both lists.
-        and case when :is_skipped then outcome in ('skipped', 'failed') else outcome is distinct from 'skipped' end
+        and case when :is_skipped then outcome in ('skipped', 'failed') else coalesce(outcome, '') <> 'skipped' end
     from ledger.action_state
     where action_id = approved.id and plan_id in (
         select id from ledger.plan

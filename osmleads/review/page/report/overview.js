@@ -77,7 +77,8 @@ function presenceCard() {
 function protectionsCard() {
   if (!summary.protections) return null;
   const note = `Of ${number(summary.read_audit.inspected_rows)} inspected leads; one can have several reasons`;
-  return card("", "Why leads would never be deleted", note, bars(mostFirst(Object.entries(summary.protections)), "None."));
+  const reasons = Object.entries(summary.protections).map(([reason, count]) => [reason.replace(/\w+_\w+/g, fieldName), count]);
+  return card("", "Why leads would never be deleted", note, bars(mostFirst(reasons), "None."));
 }
 
 function heldCard() {
