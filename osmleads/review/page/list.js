@@ -51,6 +51,7 @@ function gist(row) {
   const piece = (text) => element("span", prose(text));
   const joined = (values) => values.filter(Boolean).slice(0, GIST_VALUES).map((value, place) => [place > 0 && piece("·"), value]);
   const own = (value) => value && element("bdi", value);
+  if (view.showsAnswers && row.standing) return joined([piece(answerOf(row)?.label ?? "Taken back"), own(row.standing.who)]);
   if (row.evidence.setback) return piece(`not written: ${row.evidence.setback}`);
   if (row.changes) {
     // A new name or status matters most, and a replaced value more than a filled blank.

@@ -53,22 +53,22 @@ async function showUnwritten({ at, ...filter }, isCurrent) {
 
 async function showLatest({ at }, isCurrent) {
   const rows = takeIn(await read("latest"));
-  if (isCurrent()) showKeyed("Everyone's latest decisions", rows, at);
+  if (isCurrent()) showKeyed({ title: "Everyone's latest decisions", showsAnswers: true }, rows, at);
 }
 
 async function showAbout({ text, at }, isCurrent) {
   const story = await read("story", { text });
-  if (isCurrent()) showKeyed(element("bdi", story.name ?? text), takeIn(story), at);
+  if (isCurrent()) showKeyed({ title: element("bdi", story.name ?? text) }, takeIn(story), at);
 }
 
-function showKeyed(title, rows, at) {
-  openQueue({ title }, rows);
+function showKeyed(fresh, rows, at) {
+  openQueue(fresh, rows);
   (at ? readRow : moveTo)(rows.findIndex((row) => row.key === at));
 }
 
 function openQueue(fresh, rows) {
   queue = { ...fresh, guests: new Set() };
-  Object.assign(view, { rows, place: 0 });
+  Object.assign(view, { rows, place: 0, showsAnswers: fresh.showsAnswers });
   surroundings.clear();
   byId("overview").hidden = true;
   byId("work").hidden = false;
