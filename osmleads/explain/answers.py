@@ -351,7 +351,11 @@ def _work(story: Row) -> list[str]:
 
 def _signs_of_work(story: Row) -> Iterator[str]:
     by_writer = defaultdict(list)
+    signed = {row["field"] for row in story["writes"] if row["author"] and row["write_class"] != "scraper"}
     for row in story["writes"]:
+        # A change without an author or a time is most likely the signed one, seen from another side.
+        if not row["author"] and not row["written_at"] and row["field"] in signed - {None}:
+            continue
         # Another scraper's adding its own row is where the lead comes from, and no work on it.
         if row["write_class"] not in ("osmleads", "scraper") and (row["write_class"], row["witness"]) != (
             "other_scraper",
