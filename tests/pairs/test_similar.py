@@ -49,7 +49,7 @@ def test_a_phone_a_site_or_a_spot_raises_a_candidate_whatever_the_names(match, s
 
     assert pair["reasons"][0] == "different_name"
     assert pair["score"] < 0.5
-    assert "another name" in pair["caution"]
+    assert "another name" in words("reason", pair["caution"])
 
 
 def test_a_lead_without_a_name_is_found_by_its_phone(match):

@@ -132,7 +132,9 @@ def test_the_question_returns_at_once_and_the_next_plan_keeps_it(story, case):
 
 def test_status_and_the_home_page_say_to_plan(story):
     assert any("outdated 8 actions" in task and task.endswith("osmleads plan town") for task in story.status)
-    assert [step["commands"] for step in story.home] == [(f"apply {story.plan.id}",), ("plan town",)]
+    planning, applying = story.home
+    assert {plan["region"] for plan in planning["plans"]} == {"town"}
+    assert applying["commands"] == (f"apply {story.plan.id}",)
 
 
 def test_no_approval_brings_an_outdated_action_back(story):
