@@ -54,11 +54,13 @@ exposures:
     label: The explanation of a lead or object
     type: application
     description: >
-      `osmleads explain` tells the history of one lead or object from the ledger, and finds leads by their
-      normalised keys.
+      `osmleads explain` tells the history of one lead or object from the ledger, and finds leads and objects in
+      an index of their names, addresses and contacts.
     owner: {name: Whoever reviews plans}
     depends_on:
       - ref('normalized_leads')
+      - ref('payload_keys')
+      - ref('region_objects')
 
   - name: doctor
     label: The proof of the downstream settings

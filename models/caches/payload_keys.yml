@@ -3,78 +3,114 @@ models:
     description: >
       One row for each set of tags, with each country and surroundings in which a region has seen it, and all that follows
       from those alone. It is a cache: a region's build adds the rows that are missing.
+    config:
+      contract: {enforced: true}
     data_tests:
       - grain: {arguments: {columns: [payload_key]}}
     columns:
       - name: payload_key
+        data_type: uuid
         description: "{{ doc('payload_key') }}"
       - name: has_business_key
+        data_type: boolean
         description: It has a tag of the seed `business_keys`, such as `shop`.
       - name: has_trade
+        data_type: boolean
         description: That tag names a trade, and not a garden or the like.
       - name: has_dates
+        data_type: boolean
         description: It has a start, opening or end date, so whether it trades depends on the date of the extract.
       - name: has_brand
+        data_type: boolean
         description: A tag such as `brand` or `branch` says that it belongs to a chain.
       - name: is_building
+        data_type: boolean
         description: It has a `building` tag.
       - name: lifecycle
+        data_type: jsonb
         description: What the function `lifecycle` makes of the tags, if no date counts.
       - name: name_key
+        data_type: text
         description: "{{ doc('name_key') }}"
       - name: site_keys
+        data_type: text[]
         description: "{{ doc('site_keys') }}"
       - name: phone_keys
+        data_type: text[]
         description: "{{ doc('phone_keys') }}"
       - name: address_key
+        data_type: text
         description: "{{ doc('address_key') }}"
       - name: city_key
+        data_type: text
         description: "{{ doc('city_key') }}"
       - name: postcode_key
+        data_type: text
         description: "{{ doc('postcode_key') }}"
       - name: category_group
+        data_type: text
         description: "{{ doc('category_group') }}"
       - name: name_keys
+        data_type: text[]
         description: "{{ doc('name_keys') }}"
       - name: old_name_keys
+        data_type: text[]
         description: "{{ doc('old_name_keys') }}"
       - name: loose_name_keys
+        data_type: text[]
         description: "{{ doc('loose_name_keys') }}"
       - name: why_no_business
+        data_type: text
         description: "{{ doc('why_no_business') }}"
       - name: placed_values
+        data_type: jsonb
         description: "{{ doc('placed_values') }}"
       - name: address
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: area
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: business_status
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: category
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: city
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: email
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: lead_country
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: name
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: phone
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: postcode
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: state_region
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: subcategory
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: website
+        data_type: text
         description: "{{ doc('source_value') }}"
       - name: profile_rules
+        data_type: jsonb
         description: >
           For each profile that has a rule for it: the deciding rule's effect, its name, the tag that met it, and the
           rule that gives the lead its taxonomy.
       - name: is_named_trade
+        data_type: boolean
         description: It has a name, and a business key or tags that some profile takes. It may still be closed.
 
 unit_tests:

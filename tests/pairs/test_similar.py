@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from osmleads.words import words
+
 CITY = {"city": "Edinburgh"}
 
 
