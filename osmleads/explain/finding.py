@@ -161,15 +161,14 @@ def _find(connection: Connection, search: _Search, limit: int) -> Found:
 
 
 def _closest_lines(connection: Connection, search: _Search, most: int) -> tuple[list[Row], bool]:
-    """Ranking every café would take too long. While there are too many lines, the loosest level is left out."""
+    """Ranking every café would take too long. If the loosest level has too many lines, each gives its first."""
     patterns = sorted({pattern for level in search.levels for way in level for pattern in way})
     levels = [[[patterns.index(pattern) + 1 for pattern in way] for way in level] for level in search.levels]
     values = {"patterns": patterns, "words": list(search.words), "lines": most}
     lines: list[Row] = []
     for widest in range(len(levels), 0, -1):
         query = statement(__file__, "matching_lines", lines=LINES, levels=levels, widest=widest)
-        closer = connection.execute(query, values, prepare=False).fetchall()
-        lines += closer
-        if len(closer) < most:
+        lines += connection.execute(query, values, prepare=False).fetchall()
+        if len(lines) < most:
             break
     return lines, len(lines) >= most

@@ -10,7 +10,7 @@ Level = list[Way]
 
 
 def levels_of(keys: Row, *, by_word: bool) -> list[Level]:
-    """A whole name or contact, words of the name, words anywhere, and parts. Each holds those before it."""
+    """A whole name or contact, words of the name, words anywhere, and parts. The last holds all others."""
     name_words = (keys["name"] or "").split()
     name, phone = "".join(name_words), keys["phone"]
     site, email = (re.sub(r"[\\%_]", r"\\\g<0>", keys[key] or "") for key in ("site", "email"))
@@ -18,11 +18,10 @@ def levels_of(keys: Row, *, by_word: bool) -> list[Level]:
         return [[[f"% {email} %"]], _ways(f"% {email}%", site and f"% {site} %")]
     # As typed, and as a name's key has it: without "the" or "Ltd", and with "st" for "saint".
     spellings = [words for words in {tuple(name_words), tuple(keys["words"])} if words and by_word]
-    exact = _ways(name and f" {name} /%", site and f"% {site} %", phone and f"%{phone} %")
     return [
-        exact,
-        exact + [[f"% {word} %|%" for word in words] for words in spellings],
-        exact + [[f"% {word} %" for word in words] for words in spellings] + _ways(site and f"%@{site} %"),
+        _ways(name and f" {name} /%", site and f"% {site} %", phone and f"%{phone} %"),
+        [[f"% {word} %|%" for word in words] for words in spellings],
+        [[f"% {word} %" for word in words] for words in spellings] + _ways(site and f"%@{site} %"),
         [[_as_part(word) for word in words] for words in spellings]
         + _ways(name and f"%{name}%/%|%", site and f"%{site}%", phone and f"%{phone}%"),
     ]
