@@ -137,12 +137,13 @@ def check_plan(site: Site, month: int) -> None:
 
 
 def decisions(site: Site) -> dict[str, int]:
-    """Checksums of the mappings, creates and deletes. Releases differ in which blanks a refresh may fill."""
+    """Checksums of what is mapped, created and deleted. Releases differ in how they clean and fill values."""
     with site.connect() as sidecar:
         (row,) = sidecar.execute(f"""
             select
                 (select sum(hashtext(concat(noco_record_id, osm_type, osm_id, adoption_rule)))
                     from ledger.noco_lead_mapping where active) as mappings,
-                (select sum(hashtext(fingerprint)) from {_PLAN} as action where kind <> 'refresh') as actions
+                (select sum(hashtext(concat(kind, noco_record_id, osm_type, osm_id)))
+                    from {_PLAN} as action where kind <> 'refresh') as actions
         """)
     return row
