@@ -1,5 +1,5 @@
 select
-    array[{{ words('undoes', 'undone.kind', 'undone.plan_id') }}]
+    array[{{ words('undoes', 'undone.plan_id') }}]
     || case when step ->> 'why' is not null then array[{{ words('left_as_it_is', "step ->> 'why'") }}] end as reasons,
     jsonb_build_object(
         'name', undone.evidence_json -> 'name',

@@ -44,7 +44,7 @@ def _fates(found: Item) -> list[str]:
         *_fate("Adopted", found["adopted"], _adoption, variety="rank", always=True),
         *_fate("Created", found["created"], _reasons, always=True),
         *_fate("Refreshed", refreshed, _changes, variety="lead", always=True),
-        *_fate("Closed", closed, _closing, variety="reasons"),
+        *_fate("Closed", closed, _reasons, variety="reasons"),
         *_fate("Edit kept", found["kept"], _kept, variety="reason"),
         *_fate("Remapped", found["remapped"], _remap),
         *_fate("Replaced", found["replaced"], _new_tenant),
@@ -75,10 +75,6 @@ def _fate(
 
 def _is_closing(refresh: Item) -> bool:
     return bool(refresh["changes"].get("business_status", ["", ""])[1] == "CLOSED")
-
-
-def _closing(item: Item) -> str:
-    return _reasons(item).replace("business_status changed in OSM", "closed, as OSM marks it so")
 
 
 def _adoption(item: Item) -> str:
