@@ -22,7 +22,9 @@ _OPEN = """
     select
         noco_record_id as lead, candidate_osm_type as osm_type, candidate_osm_id as osm_id, kind,
         confidence::float8 as score, match_rank, is_suggested, proposed_outcome,
-        jsonb_build_object('reasons', evidence_json -> 'reasons') as evidence
+        collision_details_json as collision,
+        -- The two sides' values are only shown, and are too large to repeat.
+        evidence_json - 'lead' - 'object' as evidence
     from ledger.adoption_candidate
     where is_question and id in (select candidate_id from ledger.open_candidate)
     order by id
