@@ -163,12 +163,6 @@ class Month:
         return [self.plan, self.plan, self.ask, *self.random.sample(2 * steps, 2 * len(steps))]
 
 
-@pytest.fixture
-def ledger(story_town):
-    with story_town.workspace.connect() as connection, connection.transaction(force_rollback=True):
-        yield connection
-
-
 def paged(ledger, group):
     ids = []
     while page := row_ids(ledger, group, after=max(ids, default=0), limit=5):

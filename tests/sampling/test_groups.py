@@ -8,23 +8,12 @@ from psycopg.types.json import Jsonb
 from osmleads.planning import answering, approving
 from osmleads.sampling.groups import Group, open_groups, row_ids
 from osmleads_core.sidecar.connection import scalar
-from tests.support.open_rows import ask, ask_about, propose
+from tests.support.open_rows import ask, ask_about
 
 LIKELY = Group("match", purpose="likely")
 CREATES = Group("create", purpose="usual")
 COLLISIONS = Group("collision", purpose="usual")
 SIDE = {"kind": "collision", "is_suggested": False}
-
-
-@pytest.fixture
-def ledger(story_town):
-    with story_town.workspace.connect() as connection, connection.transaction(force_rollback=True):
-        yield connection
-
-
-@pytest.fixture
-def plan(ledger, story_town):
-    return lambda *arguments, **options: propose(ledger, story_town.workspace, *arguments, **options)
 
 
 def sizes(ledger, region=None):
