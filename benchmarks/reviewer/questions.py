@@ -23,7 +23,7 @@ _OPEN = """
         noco_record_id as lead, candidate_osm_type as osm_type, candidate_osm_id as osm_id, kind,
         confidence::float8 as score, match_rank, is_suggested, proposed_outcome,
         collision_details_json as collision,
-        -- The two sides' values are only shown, and are too large to repeat.
+        -- Settling rivals does not need the two sides' raw values, which are too large to repeat.
         evidence_json - 'lead' - 'object' as evidence
     from ledger.adoption_candidate
     where is_question and id in (select candidate_id from ledger.open_candidate)

@@ -22,7 +22,7 @@ def test_the_questions_of_a_labelled_set_come_with_their_true_answers(town, tmp_
     }
 
 
-def test_two_leads_of_one_business_take_one_answer_as_they_do_on_the_page(town, towns, tmp_path):
+def test_two_leads_of_one_business_take_one_answer_as_they_do_on_the_page(town, story_town, tmp_path):
     (tmp_path / "osm.csv").write_text(
         'id,name,address,postcode,lat,lon\n1,Golden Heron,"Mill Lane, 4",EH1 1AA,55.95,-3.19\n'
     )
@@ -32,8 +32,7 @@ def test_two_leads_of_one_business_take_one_answer_as_they_do_on_the_page(town, 
     places = Places(tmp_path, "Edinburgh", "GB")
     asked = of_labelled_set(built(town, places), places).repeated(80)
 
-    result = measure(reviewed := towns.open(), asked, tolerance=0.5)
-    towns.close(reviewed)
+    result = measure(story_town, asked, tolerance=0.5)
 
     assert [row["kind"] for row in asked.questions] == ["collision"] * 80
     assert result["samples"] == 1
